@@ -2,7 +2,7 @@
 import { build as esbuild } from 'esbuild';
 
 /** Returns esbuild's metafile, which lists the packages that went in. */
-export async function buildPage(root, outdir) {
+export async function buildPage(root, outdir, plugins) {
   const { metafile } = await esbuild({
     absWorkingDir: root,
     entryPoints: {
@@ -17,6 +17,7 @@ export async function buildPage(root, outdir) {
     format: 'esm',
     // The first versions with light-dark(), which the colours use.
     target: ['chrome123', 'firefox120', 'safari17.5'],
+    plugins,
     metafile: true,
   });
   return metafile;

@@ -6,6 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { build as esbuild } from 'esbuild';
 import { buildPage } from './build-page.mjs';
 import { coreChunk } from './core-chunk.mjs';
+import { directImports, sourceReader } from './direct-imports.mjs';
 import { generate } from './generate.mjs';
 import { writePrecompiled } from './precompile.mjs';
 
@@ -42,20 +43,27 @@ export async function build() {
     target: 'node20.19',
     define: { TIEBREAK_BUILD: JSON.stringify({ version: manifest.version, id: sourceHash() }) },
   };
+  const read = sourceReader();
   const [programs, page] = await Promise.all([
-    buildPrograms(common),
-    buildPage(root, join(dist, 'web')),
-    buildLibrary(common),
+    buildPrograms(common, read),
+    buildPage(root, join(dist, 'web'), [directImports(read)]),
+    buildLibrary(common, read),
   ]);
   writeFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), notices({ ...programs.inputs, ...page.inputs }));
 }
 
-async function buildLibrary(common) {
-  await esbuild({ ...common, entryPoints: ['src/index.ts'], outdir: join(dist, 'lib'), packages: 'external' });
+async function buildLibrary(common, read) {
+  await esbuild({
+    ...common,
+    entryPoints: ['src/index.ts'],
+    outdir: join(dist, 'lib'),
+    packages: 'external',
+    plugins: [directImports(read)],
+  });
   writeFileSync(join(dist, 'lib/package.json'), '{ "type": "module" }\n');
 }
 
-async function buildPrograms(common) {
+async function buildPrograms(common, read) {
   const programs = Object.values(manifest.bin).map((file) => basename(file, '.js'));
   const entryPoints = programs.map((name) => join(root, `src/cli/bin/${name}.ts`));
   const { metafile, outputFiles } = await esbuild({
@@ -66,7 +74,7 @@ async function buildPrograms(common) {
     minifySyntax: true,
     metafile: true,
     write: false,
-    plugins: [lazyChildProcess, coreChunk(join(root, 'src'), entryPoints)],
+    plugins: [lazyChildProcess, coreChunk(join(root, 'src'), entryPoints, read), directImports(read)],
     external: EXTERNAL,
   });
   await Promise.all(outputFiles.map(writePrecompiled));

@@ -2,16 +2,19 @@
 // The library. Whatever this file exports is kept, so it offers less than the operations behind it take.
 import type { Diagnostic } from './base/diagnostics.js';
 import { UsageError } from './base/errors.js';
-import * as inbox from './operations/inbox.js';
-import * as runs from './operations/run/run.js';
-import * as steps from './operations/steps/decide.js';
+import { type Inbox, listInbox as readInbox } from './inbox/index.js';
 import * as projects from './project/project.js';
-import type { DecideReport } from './workflow/decide/report.js';
-import type { IssueOutcome } from './workflow/run/progress.js';
+import type { DecideReport, IssueOutcome } from './workflow/index.js';
+import {
+  answer as answerQuestion,
+  type RunInput as RunOptions,
+  type RunReport,
+  run as runBacklog,
+} from './workflow/index.js';
 
 export { ChangedError, TiebreakError, UsageError } from './base/errors.js';
-export type { Inbox, InboxItem } from './operations/inbox.js';
-export type { RunReport } from './operations/run/run.js';
+export type { Inbox, InboxItem } from './inbox/index.js';
+export type { RunReport } from './workflow/index.js';
 export type { DecideReport, Diagnostic, IssueOutcome };
 
 /** A handle from `openProject`. It is safe to log: the environment and its keys are held elsewhere. */
@@ -29,12 +32,12 @@ export interface OpenOptions {
 }
 
 export interface RunInput
-  extends Pick<runs.RunInput, 'ids' | 'until' | 'host' | 'decider' | 'workers' | 'watch' | 'dryRun' | 'signal'> {
+  extends Pick<RunOptions, 'ids' | 'until' | 'host' | 'decider' | 'workers' | 'watch' | 'dryRun' | 'signal'> {
   /** Called as each issue reaches a result. */
   readonly onResult?: (outcome: IssueOutcome) => void;
 }
 
-export type AnswerInput = Parameters<typeof steps.answer>[1];
+export type AnswerInput = Parameters<typeof answerQuestion>[1];
 
 const opened = new WeakMap<Project, projects.Project>();
 
@@ -47,27 +50,27 @@ export async function openProject({ cwd, env, onWarning }: OpenOptions = {}): Pr
 }
 
 /** As `tiebreak run`. An issue that fails or waits is a result, not an error. */
-export async function run(project: Project, input: RunInput = {}): Promise<runs.RunReport> {
+export async function run(project: Project, input: RunInput = {}): Promise<RunReport> {
   const { ids, until, host, decider, workers, watch, dryRun, signal, onResult } = input;
   requireOneOf('until', until, ['ready', 'done']);
   requireOneOf('decider', decider, ['auto', 'human']);
   if (workers !== undefined && !(Number.isInteger(workers) && workers > 0)) {
     throw new UsageError(`workers is ${workers}`, { remedy: 'Give a whole number, 1 or more.' });
   }
-  const onProgress: runs.RunInput['onProgress'] = (progress) => {
+  const onProgress: RunOptions['onProgress'] = (progress) => {
     if (progress.type === 'result') onResult?.(progress.outcome);
   };
-  return runs.run(behind(project), { ids, until, host, decider, workers, watch, dryRun, signal, onProgress });
+  return runBacklog(behind(project), { ids, until, host, decider, workers, watch, dryRun, signal, onProgress });
 }
 
 /** As `tiebreak inbox`: all that waits for a person. */
-export async function listInbox(project: Project): Promise<inbox.Inbox> {
-  return inbox.listInbox(behind(project));
+export async function listInbox(project: Project): Promise<Inbox> {
+  return readInbox(behind(project));
 }
 
 /** As `tiebreak decide --choose`: records a person's answer. */
 export async function answer(project: Project, input: AnswerInput): Promise<DecideReport> {
-  return steps.answer(behind(project), input);
+  return answerQuestion(behind(project), input);
 }
 
 function behind(handle: Project): projects.Project {

@@ -9,3 +9,8 @@ export function truncated(text: string, width: number): string {
   const characters = [...text.slice(0, 2 * width + 1)];
   return characters.length > width ? `${characters.slice(0, width - 1).join('')}…` : text;
 }
+
+/** Names the first few of many paths. */
+export function somePaths(paths: readonly string[]): string {
+  return paths.slice(0, 3).join(', ') + (paths.length > 3 ? ` and ${paths.length - 3} more` : '');
+}

@@ -1,4 +1,4 @@
-import type { Entry } from '../decisions/entry.js';
+import type { Entry } from '../decisions/index.js';
 
 /** How far each source is trusted. Where one decision is found twice, the higher rank supplies its words. */
 export const SOURCE_RANKS = {

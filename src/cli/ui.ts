@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import type { Command } from 'commander';
 import { errorMessage, TiebreakError } from '../base/errors.js';
-import { listInbox } from '../operations/inbox.js';
+import { listInbox } from '../inbox/index.js';
 import type { Project } from '../project/project.js';
 import { addExamples, projectOf, report, wholeNumber } from './command.js';
 import { openBrowser } from './open-browser.js';

@@ -6,6 +6,8 @@ import { listFolder, readBytes, readListedFile } from '../platform/files.js';
 import { fs } from '../platform/fs.js';
 import { type Project, relativePath } from '../project/project.js';
 
+export const SCORECARDS = '.ll/scorecards';
+
 export interface LogFile {
   /** Relative to the project root. */
   readonly path: string;

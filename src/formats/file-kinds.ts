@@ -22,3 +22,7 @@ export function baseName(path: string): string {
 export function withoutExtension(path: string): string {
   return path.replace(/(?<=[^/])\.\w+$/, '');
 }
+
+export function isMarkdown(path: string): boolean {
+  return /\.(?:md|mdx|markdown|mdown|mkd)$/i.test(path);
+}

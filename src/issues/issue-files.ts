@@ -2,9 +2,9 @@ import { join, posix } from 'node:path';
 import { TiebreakError } from '../base/errors.js';
 import { listNames } from '../platform/files.js';
 import { fs } from '../platform/fs.js';
+import { stampOf } from '../platform/stamp.js';
 import { type Project, relativePath } from '../project/project.js';
 import type { IssueFile } from './issue.js';
-import { stampOf } from './summary-cache.js';
 
 export interface Category {
   readonly name: string;

@@ -1,11 +1,8 @@
 // Rows are tuples without their usual values, since parsing the cache is much of what a listing costs.
-import type { Stats } from 'node:fs';
-import { errorCode } from '../base/errors.js';
-import { fs } from '../platform/fs.js';
+import { type Stamp, stampOf } from '../platform/stamp.js';
 import type { Project } from '../project/project.js';
 import type { IssueFile, IssueSummary } from './issue.js';
 
-type Stamp = readonly [size: number, mtime: number, ctime: number, inode: number];
 type Row = readonly [
   path: string,
   ...stamp: Stamp,
@@ -63,22 +60,6 @@ export function openSummaryCache(project: Project): SummaryCache {
       project.cache.write('issues', key, rows);
     },
   };
-}
-
-/** Undefined for a file changed so lately that another edit could still get the same times. */
-export function stampOf(path: string, now: number): Stamp | undefined {
-  let stats: Stats;
-  try {
-    stats = fs.statSync(path);
-  } catch (error) {
-    // Reading the file will name the trouble.
-    if (errorCode(error) === undefined) throw error;
-    return undefined;
-  }
-  const { size, mtimeMs, ctimeMs, ino } = stats;
-  // Some file systems count in whole seconds, or twos; the rest follow a clock that ticks every few milliseconds.
-  const tickMs = ctimeMs % 1000 === 0 ? 2100 : 50;
-  return ctimeMs < now - tickMs ? [size, Math.floor(mtimeMs), Math.floor(ctimeMs), ino] : undefined;
 }
 
 const RARER = [

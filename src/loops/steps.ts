@@ -1,6 +1,5 @@
 // What a loop needs from the rows below its own. Validation reads only the catalogue, so this file loads nothing.
-import type { Host, HostFailure } from '../hosts/host.js';
-import type { Meter } from '../hosts/meter.js';
+import type { Host, HostFailure, Meter } from '../hosts/index.js';
 
 export interface StepArgument {
   /** A `list` is a list of strings, or one string of them separated by commas. */

@@ -1,6 +1,5 @@
-import { type Entry, type EntryType, isProvisional, type Status, statementOf } from '../decisions/entry.js';
-import type { Log } from '../decisions/log.js';
-import { statusOf } from '../decisions/status.js';
+import type { Log } from '../decisions/index.js';
+import { type Entry, type EntryType, isProvisional, type Status, statementOf, statusOf } from '../decisions/index.js';
 
 /** Enough of an entry to name it in a report. */
 export interface Brief {

@@ -1,8 +1,5 @@
-import type { Entry } from '../decisions/entry.js';
-import { hasExpired } from '../decisions/exceptions.js';
-import type { Log } from '../decisions/log.js';
-import { coupledPaths, pathsUnder } from '../decisions/scope.js';
-import { activeEntries } from '../decisions/status.js';
+import type { Entry, Log } from '../decisions/index.js';
+import { activeEntries, coupledPaths, hasExpired, pathsUnder } from '../decisions/index.js';
 
 /** A path or glob that an entry names, and the key that holds it. */
 export interface Claim {

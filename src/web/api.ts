@@ -2,26 +2,25 @@
 //
 // Every call carries the launch link's token as `Authorization: Bearer`. A GET takes its input as a query string, with
 // a list as a repeated key. A POST takes JSON, with `Content-Type: application/json`.
-import type { EntityResult, GraphResult, WhatIfResult } from '../architecture/compile/types.js';
-import type { Wording } from '../architecture/review/word.js';
+
 import type { Diagnostic } from '../base/diagnostics.js';
-import type { Chart } from '../loops/diagram.js';
-import type { Ask } from '../loops/run/run-types.js';
-import type { ReviewInput, ReviewResult } from '../operations/architecture/review.js';
-import type { ChangeReport } from '../operations/decisions/after-change.js';
-import type { EntryAndReason } from '../operations/decisions/confirm.js';
-import type { OutcomeInput } from '../operations/decisions/outcome.js';
-import type { PromoteInput } from '../operations/decisions/promote.js';
-import type { Inbox } from '../operations/inbox.js';
-import type { Board, BoardInput } from '../operations/overview/board.js';
-import type { BrowseInput, EntryDetail, EntryPage, EntryRow } from '../operations/overview/entries.js';
-import type { QuestionPrecedents } from '../operations/overview/precedents.js';
-import type { RunList } from '../operations/overview/runs.js';
-import type { IssueTimeline } from '../operations/overview/timeline.js';
-import type { Health } from '../operations/recall/health.js';
-import type { Answer } from '../operations/recall/why-question.js';
-import type { DecideReport } from '../workflow/decide/report.js';
-import type { NightReport } from '../workflow/run/night-report.js';
+import type { ChangeReport, EntryAndReason, OutcomeInput, PromoteInput } from '../decisions/index.js';
+import type { EntityResult, GraphResult, ReviewInput, ReviewResult, WhatIfResult, Wording } from '../graph/index.js';
+import type {
+  Board,
+  BoardInput,
+  BrowseInput,
+  EntryDetail,
+  EntryPage,
+  EntryRow,
+  Inbox,
+  IssueTimeline,
+  QuestionPrecedents,
+  RunList,
+} from '../inbox/index.js';
+import type { Ask, Chart } from '../loops/index.js';
+import type { Answer, Health } from '../recall/index.js';
+import type { DecideReport, NightReport } from '../workflow/index.js';
 
 type Nothing = Record<never, never>;
 

@@ -1,5 +1,5 @@
 import { splitLines } from '../formats/text.js';
-import { intactBlocks } from '../issues/authored-text.js';
+import { intactBlocks } from '../issues/index.js';
 
 /** What stands in one of our blocks; nothing when it is missing or someone has edited it. */
 export function generatedLines(text: string, name: string): string[] {

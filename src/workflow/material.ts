@@ -1,7 +1,7 @@
 import { findFrontmatter } from '../formats/frontmatter.js';
 import { splitLines } from '../formats/text.js';
-import { intactBlocks } from '../issues/authored-text.js';
-import type { Issue } from '../issues/issue.js';
+import type { Issue } from '../issues/index.js';
+import { intactBlocks } from '../issues/index.js';
 
 /**
  * What a model is shown: the issue's body and some titled lists. It sees no frontmatter, and of our generated blocks

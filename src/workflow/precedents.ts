@@ -1,13 +1,10 @@
-import type { Entry } from '../decisions/entry.js';
-import type { Log } from '../decisions/log.js';
-import { isRequiredRule } from '../decisions/required-rule.js';
+import type { Entry, Log } from '../decisions/index.js';
+import { isRequiredRule } from '../decisions/index.js';
 import { findFrontmatter } from '../formats/frontmatter.js';
 import { splitLines } from '../formats/text.js';
-import { authoredText } from '../issues/authored-text.js';
-import type { Issue } from '../issues/issue.js';
-import { rankEntries, type Subject } from '../recall/context/rank.js';
-import { isAbout } from '../recall/context/relevance.js';
-import { closeInWording } from '../recall/context/wording.js';
+import type { Issue } from '../issues/index.js';
+import { authoredText } from '../issues/index.js';
+import { closeInWording, isAbout, rankEntries, type Subject } from '../recall/index.js';
 
 export interface Precedents {
   /** Every required rule, then the advisory rules that bear on the subject. */

@@ -1,10 +1,7 @@
 // The frontmatter remembers what the flag was raised for. Each cause raises it once, so a person's "no" holds.
-import { setDecisionNeeded } from '../issues/flag.js';
-import type { Issue } from '../issues/issue.js';
-import { findQuestions, openQuestions } from '../issues/questions/find-questions.js';
-import { pageOf } from '../issues/questions/page.js';
-import { coverage } from '../issues/questions/words.js';
-import { setFields } from '../issues/set-fields.js';
+
+import type { Issue } from '../issues/index.js';
+import { coverage, findQuestions, openQuestions, pageOf, setDecisionNeeded, setFields } from '../issues/index.js';
 import { stampedWords } from './step-stamp.js';
 
 const KEY = 'flagged_for';

@@ -1,11 +1,9 @@
 import { TiebreakError } from '../base/errors.js';
 import { findFrontmatter } from '../formats/frontmatter.js';
 import { splitLines } from '../formats/text.js';
-import { contentHash } from '../issues/authored-text.js';
-import { editIssue, withText } from '../issues/edit-issue.js';
-import type { Issue } from '../issues/issue.js';
-import { readIssue } from '../issues/read-issue.js';
-import type { StepContext } from './step.js';
+import type { Issue } from '../issues/index.js';
+import { contentHash, editIssue, readIssue, withText } from '../issues/index.js';
+import type { StepContext } from './steps/context.js';
 
 export interface Edited {
   readonly before: Issue;

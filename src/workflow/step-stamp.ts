@@ -1,9 +1,7 @@
 // A stamp in the frontmatter says which text a step has worked on, and with which host.
-import { type Host, hostLabel } from '../hosts/host.js';
-import { contentHash } from '../issues/authored-text.js';
-import type { Issue } from '../issues/issue.js';
-import { pageOf } from '../issues/questions/page.js';
-import { setFields } from '../issues/set-fields.js';
+import { type Host, hostLabel } from '../hosts/index.js';
+import type { Issue } from '../issues/index.js';
+import { contentHash, pageOf, setFields } from '../issues/index.js';
 
 type Step = 'refined' | 'wired';
 

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readAdr } from '../../src/capture/adr/read-adr.js';
+import { exportDecisions } from '../../src/capture/export/export.js';
 import { madrOf } from '../../src/capture/export/madr.js';
+import { mineDecisions } from '../../src/capture/mine/mine.js';
 import { readSoundLog } from '../../src/decisions/read-log.js';
 import { statusOf } from '../../src/decisions/status.js';
-import { exportDecisions } from '../../src/operations/decisions/export.js';
-import { mineDecisions } from '../../src/operations/decisions/mine.js';
 import { sandbox } from '../support/sandbox.js';
 
 const decision = (id, title, more = {}) => ({

@@ -1,8 +1,8 @@
 import { utimesSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { extractFromCompleted } from '../../src/capture/distill/extract.js';
 import { sift } from '../../src/capture/distill/sift.js';
 import { readSoundLog } from '../../src/decisions/read-log.js';
-import { extractFromCompleted } from '../../src/operations/decisions/extract.js';
 import { sandbox } from '../support/sandbox.js';
 import { httpReply, scriptedModel } from '../support/scripted-model.js';
 

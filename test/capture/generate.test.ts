@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
+import { generateDecisions } from '../../src/capture/distill/generate.js';
 import { selectionsOf } from '../../src/capture/distill/selections.js';
 import { addDerivedEntries } from '../../src/decisions/add-derived.js';
 import { readSoundLog } from '../../src/decisions/read-log.js';
-import { compactLog } from '../../src/operations/decisions/compact.js';
-import { generateDecisions } from '../../src/operations/decisions/generate.js';
+import { compactLog } from '../../src/decisions/use-cases/compact.js';
 import { sandbox } from '../support/sandbox.js';
 
 const issue = (body = '', fields = 'status: done\ncompleted_at: 2026-03-04T05:06:07Z') =>

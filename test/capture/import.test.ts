@@ -3,13 +3,13 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { sha256 } from '../../src/base/hash.js';
+import { importDecisions } from '../../src/capture/import/import.js';
 import { planImport } from '../../src/capture/import/plan.js';
 import { linksOf } from '../../src/decisions/links.js';
+import { conflictFlaws } from '../../src/decisions/succession.js';
+import { confirmEntry } from '../../src/decisions/use-cases/confirm.js';
 import { passageHash } from '../../src/formats/passages.js';
-import { conflictFlaws } from '../../src/governance/verify/succession.js';
-import { confirmEntry } from '../../src/operations/decisions/confirm.js';
-import { dismissEntry } from '../../src/operations/decisions/dismiss.js';
-import { importDecisions } from '../../src/operations/decisions/import.js';
+import { dismissEntry } from '../../src/workflow/dismiss.js';
 import { sandbox } from '../support/sandbox.js';
 
 const project = (files) => sandbox({ '.ll/ll-config.json': {}, ...files }, { git: false });

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
+import { captureDecisions } from '../../src/capture/reconcile/capture.js';
 import { addEntry } from '../../src/decisions/add-entry.js';
 import { readSoundLog } from '../../src/decisions/read-log.js';
 import { activeEntries } from '../../src/decisions/status.js';
-import { captureDecisions } from '../../src/operations/decisions/capture.js';
-import { confirmEntry } from '../../src/operations/decisions/confirm.js';
+import { confirmEntry } from '../../src/decisions/use-cases/confirm.js';
 import { sandbox } from '../support/sandbox.js';
 import { scriptedModel } from '../support/scripted-model.js';
 

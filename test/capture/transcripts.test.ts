@@ -2,12 +2,12 @@ import { appendFileSync, rmSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { LIMITS } from '../../src/base/limits.js';
+import { mineDecisions } from '../../src/capture/mine/mine.js';
 import { scanTranscripts } from '../../src/capture/transcripts/scan.js';
 import { scrubber } from '../../src/capture/transcripts/scrub.js';
 import { ownWords, saidByAgent, saidByPerson } from '../../src/capture/transcripts/statements.js';
 import { readSoundLog } from '../../src/decisions/read-log.js';
 import { briefing } from '../../src/hosts/prompt.js';
-import { mineDecisions } from '../../src/operations/decisions/mine.js';
 import { sandbox } from '../support/sandbox.js';
 
 const user = (content, more = {}) => ({ type: 'user', message: { content }, ...more });

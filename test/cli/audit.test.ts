@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { NO_DEBUG, pathOf, repository, rule } from '../operations/enforce/audit/fixtures.js';
+import { NO_DEBUG, pathOf, repository, rule } from '../rules/audit/fixtures.js';
 
 test('a finding is printed in each format, and exits 1', async () => {
   const box = repository({ ...NO_DEBUG, ...rule('words'), ...rule('typo', { forbid: '(' }) });

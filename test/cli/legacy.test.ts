@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { OPTIONS, resultsOf } from '../operations/run/backlog.js';
 import { byIssue, job, jobs, night } from '../overnight/night.js';
 import { agentProject, DILIGENT } from '../support/agent-project.js';
 import { sandbox } from '../support/sandbox.js';
+import { OPTIONS, resultsOf } from '../workflow/run/backlog.js';
 
 const AUTO = { program: 'll-auto' };
 const PARALLEL = { program: 'll-parallel' };

@@ -1,8 +1,8 @@
 import { cpSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { backlog, issue, reply, resultsOf } from '../operations/run/backlog.js';
 import { sandbox } from '../support/sandbox.js';
 import { scriptedModel } from '../support/scripted-model.js';
+import { backlog, issue, reply, resultsOf } from '../workflow/run/backlog.js';
 
 test('on the example project, a dry run writes nothing and forecasts the real run', async () => {
   const box = sandbox();

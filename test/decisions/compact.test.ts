@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { applyCompaction } from '../../src/decisions/compact/apply.js';
 import { planCompaction } from '../../src/decisions/compact/plan.js';
 import { readSoundLog } from '../../src/decisions/read-log.js';
-import { compactLog } from '../../src/operations/decisions/compact.js';
+import { compactLog } from '../../src/decisions/use-cases/compact.js';
 import { LAYOUTS } from '../support/awkward-data.js';
 import { sandbox } from '../support/sandbox.js';
 

@@ -6,9 +6,9 @@ import { parseFlat } from '../../src/decisions/flat/parse-flat.js';
 import { splitConflict } from '../../src/decisions/merge/markers.js';
 import { mergeFlat } from '../../src/decisions/merge/merge-flat.js';
 import { readSoundLog } from '../../src/decisions/read-log.js';
-import { compactLog } from '../../src/operations/decisions/compact.js';
-import { examineMergeDriver } from '../../src/operations/setup/doctor/merging.js';
-import { planMergeDriver } from '../../src/operations/setup/init/plan-merge-driver.js';
+import { compactLog } from '../../src/decisions/use-cases/compact.js';
+import { examineMergeDriver } from '../../src/setup/doctor/merging.js';
+import { planMergeDriver } from '../../src/setup/init/plan-merge-driver.js';
 import { programPath, sandbox } from '../support/sandbox.js';
 
 const FLAT = '.ll/decisions.yaml';

@@ -6,7 +6,7 @@ import { findSection, outlineOf } from '../../src/formats/markdown.js';
 import { loadBacklog } from '../../src/issues/backlog.js';
 import { findIssueFile } from '../../src/issues/issue-files.js';
 import { readLabel, titleOf } from '../../src/issues/questions/labels.js';
-import { verify } from '../../src/operations/enforce/verify.js';
+import { verify } from '../../src/rules/verify/verify.js';
 import { sandbox } from '../support/sandbox.js';
 
 const issue = (keys) => `---\n${keys}\n---\n# BUG-1: Fees\n`;

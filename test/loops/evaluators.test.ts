@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { loopServices } from '../../src/loops/actions/services.js';
 import { requireLoop } from '../../src/loops/definition/load-loop.js';
 import { runLoop } from '../../src/loops/run/run-loop.js';
-import { loopServices } from '../../src/operations/loops/steps/services.js';
 import { sandbox } from '../support/sandbox.js';
 import { scriptedModel } from '../support/scripted-model.js';
 

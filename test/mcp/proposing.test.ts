@@ -1,10 +1,10 @@
 import { symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { LIMITS } from '../../src/base/limits.js';
-import { confirmEntry } from '../../src/operations/decisions/confirm.js';
-import { dismissEntry } from '../../src/operations/decisions/dismiss.js';
-import { verify } from '../../src/operations/enforce/verify.js';
-import { answer, decide } from '../../src/operations/steps/decide.js';
+import { confirmEntry } from '../../src/decisions/use-cases/confirm.js';
+import { verify } from '../../src/rules/verify/verify.js';
+import { dismissEntry } from '../../src/workflow/dismiss.js';
+import { answer, decide } from '../../src/workflow/step-commands/decide.js';
 import { mcpClient } from '../support/mcp-client.js';
 import { sandbox } from '../support/sandbox.js';
 import { CALLS, entries, FILES, ISSUE, OPTIONS } from './fixture.js';

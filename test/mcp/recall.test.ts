@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { decisionHealth } from '../../src/operations/recall/health.js';
+import { decisionHealth } from '../../src/recall/health/health.js';
 import { mcpClient } from '../support/mcp-client.js';
 import { sandbox } from '../support/sandbox.js';
 import { CALLS, entries, FILES } from './fixture.js';

@@ -1,6 +1,6 @@
 import { readdirSync, readlinkSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { run } from '../../src/operations/run/run.js';
+import { run } from '../../src/workflow/run/run.js';
 import { agentProject } from '../support/agent-project.js';
 
 export const idOf = (number) => `FEAT-${String(number).padStart(3, '0')}`;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { recordPath } from '../../src/architecture/records/record.js';
+import { recordPath } from '../../src/decisions/architecture/record.js';
 import { sandbox } from '../support/sandbox.js';
 import { served } from '../support/web-server.js';
 

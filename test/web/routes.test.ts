@@ -1,8 +1,8 @@
 import { createInterface } from 'node:readline';
 import { expect, test } from 'vitest';
-import { addToLog } from '../../src/operations/decisions/add.js';
-import { startLoop } from '../../src/operations/loops/run.js';
-import { run } from '../../src/operations/run/run.js';
+import { addToLog } from '../../src/decisions/use-cases/add.js';
+import { startLoop } from '../../src/loops/use-cases/run.js';
+import { run } from '../../src/workflow/run/run.js';
 import { CODE, ISSUE, issueText, OPTIONS, stepFixture, WELL_WRITTEN } from '../support/step-fixture.js';
 import { served } from '../support/web-server.js';
 

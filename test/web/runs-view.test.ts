@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { issueChart } from '../../src/operations/overview/runs.js';
+import { issueChart } from '../../src/inbox/overview/runs.js';
 import { inputOf } from '../../src/web/page/decisions/filters.js';
 import { machineDrawing } from '../../src/web/page/runs/machine-drawing.js';
 import { layOutMachine } from '../../src/web/page/runs/machine-layout.js';

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
+import { readSource } from '../../decisions/index.js';
 import type { Project } from '../../project/project.js';
-import { readSource } from '../evidence/places.js';
 
 const LOG4BRAINS_FOLDER = /^[^#\n]*\badrFolder:[ \t]*["']?([^"'#,}\r\n]+)/gm;
 

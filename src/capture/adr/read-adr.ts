@@ -1,6 +1,6 @@
+import { unstamped } from '../../decisions/index.js';
 import type { Candidate } from '../candidate.js';
 import { cutAtWord } from '../evidence/cite.js';
-import { unstamped } from '../export/stamp.js';
 import { ALTERNATIVES, markedChoice, optionsOf, selectInProse, selectMarked } from './choice.js';
 import { dateIn } from './date.js';
 import { type AdrDocument, documentOf, proseOf, type Section, sectionOf, withoutLinks } from './document.js';

@@ -1,4 +1,4 @@
-import type { Status } from '../../decisions/entry.js';
+import type { Status } from '../../decisions/index.js';
 import { withoutLinks } from './document.js';
 
 export const PARTLY = /\b(?:part(?:ial)?ly|in part|parts? of)\b/i;

@@ -1,7 +1,7 @@
 import { LIMITS } from '../../base/limits.js';
 import { extractReplyFormat } from '../../formats/generated/extract-reply.js';
-import type { HostResult, ModelHost } from '../../hosts/host.js';
-import type { Issue } from '../../issues/issue.js';
+import type { HostResult, ModelHost } from '../../hosts/index.js';
+import type { Issue } from '../../issues/index.js';
 import { type Candidate, EXTRACT_STEP } from './candidate.js';
 
 const INSTRUCTIONS = `You read one finished issue, and note what later work in this project should keep to.

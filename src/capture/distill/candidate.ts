@@ -1,8 +1,8 @@
-import type { DerivedDraft } from '../../decisions/add-derived.js';
-import { canonicalJson } from '../../decisions/canonical.js';
+import type { DerivedDraft } from '../../decisions/index.js';
+import { canonicalJson } from '../../decisions/index.js';
 import type { ExtractReply } from '../../formats/generated/extract-reply.js';
-import type { Host } from '../../hosts/host.js';
-import type { Issue } from '../../issues/issue.js';
+import type { Host } from '../../hosts/index.js';
+import type { Issue } from '../../issues/index.js';
 import { finishTime } from './finished.js';
 
 /** A rule that a host found, before it is sifted. */

@@ -1,6 +1,6 @@
-import type { DerivedDraft } from '../../decisions/add-derived.js';
-import { projectRedactor } from '../../hosts/redact.js';
-import { type Issue, idKey } from '../../issues/issue.js';
+import type { DerivedDraft } from '../../decisions/index.js';
+import { projectRedactor } from '../../hosts/index.js';
+import { type Issue, idKey } from '../../issues/index.js';
 import type { Project } from '../../project/project.js';
 import { finishTime } from './finished.js';
 import { selectionsOf } from './selections.js';

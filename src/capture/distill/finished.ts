@@ -1,6 +1,6 @@
-import { type Entry, instantOf } from '../../decisions/entry.js';
+import { type Entry, instantOf } from '../../decisions/index.js';
 import { entryFormat } from '../../formats/generated/entry.js';
-import { type Issue, type IssueSummary, idKey } from '../../issues/issue.js';
+import { type Issue, type IssueSummary, idKey } from '../../issues/index.js';
 import { fs } from '../../platform/fs.js';
 import type { Project } from '../../project/project.js';
 

@@ -1,9 +1,6 @@
 import { oneLine } from '../../formats/text.js';
-import { PLACEHOLDER } from '../../issues/questions/answers.js';
-import { findQuestions } from '../../issues/questions/find-questions.js';
-import { type Page, pageOf, type Verdict } from '../../issues/questions/page.js';
-import type { Question } from '../../issues/questions/question.js';
-import { coverage } from '../../issues/questions/words.js';
+import type { Question } from '../../issues/index.js';
+import { coverage, findQuestions, type Page, PLACEHOLDER, pageOf, type Verdict } from '../../issues/index.js';
 
 /** What one `> **Selected:**` callout records. */
 export interface Selection {

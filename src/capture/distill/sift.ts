@@ -1,5 +1,5 @@
 import { LIMITS } from '../../base/limits.js';
-import type { Entry } from '../../decisions/entry.js';
+import type { Entry } from '../../decisions/index.js';
 import { oneLine } from '../../formats/text.js';
 import type { Candidate } from './candidate.js';
 import { forbids } from './directive.js';

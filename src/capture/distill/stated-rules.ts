@@ -1,6 +1,4 @@
-import { findQuestions } from '../../issues/questions/find-questions.js';
-import { type Page, pageOf, type Span } from '../../issues/questions/page.js';
-import { type Sentence, sentencesOf } from '../../issues/sentences.js';
+import { findQuestions, type Page, pageOf, type Sentence, type Span, sentencesOf } from '../../issues/index.js';
 import { BECAUSE } from '../reason-words.js';
 import type { Candidate } from './candidate.js';
 import { isDirective, isImperative, standsAlone } from './directive.js';

@@ -1,4 +1,5 @@
 import { headingText } from '../../formats/anchors.js';
+import { isMarkdown } from '../../formats/file-kinds.js';
 import type { Evidence } from '../../formats/generated/entry.js';
 import { type Passage, passageHash, passagesOf } from '../../formats/passages.js';
 import { shareIn, wordsOf } from '../../formats/quotes.js';
@@ -10,10 +11,6 @@ const QUOTE_CHARACTERS = 400;
 const OPENING_WORDS = 30;
 const LIST_ITEM = /\n(?=[ \t]*(?:[-+]|\d+[.)]) |\* )/;
 const DECIDING_HEADING = /decision|outcome|resolution/i;
-
-export function isMarkdown(path: string): boolean {
-  return /\.(?:md|mdx|markdown|mdown|mkd)$/i.test(path);
-}
 
 /** Where in its span a candidate is stated, with the source's own words. */
 export function cite(candidate: Candidate): Evidence {

@@ -1,4 +1,4 @@
-import type { Entry } from '../../decisions/entry.js';
+import type { Entry } from '../../decisions/index.js';
 import type { Evidence } from '../../formats/generated/entry.js';
 import { wordingOf } from '../../formats/quotes.js';
 import { SOURCE_RANKS } from '../candidate.js';

@@ -1,12 +1,17 @@
-import { type Entry, statementOf } from '../../decisions/entry.js';
-import { LINK_KINDS, targetsOf } from '../../decisions/links.js';
-import type { Log } from '../../decisions/log.js';
-import { statusOf, successorsOf } from '../../decisions/status.js';
+import type { Log } from '../../decisions/index.js';
+import {
+  type Entry,
+  LINK_KINDS,
+  stamped,
+  statementOf,
+  statusOf,
+  successorsOf,
+  targetsOf,
+} from '../../decisions/index.js';
 import { outlineOf } from '../../formats/markdown.js';
 import { oneLine, splitLines } from '../../formats/text.js';
 import { HEADINGS, LINK_PHRASES } from '../adr/exported.js';
 import { cutAtWord } from '../evidence/cite.js';
-import { stamped } from './stamp.js';
 
 export function titleOf(entry: Entry): string {
   return oneLine(entry.title ?? '') || cutAtWord(oneLine(statementOf(entry)), 80) || entry.id;

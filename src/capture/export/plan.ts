@@ -1,6 +1,7 @@
 import { join, posix, resolve } from 'node:path';
 import { errorCode, TiebreakError } from '../../base/errors.js';
-import type { Log } from '../../decisions/log.js';
+import type { Log } from '../../decisions/index.js';
+import { isUnedited } from '../../decisions/index.js';
 import { decodeText } from '../../formats/text.js';
 import { listFolder } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
@@ -8,7 +9,6 @@ import { exportedId } from '../adr/exported.js';
 import { MARKDOWN, numberOf } from '../adr/recognise.js';
 import { indexOf } from './index-file.js';
 import { madrOf, titleOf } from './madr.js';
-import { isUnedited } from './stamp.js';
 
 export interface PlannedFile {
   readonly path: string;

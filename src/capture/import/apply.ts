@@ -1,11 +1,13 @@
 import { resolve } from 'node:path';
-import { derivedName } from '../../decisions/add-derived.js';
-import { fragmentBytes } from '../../decisions/fragment-bytes.js';
-import { logPaths } from '../../decisions/log-files.js';
-import { readSoundLog } from '../../decisions/read-log.js';
-import { pathInProject } from '../../decisions/refs/local.js';
-import { REFS_FOLDER } from '../../decisions/refs/snapshot.js';
-import { storeOneOfMany } from '../../decisions/store-entry.js';
+import {
+  derivedName,
+  fragmentBytes,
+  logPaths,
+  pathInProject,
+  REFS_FOLDER,
+  readSoundLog,
+  storeOneOfMany,
+} from '../../decisions/index.js';
 import { fs } from '../../platform/fs.js';
 import type { Project } from '../../project/project.js';
 import { writeProjectFile } from '../../project/write-file.js';

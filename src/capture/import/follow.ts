@@ -1,7 +1,5 @@
-import type { Entry } from '../../decisions/entry.js';
-import { isLeftToSource } from '../../decisions/follow-source.js';
-import { oldValues } from '../../decisions/history.js';
-import { toEntry } from '../../decisions/to-entry.js';
+import type { Entry } from '../../decisions/index.js';
+import { isLeftToSource, oldValues, toEntry } from '../../decisions/index.js';
 
 /** The keys that a source can give. Others, such as an outcome, are never an import's to remove. */
 const SOURCE_KEYS = new Set([

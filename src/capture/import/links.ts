@@ -1,5 +1,5 @@
 import type { Diagnostic } from '../../base/diagnostics.js';
-import { instantOf } from '../../decisions/entry.js';
+import { instantOf } from '../../decisions/index.js';
 import type { ForeignRecord, Skipped } from './record.js';
 
 export interface Linked {

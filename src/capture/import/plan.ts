@@ -1,15 +1,18 @@
 import type { Diagnostic } from '../../base/diagnostics.js';
 import { TiebreakError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
-import { withMirroredLinks } from '../../decisions/add-entry.js';
-import { admitId } from '../../decisions/admit.js';
-import { canonicalJson } from '../../decisions/canonical.js';
-import { hasBrokenSeal } from '../../decisions/change-entry.js';
-import type { Entry } from '../../decisions/entry.js';
-import { followingVersion, isLeftToSource } from '../../decisions/follow-source.js';
-import { sealed } from '../../decisions/seal.js';
-import { successorsOf } from '../../decisions/status.js';
-import { toEntry } from '../../decisions/to-entry.js';
+import type { Entry } from '../../decisions/index.js';
+import {
+  admitId,
+  canonicalJson,
+  followingVersion,
+  hasBrokenSeal,
+  isLeftToSource,
+  sealed,
+  successorsOf,
+  toEntry,
+  withMirroredLinks,
+} from '../../decisions/index.js';
 import { followed, isSameRecord } from './follow.js';
 import { type Linked, linkRecords } from './links.js';
 import { type ForeignRecord, type ImportFormat, orSkip, type Reading, type Skipped } from './record.js';

@@ -1,7 +1,6 @@
 import type { Diagnostic } from '../../base/diagnostics.js';
 import { TiebreakError } from '../../base/errors.js';
-import type { Draft } from '../../decisions/add-entry.js';
-import type { Status } from '../../decisions/entry.js';
+import type { Draft, Status } from '../../decisions/index.js';
 
 export const IMPORT_FORMATS = ['decision-history', 'compozy', 'switchplinth', 'repowise'] as const;
 export type ImportFormat = (typeof IMPORT_FORMATS)[number];

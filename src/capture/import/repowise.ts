@@ -2,7 +2,7 @@ import { join, posix } from 'node:path';
 import { isNode, isSeq } from 'yaml';
 import { TiebreakError } from '../../base/errors.js';
 import { isRecord } from '../../base/records.js';
-import { STATUSES } from '../../decisions/entry.js';
+import { STATUSES } from '../../decisions/index.js';
 import type { Evidence } from '../../formats/generated/entry.js';
 import { oneLine } from '../../formats/text.js';
 import { parseYamlDocument } from '../../formats/yaml.js';

@@ -1,6 +1,6 @@
 import { TiebreakError } from '../../base/errors.js';
 import { isRecord } from '../../base/records.js';
-import { instantOf } from '../../decisions/entry.js';
+import { instantOf } from '../../decisions/index.js';
 
 /** Parsed YAML in which every scalar is the text that was typed, so that the id `0012e345` stays itself. */
 export type Values = Record<string, unknown>;

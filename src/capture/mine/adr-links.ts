@@ -1,5 +1,5 @@
-import { LINK_KINDS, supersededIds } from '../../decisions/links.js';
-import type { Log } from '../../decisions/log.js';
+import type { Log } from '../../decisions/index.js';
+import { LINK_KINDS, supersededIds } from '../../decisions/index.js';
 import type { Project } from '../../project/project.js';
 import type { Gated } from '../evidence/gate.js';
 import type { WantedLink } from './link-drafts.js';

@@ -1,7 +1,5 @@
-import type { Entry } from '../../decisions/entry.js';
-import type { Log } from '../../decisions/log.js';
-import { logPaths } from '../../decisions/log-files.js';
-import { statusOf } from '../../decisions/status.js';
+import type { Entry, Log } from '../../decisions/index.js';
+import { logPaths, statusOf } from '../../decisions/index.js';
 import type { Project } from '../../project/project.js';
 import type { Gated } from '../evidence/gate.js';
 import { entryFinder } from '../evidence/merge.js';

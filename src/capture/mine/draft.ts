@@ -1,6 +1,5 @@
-import { derivedName } from '../../decisions/add-derived.js';
-import type { Entry } from '../../decisions/entry.js';
-import { toEntry } from '../../decisions/to-entry.js';
+import type { Entry } from '../../decisions/index.js';
+import { derivedName, toEntry } from '../../decisions/index.js';
 import { type Candidate, SOURCE_RANKS } from '../candidate.js';
 import type { Gated } from '../evidence/gate.js';
 

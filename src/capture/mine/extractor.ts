@@ -1,5 +1,5 @@
-import type { Entry } from '../../decisions/entry.js';
-import type { ModelHost } from '../../hosts/host.js';
+import type { Entry } from '../../decisions/index.js';
+import type { ModelHost } from '../../hosts/index.js';
 import type { Watcher } from './harvest.js';
 
 export interface ArchitectureReport {

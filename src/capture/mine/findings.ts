@@ -1,4 +1,4 @@
-import { isTypable } from '../../decisions/admit.js';
+import { isTypable } from '../../decisions/index.js';
 import { entryFormat } from '../../formats/generated/entry.js';
 import type { Candidate } from '../candidate.js';
 import { type Gated, gate } from '../evidence/gate.js';

@@ -1,6 +1,5 @@
-import type { Entry } from '../../decisions/entry.js';
-import { isLeftToSource } from '../../decisions/follow-source.js';
-import { toEntry } from '../../decisions/to-entry.js';
+import type { Entry } from '../../decisions/index.js';
+import { isLeftToSource, toEntry } from '../../decisions/index.js';
 import type { Project } from '../../project/project.js';
 
 const STATED_BY_AN_ADR: readonly (keyof Entry)[] = [

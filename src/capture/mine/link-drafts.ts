@@ -1,5 +1,5 @@
-import type { Entry } from '../../decisions/entry.js';
-import { LINK_KINDS, type LinkKind, linksOf, supersededIds, targetsOf, withTargets } from '../../decisions/links.js';
+import type { Entry } from '../../decisions/index.js';
+import { LINK_KINDS, type LinkKind, linksOf, supersededIds, targetsOf, withTargets } from '../../decisions/index.js';
 
 export interface WantedLink {
   readonly from: string;

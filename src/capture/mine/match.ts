@@ -1,4 +1,4 @@
-import type { Entry } from '../../decisions/entry.js';
+import type { Entry } from '../../decisions/index.js';
 import type { Gated } from '../evidence/gate.js';
 import { entryFinder } from '../evidence/merge.js';
 import { idOf, isMined } from './draft.js';

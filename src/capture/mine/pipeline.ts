@@ -1,10 +1,7 @@
 import { LIMITS } from '../../base/limits.js';
-import type { Entry } from '../../decisions/entry.js';
-import { withLogLock } from '../../decisions/log-lock.js';
-import { readSoundLog } from '../../decisions/read-log.js';
-import { statusOf } from '../../decisions/status.js';
-import { hostLabel, usageOf } from '../../hosts/host.js';
-import { selectHost } from '../../hosts/select-host.js';
+import type { Entry } from '../../decisions/index.js';
+import { readSoundLog, statusOf, withLogLock } from '../../decisions/index.js';
+import { hostLabel, selectHost, usageOf } from '../../hosts/index.js';
 import type { Project } from '../../project/project.js';
 import type { SourceName } from '../candidate.js';
 import { STRUCTURE_STEP } from '../structure/ask-model.js';

@@ -1,15 +1,10 @@
-import { hasBrokenSeal } from '../../decisions/change-entry.js';
-import type { Entry } from '../../decisions/entry.js';
-import { followingVersion } from '../../decisions/follow-source.js';
-import type { Log } from '../../decisions/log.js';
-import { sealed } from '../../decisions/seal.js';
-import { toEntry } from '../../decisions/to-entry.js';
+import type { Entry, Log } from '../../decisions/index.js';
+import { followingVersion, hasBrokenSeal, resolveEvidence, sealed, toEntry } from '../../decisions/index.js';
 import type { Evidence } from '../../formats/generated/entry.js';
 import type { Project } from '../../project/project.js';
 import { confidenceOf } from '../evidence/confidence.js';
 import type { Gated } from '../evidence/gate.js';
 import { withRows } from '../evidence/merge.js';
-import { resolveEvidence } from '../evidence/resolve.js';
 import { adrLinks } from './adr-links.js';
 import { admitNew, type Cap } from './cap.js';
 import { draftOf, isMined } from './draft.js';

@@ -1,6 +1,6 @@
 import type { Diagnostic } from '../../base/diagnostics.js';
-import type { Status } from '../../decisions/entry.js';
-import type { Usage } from '../../hosts/host.js';
+import type { Status } from '../../decisions/index.js';
+import type { Usage } from '../../hosts/index.js';
 import type { SourceName } from '../candidate.js';
 import { type ArchitectureReport, NO_ARCHITECTURE } from './extractor.js';
 

@@ -1,11 +1,11 @@
 import type { Diagnostic } from '../../base/diagnostics.js';
 import { LIMITS } from '../../base/limits.js';
+import { isExport } from '../../decisions/index.js';
 import { decodeText } from '../../formats/text.js';
 import { readListedFile } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
 import type { Project } from '../../project/project.js';
 import type { Candidate, FileSource, SourceName } from '../candidate.js';
-import { isExport } from '../export/stamp.js';
 import { failureOf, type Harvest, ITEMS_PER_PAUSE, pause, type Watcher } from './harvest.js';
 
 type Source = FileSource<unknown>;

@@ -1,6 +1,6 @@
 import { LIMITS } from '../../base/limits.js';
-import type { Log } from '../../decisions/log.js';
-import type { Host } from '../../hosts/host.js';
+import type { Log } from '../../decisions/index.js';
+import type { Host } from '../../hosts/index.js';
 import type { Project } from '../../project/project.js';
 import type { Gated } from '../evidence/gate.js';
 import { structureCandidates } from '../structure/structure.js';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { errorCode } from '../../base/errors.js';
 import { sha256OfParts } from '../../base/hash.js';
-import { logPaths } from '../../decisions/log-files.js';
+import { logPaths } from '../../decisions/index.js';
 import { listFolder } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
 import { git, splitOnNul } from '../../platform/git.js';

@@ -1,5 +1,5 @@
 import { sha256OfParts } from '../../base/hash.js';
-import { readLogFiles } from '../../decisions/log-files.js';
+import { readLogFiles } from '../../decisions/index.js';
 import type { Project } from '../../project/project.js';
 
 /** The result of the last run, if neither its inputs nor the log have changed since. It spares loading any parser. */

@@ -1,6 +1,5 @@
-import { fragmentBytes } from '../../decisions/fragment-bytes.js';
-import type { Log } from '../../decisions/log.js';
-import { storeOneOfMany } from '../../decisions/store-entry.js';
+import type { Log } from '../../decisions/index.js';
+import { fragmentBytes, storeOneOfMany } from '../../decisions/index.js';
 import type { Project } from '../../project/project.js';
 import { writeProjectFile } from '../../project/write-file.js';
 import { pause, type Watcher } from './harvest.js';

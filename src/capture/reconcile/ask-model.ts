@@ -1,9 +1,9 @@
 import { LIMITS } from '../../base/limits.js';
-import { type Entry, statementOf } from '../../decisions/entry.js';
+import { type Entry, statementOf } from '../../decisions/index.js';
 import { type ReconcileReply, reconcileReplyFormat } from '../../formats/generated/reconcile-reply.js';
 import { oneLine } from '../../formats/text.js';
-import type { HostResult, ModelHost } from '../../hosts/host.js';
-import { coverage } from '../../issues/questions/words.js';
+import type { HostResult, ModelHost } from '../../hosts/index.js';
+import { coverage } from '../../issues/index.js';
 import { CAPTURE_STEP, type Citation, filesOf, type Plan, type Reading, type Subject } from './subject.js';
 
 const INSTRUCTIONS = `You compare one planned decision with the work that followed it.

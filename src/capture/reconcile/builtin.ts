@@ -1,7 +1,7 @@
-import { type Entry, statementOf } from '../../decisions/entry.js';
+import { type Entry, statementOf } from '../../decisions/index.js';
 import { pathMatcher } from '../../formats/glob.js';
 import { oneLine } from '../../formats/text.js';
-import { coverage, keywordsOf } from '../../issues/questions/words.js';
+import { coverage, keywordsOf } from '../../issues/index.js';
 import { stanceOf, takesOtherSide } from '../evidence/stance.js';
 import { BECAUSE } from '../reason-words.js';
 import { type Citation, type FileDiff, filesOf, type Plan, type Reading, type Subject } from './subject.js';

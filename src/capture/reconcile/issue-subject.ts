@@ -1,11 +1,10 @@
 import { TiebreakError } from '../../base/errors.js';
-import type { Entry } from '../../decisions/entry.js';
-import type { Log } from '../../decisions/log.js';
-import { activeEntries } from '../../decisions/status.js';
+import type { Entry, Log } from '../../decisions/index.js';
+import { activeEntries } from '../../decisions/index.js';
 import { passagesOf } from '../../formats/passages.js';
 import { wordingOf } from '../../formats/quotes.js';
-import { projectRedactor } from '../../hosts/redact.js';
-import type { Issue } from '../../issues/issue.js';
+import { projectRedactor } from '../../hosts/index.js';
+import type { Issue } from '../../issues/index.js';
 import type { Project } from '../../project/project.js';
 import { finishTime, namedBy } from '../distill/finished.js';
 import { selectionsOf } from '../distill/selections.js';

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { projectRedactor } from '../../hosts/redact.js';
-import { idKey } from '../../issues/issue.js';
+import { projectRedactor } from '../../hosts/index.js';
+import { idKey } from '../../issues/index.js';
 import { git, splitOnNul, tryGit } from '../../platform/git.js';
 import type { Project } from '../../project/project.js';
 import type { Diff, FileDiff, Subject } from './subject.js';

@@ -1,4 +1,4 @@
-import { type Entry, statementOf } from '../../decisions/entry.js';
+import { type Entry, statementOf } from '../../decisions/index.js';
 import { sameStance, stanceOf } from '../evidence/stance.js';
 import { reverses } from './builtin.js';
 import type { Plan, Subject } from './subject.js';

@@ -1,12 +1,9 @@
 import { TiebreakError } from '../../base/errors.js';
 import { sha256 } from '../../base/hash.js';
-import { hasBrokenSeal } from '../../decisions/change-entry.js';
-import type { Entry } from '../../decisions/entry.js';
-import { supersededIds } from '../../decisions/links.js';
-import type { Log } from '../../decisions/log.js';
-import { activeEntries, statusOf } from '../../decisions/status.js';
+import type { Entry, Log } from '../../decisions/index.js';
+import { activeEntries, hasBrokenSeal, statusOf, supersededIds } from '../../decisions/index.js';
 import type { Reconciliation } from '../../formats/generated/entry.js';
-import { type Host, hostLabel } from '../../hosts/host.js';
+import { type Host, hostLabel } from '../../hosts/index.js';
 import { readByModel } from './ask-model.js';
 import { readByWords, reverses } from './builtin.js';
 import { comesFrom, matchOf } from './match.js';

@@ -1,12 +1,16 @@
-import { addDerivedEntries, type DerivedDraft, derivedName } from '../../decisions/add-derived.js';
-import { changeEntry, withChange } from '../../decisions/change-entry.js';
-import type { Actor, Entry } from '../../decisions/entry.js';
-import { fragmentBytes } from '../../decisions/fragment-bytes.js';
-import { oldValues } from '../../decisions/history.js';
-import { supersededIds } from '../../decisions/links.js';
-import type { Log } from '../../decisions/log.js';
-import { logPaths } from '../../decisions/log-files.js';
-import { toEntry } from '../../decisions/to-entry.js';
+import type { Actor, Entry, Log } from '../../decisions/index.js';
+import {
+  addDerivedEntries,
+  changeEntry,
+  type DerivedDraft,
+  derivedName,
+  fragmentBytes,
+  logPaths,
+  oldValues,
+  supersededIds,
+  toEntry,
+  withChange,
+} from '../../decisions/index.js';
 import type { Reconciliation } from '../../formats/generated/entry.js';
 import { oneLine } from '../../formats/text.js';
 import type { Project } from '../../project/project.js';

@@ -1,5 +1,5 @@
 import type { Reconciliation } from '../../formats/generated/entry.js';
-import { coverage } from '../../issues/questions/words.js';
+import { coverage } from '../../issues/index.js';
 import type { Citation, Plan, Reading, Subject } from './subject.js';
 
 type Verdict = Pick<Reconciliation, 'state' | 'reason' | 'citations' | 'deviations' | 'relevance'>;

@@ -3,7 +3,7 @@ import { TiebreakError, UsageError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
 import { findFrontmatter } from '../../formats/frontmatter.js';
 import { decodeText, splitLines } from '../../formats/text.js';
-import { projectRedactor } from '../../hosts/redact.js';
+import { projectRedactor } from '../../hosts/index.js';
 import { isFolder, listNames, readBytes } from '../../platform/files.js';
 import type { Project } from '../../project/project.js';
 import { readAdr } from '../adr/read-adr.js';

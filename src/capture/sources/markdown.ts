@@ -1,7 +1,7 @@
+import { isMarkdown } from '../../formats/file-kinds.js';
 import { type Passage, passagesOf } from '../../formats/passages.js';
 import { adrSource } from '../adr/source.js';
 import type { Candidate, FileSource } from '../candidate.js';
-import { isMarkdown } from '../evidence/cite.js';
 import { declaresChoice, reasonedChoices } from './choices.js';
 import { opensMarker } from './markers.js';
 import { isGenerated, isOwnFile, oncePerKey } from './own-text.js';

@@ -1,7 +1,7 @@
+import { isMarkdown } from '../../formats/file-kinds.js';
 import { passagesOf } from '../../formats/passages.js';
 import { oneLine } from '../../formats/text.js';
 import type { Candidate, FileSource } from '../candidate.js';
-import { isMarkdown } from '../evidence/cite.js';
 import { type CommentLine, commentBlocks } from './comment-blocks.js';
 import { isGenerated, isOwnFile, oncePerKey } from './own-text.js';
 import { rivalOf, type Statement, splitReason } from './reasons.js';

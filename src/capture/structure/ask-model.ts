@@ -1,6 +1,6 @@
 import { LIMITS } from '../../base/limits.js';
 import { type StructureReply, structureReplyFormat } from '../../formats/generated/structure-reply.js';
-import type { HostResult, ModelHost } from '../../hosts/host.js';
+import type { HostResult, ModelHost } from '../../hosts/index.js';
 import { cutAtWord } from '../evidence/cite.js';
 import type { Gated } from '../evidence/gate.js';
 

@@ -1,7 +1,6 @@
 import { sha256 } from '../../base/hash.js';
 import { LIMITS } from '../../base/limits.js';
-import { type Host, type HostFailure, hostLabel } from '../../hosts/host.js';
-import { projectRedactor } from '../../hosts/redact.js';
+import { type Host, type HostFailure, hostLabel, projectRedactor } from '../../hosts/index.js';
 import type { Project } from '../../project/project.js';
 import type { Gated } from '../evidence/gate.js';
 import { applyReading, type Refusal } from './apply-reading.js';

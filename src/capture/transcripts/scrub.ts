@@ -1,4 +1,4 @@
-import { projectRedactor } from '../../hosts/redact.js';
+import { projectRedactor } from '../../hosts/index.js';
 import type { Project } from '../../project/project.js';
 
 export type Scrub = (text: string) => string;

@@ -1,7 +1,6 @@
 import { truncated } from '../../base/wording.js';
 import { oneLine } from '../../formats/text.js';
-import type { ListedClaim } from '../../operations/architecture/claims.js';
-import type { SetAsideDelta } from '../../operations/architecture/set-aside.js';
+import type { ListedClaim, SetAsideDelta } from '../../graph/index.js';
 import { styled } from '../output.js';
 
 const QUOTE_CHARACTERS = 160;

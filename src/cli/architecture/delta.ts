@@ -5,7 +5,7 @@ import { LIMITS } from '../../base/limits.js';
 import type { DeltaOperation } from '../../formats/generated/architecture-delta.js';
 import { parseJson } from '../../formats/json.js';
 import { decodeText, oneLine } from '../../formats/text.js';
-import { type DeltaInput, type DeltaReport, editDelta } from '../../operations/architecture/delta.js';
+import { type DeltaInput, type DeltaReport, editDelta } from '../../graph/index.js';
 import { readBytes } from '../../platform/files.js';
 import { addExamples, projectOf, report } from '../command.js';
 import { formatTable } from '../table.js';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { judgeEntity } from '../../operations/architecture/judge-entity.js';
+import { judgeEntity } from '../../graph/index.js';
 import { addExamples, projectOf, report } from '../command.js';
 
 export function define(command: Command): void {

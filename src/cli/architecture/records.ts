@@ -8,7 +8,7 @@ import {
   type RecordChange,
   type RecordList,
   removeRecord,
-} from '../../operations/architecture/records.js';
+} from '../../graph/index.js';
 import { addExamples, projectOf, report } from '../command.js';
 import { formatTable } from '../table.js';
 

@@ -1,7 +1,13 @@
 import type { Command } from 'commander';
 import { oneLine } from '../../formats/text.js';
-import { listClaims, listClaimsToReview } from '../../operations/architecture/claims.js';
-import { assertClaim, type ReviewResult, reviewRecord, undoReview } from '../../operations/architecture/review.js';
+import {
+  assertClaim,
+  listClaims,
+  listClaimsToReview,
+  type ReviewResult,
+  reviewRecord,
+  undoReview,
+} from '../../graph/index.js';
 import { addExamples, projectOf, report } from '../command.js';
 import { formatClaim } from './claim-text.js';
 

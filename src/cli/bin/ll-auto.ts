@@ -1,10 +1,10 @@
 import { oneLine } from '../../formats/text.js';
-import { withOverrides } from '../../operations/legacy-run.js';
-import type { RunReport } from '../../operations/run/run.js';
+import type { RunReport } from '../../workflow/index.js';
 import { addExamples, projectOf, report } from '../command.js';
 import { EXIT } from '../exit-codes.js';
-import { addSharedFlags, type SharedFlags } from '../legacy/flags.js';
-import { runBacklog, summaryOf } from '../legacy/run-backlog.js';
+import { addSharedFlags, type SharedFlags } from '../little-loops/flags.js';
+import { withOverrides } from '../little-loops/legacy-run.js';
+import { runBacklog, summaryOf } from '../little-loops/run-backlog.js';
 import { main } from '../main.js';
 
 void main('ll-auto', (program) => {

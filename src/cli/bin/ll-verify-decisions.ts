@@ -1,6 +1,6 @@
-import { verify } from '../../operations/enforce/verify.js';
 import { isFolder } from '../../platform/files.js';
 import { openProject } from '../../project/project.js';
+import { verify } from '../../rules/index.js';
 import { addExamples } from '../command.js';
 import { reportVerdict } from '../enforce/fault-lines.js';
 import { main } from '../main.js';

@@ -11,7 +11,7 @@ export interface Candidate {
 export async function valuesOf(command: Command, slot: Argument | Option, cwd?: string): Promise<Candidate[]> {
   if (slot.argChoices) return slot.argChoices.map((value) => ({ value }));
   const name = slot.name();
-  if (name === 'host') return (await import('../../hosts/select-host.js')).HOST_NAMES.map((value) => ({ value }));
+  if (name === 'host') return (await import('../../hosts/index.js')).HOST_NAMES.map((value) => ({ value }));
   const list = listerFor(wordsOf(command)[1], name);
   return list ? list(await openProject({ cwd })) : [];
 }
@@ -24,16 +24,16 @@ function listerFor(group: string | undefined, name: string): ((project: Project)
 }
 
 async function issues(project: Project): Promise<Candidate[]> {
-  const { selectIssues } = await import('../../operations/issues/list.js');
+  const { selectIssues } = await import('../../issues/index.js');
   return (await selectIssues(project, { status: ['all'] })).map(({ id, title }) => ({ value: id, about: title }));
 }
 
 async function entries(project: Project): Promise<Candidate[]> {
-  const { listEntries } = await import('../../operations/decisions/list.js');
+  const { listEntries } = await import('../../recall/index.js');
   return (await listEntries(project)).map(({ id, title, rule }) => ({ value: id, about: title ?? rule }));
 }
 
 async function loops(project: Project): Promise<Candidate[]> {
-  const { selectLoops } = await import('../../operations/loops/definitions.js');
+  const { selectLoops } = await import('../../loops/index.js');
   return selectLoops(project).map(({ name }) => ({ value: name }));
 }

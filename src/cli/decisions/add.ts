@@ -1,9 +1,7 @@
 import { type Command, Option } from 'commander';
 import { UsageError } from '../../base/errors.js';
-import { ENTRY_TYPES } from '../../decisions/entry.js';
-import { addToLog } from '../../operations/decisions/add.js';
-import { NEEDED } from '../../operations/decisions/fields.js';
-import type { NewEntry } from '../../operations/decisions/new-entry.js';
+import type { NewEntry } from '../../decisions/index.js';
+import { addToLog, ENTRY_TYPES, NEEDED } from '../../decisions/index.js';
 import { runningStep } from '../../project/person.js';
 import type { Project } from '../../project/project.js';
 import { addExamples, commonOptions, projectOf, report } from '../command.js';

@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { UsageError } from '../../base/errors.js';
-import { type AmendInput, amendEntry } from '../../operations/decisions/amend.js';
-import { flag, STORED_AS } from '../../operations/decisions/fields.js';
+import { type AmendInput, amendEntry, flag, STORED_AS } from '../../decisions/index.js';
 import { addExamples, commaList, projectOf } from '../command.js';
 import { addIdAndReason, changedKeys, reportChange } from './change-command.js';
 import { addFieldOptions } from './entry-options.js';
@@ -29,7 +28,7 @@ async function accept(command: Command, input: AmendInput): Promise<void> {
   const other = Object.keys(input).find((key) => key === 'unset' || key in STORED_AS);
   if (other)
     throw new UsageError(`--accept-edit cannot be used with ${flag(other)}`, { remedy: 'Accept, then amend.' });
-  const { acceptEdit } = await import('../../operations/decisions/accept-edit.js');
+  const { acceptEdit } = await import('../../rules/index.js');
   const entry = await acceptEdit(await projectOf(command), input);
   reportChange(command, entry, () => `Accepted the edit to ${entry.id}: ${changedKeys(entry.history?.at(-1))}`);
 }

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
+import { type CaptureInput, type CaptureReport, captureDecisions } from '../../capture/index.js';
 import { oneLine } from '../../formats/text.js';
-import { type CaptureInput, type CaptureReport, captureDecisions } from '../../operations/decisions/capture.js';
 import { addExamples, projectOf, report } from '../command.js';
 import { interruptible } from '../run/interrupt.js';
 import { reconciliationLines } from './reconciliation-text.js';

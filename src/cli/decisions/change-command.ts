@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
-import type { Change } from '../../decisions/history.js';
-import type { ChangeReport, Effects } from '../../operations/decisions/after-change.js';
+import type { Change, ChangeReport, Effects } from '../../decisions/index.js';
 import { report } from '../command.js';
 import { note } from '../output.js';
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { type CompactReport, compactLog } from '../../operations/decisions/compact.js';
+import { type CompactReport, compactLog } from '../../decisions/index.js';
 import { addExamples, projectOf, report } from '../command.js';
 import { note } from '../output.js';
 

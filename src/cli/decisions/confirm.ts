@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { confirmEntry } from '../../operations/decisions/confirm.js';
+import { confirmEntry } from '../../decisions/index.js';
 import { addExamples, projectOf } from '../command.js';
 import { addIdAndReason, reportChange } from './change-command.js';
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { type DeprecateInput, deprecateEntry } from '../../operations/decisions/deprecate.js';
+import { type DeprecateInput, deprecateEntry } from '../../decisions/index.js';
 import { addExamples, projectOf } from '../command.js';
 import { addIdAndReason, reportChange } from './change-command.js';
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { type DismissReport, dismissEntry } from '../../operations/decisions/dismiss.js';
+import { type DismissReport, dismissEntry } from '../../workflow/index.js';
 import { addExamples, projectOf } from '../command.js';
 import { note } from '../output.js';
 import { addIdAndReason, reportChange } from './change-command.js';

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { ENFORCEMENTS } from '../../decisions/entry.js';
+import { ENFORCEMENTS } from '../../decisions/index.js';
 import { commaList } from '../command.js';
 
 /** The fields that `add` sets and `amend` changes. */

@@ -1,5 +1,4 @@
-import type { Actor } from '../../decisions/entry.js';
-import type { ListedEntry } from '../../operations/decisions/listed-entry.js';
+import type { Actor, ListedEntry } from '../../decisions/index.js';
 
 /** An entry as little-loops lists it, with one more line when it is provisional or does not bind. */
 export function formatListing(entry: ListedEntry): string {

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { type ExportReport, exportDecisions } from '../../operations/decisions/export.js';
+import { type ExportReport, exportDecisions } from '../../capture/index.js';
 import { addExamples, projectOf, report } from '../command.js';
 import { EXIT } from '../exit-codes.js';
 

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { counted } from '../../base/wording.js';
-import { type ExtractInput, type ExtractReport, extractFromCompleted } from '../../operations/decisions/extract.js';
+import { type ExtractInput, type ExtractReport, extractFromCompleted } from '../../capture/index.js';
 import { addExamples, projectOf, report } from '../command.js';
 import { EXIT } from '../exit-codes.js';
 import { note, showLiveLines } from '../output.js';

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { type GenerateReport, generateDecisions } from '../../operations/decisions/generate.js';
+import { type GenerateReport, generateDecisions } from '../../capture/index.js';
 import { addExamples, projectOf, report } from '../command.js';
 import { EXIT } from '../exit-codes.js';
 

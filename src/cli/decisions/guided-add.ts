@@ -1,10 +1,8 @@
 import { TiebreakError } from '../../base/errors.js';
-import { admitPattern } from '../../decisions/admit.js';
-import { type EntryType, statementOf } from '../../decisions/entry.js';
-import { listEntries } from '../../operations/decisions/list.js';
-import type { ListedEntry } from '../../operations/decisions/listed-entry.js';
-import { checkDate, type NewEntry } from '../../operations/decisions/new-entry.js';
+import type { ListedEntry } from '../../decisions/index.js';
+import { admitPattern, checkDate, type EntryType, type NewEntry, statementOf } from '../../decisions/index.js';
 import type { Project } from '../../project/project.js';
+import { listEntries } from '../../recall/index.js';
 import { commaList } from '../command.js';
 import { agrees, Cancelled, optional, pick, required, search } from './form.js';
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { decisionHealth } from '../../operations/recall/health.js';
+import { decisionHealth } from '../../recall/index.js';
 import { addExamples, commonOptions, projectOf } from '../command.js';
 import { print, printJson } from '../output.js';
 import { formatHealth } from '../recall/health-text.js';

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
+import { IMPORT_FORMATS, type ImportReport, importDecisions } from '../../capture/index.js';
 import { oneLine } from '../../formats/text.js';
-import { IMPORT_FORMATS, type ImportReport, importDecisions } from '../../operations/decisions/import.js';
 import { fs } from '../../platform/fs.js';
 import { addExamples, commonOptions, projectOf, report } from '../command.js';
 import { EXIT } from '../exit-codes.js';

@@ -1,6 +1,5 @@
 import { Argument, type Command, InvalidArgumentError } from 'commander';
-import { LINK_KINDS, type LinkKind } from '../../decisions/links.js';
-import { linkEntries } from '../../operations/decisions/link.js';
+import { LINK_KINDS, type LinkKind, linkEntries } from '../../decisions/index.js';
 import { addExamples, projectOf } from '../command.js';
 import { addIdAndReason, reportChange } from './change-command.js';
 

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { ENFORCEMENTS, ENTRY_TYPES, STATUSES, type Status } from '../../decisions/entry.js';
-import { type EntryFilters, listEntries } from '../../operations/decisions/list.js';
+import { ENFORCEMENTS, ENTRY_TYPES, STATUSES, type Status } from '../../decisions/index.js';
+import { type EntryFilters, listEntries } from '../../recall/index.js';
 import { addExamples, commaList, commonOptions, projectOf } from '../command.js';
 import { print, printJsonList } from '../output.js';
 import { formatListing } from './entry-text.js';

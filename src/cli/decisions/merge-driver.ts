@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { mergeLogFile } from '../../operations/decisions/merge-driver.js';
+import { mergeLogFile } from '../../decisions/index.js';
 import { addExamples, report } from '../command.js';
 import { EXIT } from '../exit-codes.js';
 import { warn } from '../output.js';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { counted, truncated } from '../../base/wording.js';
+import { type MineInput, type MineReport, mineDecisions } from '../../capture/index.js';
 import { oneLine } from '../../formats/text.js';
-import { type MineInput, type MineReport, mineDecisions } from '../../operations/decisions/mine.js';
 import { addExamples, commaList, projectOf, report, wholeNumber } from '../command.js';
 import { EXIT } from '../exit-codes.js';
 import { note, showLiveLines } from '../output.js';

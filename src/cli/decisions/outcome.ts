@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { type OutcomeInput, recordOutcome } from '../../operations/decisions/outcome.js';
+import { type OutcomeInput, recordOutcome } from '../../decisions/index.js';
 import { addExamples, projectOf } from '../command.js';
 import { note } from '../output.js';
 import { addIdAndReason, reportChange } from './change-command.js';

@@ -1,6 +1,5 @@
 import { type Command, Option } from 'commander';
-import { ENFORCEMENTS } from '../../decisions/entry.js';
-import { type PromoteInput, promoteDecision } from '../../operations/decisions/promote.js';
+import { ENFORCEMENTS, type PromoteInput, promoteDecision } from '../../decisions/index.js';
 import { addExamples, commaList, projectOf } from '../command.js';
 import { addIdAndReason, reportChange } from './change-command.js';
 import { addCheckOptions } from './entry-options.js';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
+import { previewRef, type RefPreview } from '../../decisions/index.js';
 import { shellWord } from '../../formats/shell.js';
-import { previewRef, type RefPreview } from '../../operations/decisions/preview-ref.js';
 import { addExamples, commonOptions, projectOf, report } from '../command.js';
 import { note } from '../output.js';
 

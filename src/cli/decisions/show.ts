@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import type { Change } from '../../decisions/history.js';
+import type { Change } from '../../decisions/index.js';
 import { oneLine } from '../../formats/text.js';
-import { type RelatedEntry, type ShownEntry, showEntry } from '../../operations/decisions/show.js';
+import { type RelatedEntry, type ShownEntry, showEntry } from '../../recall/index.js';
 import { addExamples, projectOf, report } from '../command.js';
 import { styled } from '../output.js';
 import { formatScoreTable, shortened } from '../steps/score-table.js';

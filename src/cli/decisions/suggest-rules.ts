@@ -1,12 +1,7 @@
 import type { Command } from 'commander';
 import { truncated } from '../../base/wording.js';
 import { oneLine } from '../../formats/text.js';
-import {
-  FEWEST_DECISIONS,
-  type Suggestion,
-  type Suggestions,
-  suggestRules,
-} from '../../operations/decisions/suggest-rules.js';
+import { FEWEST_DECISIONS, type Suggestion, type Suggestions, suggestRules } from '../../rules/index.js';
 import { addExamples, commonOptions, projectOf, report, wholeNumber } from '../command.js';
 import { note } from '../output.js';
 

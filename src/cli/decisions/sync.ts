@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { counted } from '../../base/wording.js';
-import type { SyncedFile, SyncResult } from '../../governance/sync.js';
-import { sync } from '../../operations/decisions/sync.js';
+import type { SyncedFile, SyncResult } from '../../decisions/index.js';
+import { sync } from '../../decisions/index.js';
 import { addExamples, projectOf, report } from '../command.js';
 import { EXIT } from '../exit-codes.js';
 import { styled } from '../output.js';

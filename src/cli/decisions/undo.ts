@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { undoChange } from '../../operations/decisions/undo.js';
+import { undoChange } from '../../decisions/index.js';
 import { addExamples, projectOf } from '../command.js';
 import { note } from '../output.js';
 import { addIdAndReason, changedKeys, reportChange } from './change-command.js';

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { UsageError } from '../../base/errors.js';
-import { type AuditInput, audit } from '../../operations/enforce/audit/audit.js';
 import { openProject } from '../../project/project.js';
+import { type AuditInput, audit } from '../../rules/index.js';
 import { addExamples, commonOptions } from '../command.js';
 import { print, printJson, warn } from '../output.js';
 import { githubAnnotations } from './audit-formats/github.js';

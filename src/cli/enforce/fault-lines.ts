@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { formatDiagnostic } from '../../base/diagnostics.js';
+import type { Fault } from '../../decisions/index.js';
 import { oneLine } from '../../formats/text.js';
-import type { Fault } from '../../governance/verify/fault.js';
-import type { VerifyReport } from '../../operations/enforce/verify.js';
+import type { VerifyReport } from '../../rules/index.js';
 import { report } from '../command.js';
 import { EXIT } from '../exit-codes.js';
 import { note } from '../output.js';

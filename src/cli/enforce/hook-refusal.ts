@@ -1,6 +1,6 @@
+import type { HookVerdict } from '../../agent-hooks/index.js';
 import { oneLine } from '../../formats/text.js';
-import { explanationOf, type Finding } from '../../governance/audit/report.js';
-import type { HookVerdict } from '../../operations/enforce/hook/hook.js';
+import { explanationOf, type Finding } from '../../rules/index.js';
 import { faultLine } from './fault-lines.js';
 
 const MOST_SHOWN = 20;

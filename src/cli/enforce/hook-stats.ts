@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
+import { type Counts, type HookStats, hookStats } from '../../agent-hooks/index.js';
 import { counted, truncated } from '../../base/wording.js';
 import { oneLine } from '../../formats/text.js';
-import { type Counts, type HookStats, hookStats } from '../../operations/enforce/hook/stats.js';
 import { projectOf, report } from '../command.js';
 import { formatTable } from '../table.js';
 

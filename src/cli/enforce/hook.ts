@@ -1,7 +1,6 @@
 import { type Command, Option } from 'commander';
+import { HOOK_AGENTS, HOOK_EVENTS, type HookAgent, runHook } from '../../agent-hooks/index.js';
 import { errorMessage, TiebreakError, UsageError } from '../../base/errors.js';
-import { HOOK_AGENTS, HOOK_EVENTS, type HookAgent } from '../../operations/enforce/hook/agents.js';
-import { runHook } from '../../operations/enforce/hook/hook.js';
 import { addExamples, commonOptions } from '../command.js';
 import { printJson, warn } from '../output.js';
 import { readPayload } from './read-payload.js';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { type VerifyInput, verify } from '../../operations/enforce/verify.js';
 import { openProject } from '../../project/project.js';
+import { type VerifyInput, verify } from '../../rules/index.js';
 import { addExamples, commonOptions } from '../command.js';
 import { warn } from '../output.js';
 import { reportVerdict } from './fault-lines.js';

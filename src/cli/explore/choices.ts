@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
-import type { Selections } from '../../architecture/compile/types.js';
 import { UsageError } from '../../base/errors.js';
+import type { Selections } from '../../graph/index.js';
 import { commonOptions } from '../command.js';
 
 type Format = 'text' | 'json' | 'mermaid';

@@ -1,5 +1,5 @@
-import { addTo } from '../../architecture/compile/model.js';
-import type { EntityResult, Graph, GraphResult } from '../../architecture/compile/types.js';
+import type { EntityResult, Graph, GraphResult } from '../../graph/index.js';
+import { addTo } from '../../graph/index.js';
 import { styled } from '../output.js';
 import { formatTable } from '../table.js';
 

@@ -1,8 +1,6 @@
 import type { Command } from 'commander';
-import { mermaidOf } from '../../architecture/compile/mermaid.js';
 import { UsageError } from '../../base/errors.js';
-import { inspectEntity } from '../../operations/architecture/entity.js';
-import { architectureGraph } from '../../operations/architecture/graph.js';
+import { architectureGraph, inspectEntity, mermaidOf } from '../../graph/index.js';
 import { addExamples, projectOf } from '../command.js';
 import { print, printJson } from '../output.js';
 import { addViewOptions, formatOf } from './choices.js';

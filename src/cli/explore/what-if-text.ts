@@ -1,4 +1,4 @@
-import type { Element, GraphResult, Impact, Switched, WhatIfResult } from '../../architecture/compile/types.js';
+import type { Element, GraphResult, Impact, Switched, WhatIfResult } from '../../graph/index.js';
 import { styled } from '../output.js';
 import { inWords, paragraphs, problemsText, receiptText, section } from './graph-text.js';
 

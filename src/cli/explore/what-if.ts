@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
-import { mermaidOf } from '../../architecture/compile/mermaid.js';
-import { whatIf } from '../../operations/architecture/what-if.js';
+import { mermaidOf, whatIf } from '../../graph/index.js';
 import { addExamples, projectOf } from '../command.js';
 import { note, print, printJson } from '../output.js';
 import { skipOptimiser } from '../short-lived.js';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { checkDecidable } from '../../operations/issues/check-decidable.js';
+import { checkDecidable } from '../../issues/index.js';
 import { addExamples, projectOf, report } from '../command.js';
 import { EXIT } from '../exit-codes.js';
 import { note } from '../output.js';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { errorMessage, UsageError } from '../../base/errors.js';
-import { checkFlag } from '../../operations/issues/check-flag.js';
+import { checkFlag } from '../../issues/index.js';
 import { addExamples, projectOf, report } from '../command.js';
 import { EXIT } from '../exit-codes.js';
 

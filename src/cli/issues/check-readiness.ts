@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { type CheckReadinessInput, checkReadiness } from '../../operations/issues/check-readiness.js';
+import { type CheckReadinessInput, checkReadiness } from '../../issues/index.js';
 import { addExamples, projectOf, report, wholeNumber } from '../command.js';
 import { EXIT } from '../exit-codes.js';
 

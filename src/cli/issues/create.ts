@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { LIMITS } from '../../base/limits.js';
-import { type CreateInput, createIssue } from '../../operations/issues/create.js';
+import { type CreateInput, createIssue } from '../../issues/index.js';
 import { addExamples, commaList, projectOf, report } from '../command.js';
 import { readInput } from '../read-input.js';
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { type ListInput, listIssues } from '../../operations/issues/list.js';
+import { type ListInput, listIssues } from '../../issues/index.js';
 import { addExamples, projectOf } from '../command.js';
 import { skipOptimiser } from '../short-lived.js';
 import { addListingOptions, reportListing } from './listing.js';

@@ -1,7 +1,7 @@
 // The flags and the output that `list` and `search` share.
 import { basename } from 'node:path';
 import { type Command, Option } from 'commander';
-import type { IssueRow } from '../../operations/issues/list.js';
+import type { IssueRow } from '../../issues/index.js';
 import { commaList, commonOptions, report, wholeNumber } from '../command.js';
 import { note, styled } from '../output.js';
 import { formatTable } from '../table.js';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { type LocatedOptions, locateOptions } from '../../operations/issues/locate-options.js';
+import { type LocatedOptions, locateOptions } from '../../issues/index.js';
 import { addExamples, projectOf, report } from '../command.js';
 
 export function define(command: Command): void {

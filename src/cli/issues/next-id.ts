@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { nextIds } from '../../operations/issues/next-id.js';
+import { nextIds } from '../../issues/index.js';
 import { addExamples, projectOf, report, wholeNumber } from '../command.js';
 
 export function define(command: Command): void {

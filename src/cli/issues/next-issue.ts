@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { type NextIssueInput, nextIssue } from '../../operations/issues/next-issue.js';
+import { type NextIssueInput, nextIssue } from '../../issues/index.js';
 import { addExamples, commaList, projectOf, report } from '../command.js';
 import { EXIT } from '../exit-codes.js';
 import { note } from '../output.js';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { issuePath } from '../../operations/issues/path.js';
+import { issuePath } from '../../issues/index.js';
 import { addExamples, projectOf, report } from '../command.js';
 
 export function define(command: Command): void {

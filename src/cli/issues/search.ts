@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import type { ListInput } from '../../operations/issues/list.js';
-import { searchIssues } from '../../operations/issues/search.js';
+import type { ListInput } from '../../issues/index.js';
+import { searchIssues } from '../../issues/index.js';
 import { addExamples, projectOf } from '../command.js';
 import { addListingOptions, reportListing } from './listing.js';
 

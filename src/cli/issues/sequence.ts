@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { type SequenceInput, type SequenceRow, sequenceIssues } from '../../operations/issues/sequence.js';
+import { type SequenceInput, type SequenceRow, sequenceIssues } from '../../issues/index.js';
 import { addExamples, commaList, commonOptions, projectOf, report, wholeNumber } from '../command.js';
 import { note, styled } from '../output.js';
 import { skipOptimiser } from '../short-lived.js';

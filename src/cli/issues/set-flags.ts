@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { LIMITS } from '../../base/limits.js';
-import { type FlagsReport, setFlags } from '../../operations/issues/set-flags.js';
+import { type FlagsReport, setFlags } from '../../workflow/index.js';
 import { addExamples, projectOf, report } from '../command.js';
 import { readInput } from '../read-input.js';
 

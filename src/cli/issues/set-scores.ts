@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { SCORES, type Scores, setScores } from '../../operations/issues/set-scores.js';
+import { SCORES, type Scores, setScores } from '../../issues/index.js';
 import { addExamples, projectOf, report, wholeNumber } from '../command.js';
 
 export function define(command: Command): void {

@@ -1,6 +1,5 @@
 import { type Command, Option } from 'commander';
-import { STATUSES } from '../../issues/issue.js';
-import { type SetStatusInput, setStatus } from '../../operations/issues/set-status.js';
+import { type SetStatusInput, STATUSES, setStatus } from '../../issues/index.js';
 import { addExamples, projectOf, report } from '../command.js';
 
 export function define(command: Command): void {

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { oneLine } from '../../formats/text.js';
-import { type IssueCard, showIssue } from '../../operations/issues/show.js';
+import { type IssueCard, showIssue } from '../../issues/index.js';
 import { addExamples, projectOf, report } from '../command.js';
 import { styled } from '../output.js';
 import { formatTable } from '../table.js';

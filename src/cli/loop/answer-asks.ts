@@ -1,8 +1,8 @@
 import { isCancel, text } from '@clack/prompts';
 import { TiebreakError } from '../../base/errors.js';
 import { oneLine } from '../../formats/text.js';
-import type { Ask } from '../../loops/run/run-types.js';
-import { answerLoop } from '../../operations/loops/asks.js';
+import type { Ask } from '../../loops/index.js';
+import { answerLoop } from '../../loops/index.js';
 import { runningStep } from '../../project/person.js';
 import type { Project } from '../../project/project.js';
 import { EXIT } from '../exit-codes.js';

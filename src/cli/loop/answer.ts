@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
-import { answerLoop } from '../../operations/loops/asks.js';
-import { requireLatestRun } from '../../operations/loops/runs.js';
+import { answerLoop, requireLatestRun } from '../../loops/index.js';
 import { projectOf, report } from '../command.js';
 import { loopArgument } from './loop-argument.js';
 import { addLoopExamples, programOf } from './program.js';
@@ -18,7 +17,7 @@ export function define(command: Command): void {
       const ask = await answerLoop(project, { loop, answer, hash });
       if (!resume) return report(command, ask, () => `Answered. ${resumeHint(programOf(command), loop)}`);
       const { attend } = await import('./attend.js');
-      const { resumeLoop } = await import('../../operations/loops/run.js');
+      const { resumeLoop } = await import('../../loops/index.js');
       await attend(command, {}, (opened, watch) => resumeLoop(opened, { loop }, watch));
     });
   addLoopExamples(command, 'answer release yes --resume');

@@ -1,12 +1,11 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { TiebreakError, UsageError } from '../../base/errors.js';
 import { shellWord } from '../../formats/shell.js';
-import type { LoopResult } from '../../loops/run/run-types.js';
-import type { RunSettings, Watch } from '../../operations/loops/run.js';
+import type { LoopResult, RunSettings, Watch } from '../../loops/index.js';
 import type { Project } from '../../project/project.js';
 import { commonOptions, projectOf, report } from '../command.js';
 import { EXIT } from '../exit-codes.js';
-import { refuseFlags } from '../legacy/flags.js';
+import { refuseFlags } from '../little-loops/flags.js';
 import { note, print } from '../output.js';
 import { interruptible } from '../run/interrupt.js';
 import { launch, launcher } from './background.js';
@@ -83,7 +82,7 @@ export async function attend(
 
 /** An issue that is not ready needs a person too, but puts no question in the inbox. */
 async function personHint(project: Project): Promise<string> {
-  const { listInbox } = await import('../../operations/inbox.js');
+  const { listInbox } = await import('../../inbox/index.js');
   const { questions } = await listInbox(project);
   const inbox = questions.length > 0 ? '`tiebreak inbox` lists the questions that wait.' : 'No question waits.';
   return `A step left something for a person, and its output says what. ${inbox}`;

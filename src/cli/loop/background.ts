@@ -1,6 +1,6 @@
 // A background run is this same command line, started again in a session of its own with its output in a log.
 import { spawn } from 'node:child_process';
-import { claimLog, newLog } from '../../operations/loops/logs.js';
+import { claimLog, newLog } from '../../loops/index.js';
 import { fs } from '../../platform/fs.js';
 import type { Project } from '../../project/project.js';
 

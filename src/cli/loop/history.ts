@@ -1,9 +1,8 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { counted } from '../../base/wording.js';
 import { oneLine } from '../../formats/text.js';
-import type { LoopEvent, LoopRunState } from '../../loops/run/run-types.js';
-import { type EventFilter, eventsOf } from '../../operations/loops/history.js';
-import { requireRun, runsOf } from '../../operations/loops/runs.js';
+import type { LoopEvent, LoopRunState } from '../../loops/index.js';
+import { type EventFilter, eventsOf, requireRun, runsOf } from '../../loops/index.js';
 import { projectOf, report, wholeNumber } from '../command.js';
 import { styled } from '../output.js';
 import { shortened } from '../steps/score-table.js';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { installLoop } from '../../operations/loops/definitions.js';
+import { installLoop } from '../../loops/index.js';
 import { projectOf, report } from '../command.js';
 import { addLoopExamples } from './program.js';
 

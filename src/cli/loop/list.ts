@@ -1,9 +1,7 @@
 import { type Command, Option } from 'commander';
 import { oneLine } from '../../formats/text.js';
-import type { LoopSummary } from '../../loops/definition/load-loop.js';
-import { latestLoopRuns } from '../../loops/run/run-state.js';
-import { type LoopFilter, selectLoops } from '../../operations/loops/definitions.js';
-import { isUnfinished } from '../../operations/loops/runs.js';
+import type { LoopSummary } from '../../loops/index.js';
+import { isUnfinished, type LoopFilter, latestLoopRuns, selectLoops } from '../../loops/index.js';
 import { commaList, projectOf, report } from '../command.js';
 import { styled } from '../output.js';
 import { shortened } from '../steps/score-table.js';

@@ -1,5 +1,5 @@
 import { oneLine } from '../../formats/text.js';
-import type { Loop, LoopState } from '../../loops/loop.js';
+import type { Loop, LoopState } from '../../loops/index.js';
 import { type Project, relativePath } from '../../project/project.js';
 import { styled } from '../output.js';
 import { shortened } from '../steps/score-table.js';

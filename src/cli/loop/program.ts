@@ -1,6 +1,6 @@
 // `tiebreak loop` and `ll-loop` share their commands. This is all that differs.
 import type { Command } from 'commander';
-import type { LoopResult, LoopRunState } from '../../loops/run/run-types.js';
+import type { LoopResult, LoopRunState } from '../../loops/index.js';
 import { addExamples } from '../command.js';
 import { EXIT } from '../exit-codes.js';
 

@@ -1,6 +1,6 @@
 import { counted, truncated } from '../../base/wording.js';
 import { oneLine } from '../../formats/text.js';
-import type { LoopEvent } from '../../loops/run/run-types.js';
+import type { LoopEvent } from '../../loops/index.js';
 import { styled } from '../output.js';
 import { duration } from './run-text.js';
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { resumeLoop } from '../../operations/loops/run.js';
+import { resumeLoop } from '../../loops/index.js';
 import { addRunFlags, attend, type RunFlags, settingsOf } from './attend.js';
 import { loopArgument } from './loop-argument.js';
 import { addLoopExamples } from './program.js';

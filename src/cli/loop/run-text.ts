@@ -1,8 +1,8 @@
 import { counted } from '../../base/wording.js';
 import { shellWord } from '../../formats/shell.js';
 import { oneLine } from '../../formats/text.js';
-import type { Ask, LoopResult, LoopRunState } from '../../loops/run/run-types.js';
-import { withCommand } from '../../operations/loops/asks.js';
+import type { Ask, LoopResult, LoopRunState } from '../../loops/index.js';
+import { withCommand } from '../../loops/index.js';
 import { type Style, styled } from '../output.js';
 
 type Status = LoopRunState['status'];

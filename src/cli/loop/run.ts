@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
-import { planLoop, startLoop } from '../../operations/loops/run.js';
-import { expandedDefinition } from '../../operations/loops/show.js';
+import { expandedDefinition, planLoop, startLoop } from '../../loops/index.js';
 import { projectOf, report, wholeNumber } from '../command.js';
 import { addRunFlags, attend, type RunFlags, settingsOf } from './attend.js';
 import { loopArgument } from './loop-argument.js';

@@ -1,6 +1,5 @@
 import { type Command, Option } from 'commander';
-import { openLoop } from '../../operations/loops/definitions.js';
-import { diagramOf, expandedDefinition, namesIssueMachine, subLoopsOf } from '../../operations/loops/show.js';
+import { diagramOf, expandedDefinition, namesIssueMachine, openLoop, subLoopsOf } from '../../loops/index.js';
 import { projectOf, report } from '../command.js';
 import { loopArgument } from './loop-argument.js';
 import { formatLoop } from './loop-text.js';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { stopLoop } from '../../operations/loops/runs.js';
+import { stopLoop } from '../../loops/index.js';
 import { projectOf, report } from '../command.js';
 import { EXIT } from '../exit-codes.js';
 import { loopArgument } from './loop-argument.js';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { counted } from '../../base/wording.js';
-import type { Violation } from '../../loops/loop.js';
-import { type Validation, validateAllLoops, validateLoop } from '../../operations/loops/definitions.js';
+import type { Violation } from '../../loops/index.js';
+import { type Validation, validateAllLoops, validateLoop } from '../../loops/index.js';
 import { projectOf, report } from '../command.js';
 import { EXIT } from '../exit-codes.js';
 import { styled } from '../output.js';

@@ -1,7 +1,5 @@
 import { oneLine } from '../../formats/text.js';
-import type { Answer } from '../../operations/recall/why-question.js';
-import type { FoundEntry } from '../../operations/recall/why-result.js';
-import type { Quote } from '../../recall/search/grounding.js';
+import type { Answer, FoundEntry, Quote } from '../../recall/index.js';
 import { actorText } from '../decisions/entry-text.js';
 import { styled } from '../output.js';
 

@@ -1,6 +1,6 @@
 import { truncated } from '../../base/wording.js';
 import { oneLine } from '../../formats/text.js';
-import type { Brief } from '../../recall/brief.js';
+import type { Brief } from '../../recall/index.js';
 import { shortId } from '../short-id.js';
 
 const WIDTH = 110;

@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { oneLine } from '../../formats/text.js';
-import { recallContext } from '../../operations/recall/context.js';
 import { fs } from '../../platform/fs.js';
-import type { Context } from '../../recall/context/choose.js';
+import type { Context } from '../../recall/index.js';
+import { recallContext } from '../../recall/index.js';
 import { addExamples, commonOptions, projectOf, report, wholeNumber } from '../command.js';
 import { note } from '../output.js';
 

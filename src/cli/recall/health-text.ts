@@ -1,8 +1,7 @@
 import { counted } from '../../base/wording.js';
-import { ENTRY_TYPES, STATUSES } from '../../decisions/entry.js';
+import { ENTRY_TYPES, STATUSES } from '../../decisions/index.js';
 import { oneLine } from '../../formats/text.js';
-import type { Health } from '../../operations/recall/health.js';
-import type { OutcomeRow } from '../../recall/health/outcomes.js';
+import type { Health, OutcomeRow } from '../../recall/index.js';
 import { styled } from '../output.js';
 import { formatTable } from '../table.js';
 import { briefLine } from './brief-text.js';

@@ -1,6 +1,6 @@
 import { counted } from '../../base/wording.js';
 import { oneLine } from '../../formats/text.js';
-import type { PathAnswer, PathResult } from '../../operations/recall/why-path.js';
+import type { PathAnswer, PathResult } from '../../recall/index.js';
 import { styled } from '../output.js';
 import { shortId } from '../short-id.js';
 import { briefLine } from './brief-text.js';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { type WhyResult, why } from '../../operations/recall/why.js';
 import { fs } from '../../platform/fs.js';
+import { type WhyResult, why } from '../../recall/index.js';
 import { addExamples, commonOptions, projectOf, wholeNumber } from '../command.js';
 import { print, printJson } from '../output.js';
 

@@ -1,7 +1,7 @@
 import { counted } from '../../base/wording.js';
 import { oneLine } from '../../formats/text.js';
-import type { Progress } from '../../workflow/run/progress.js';
-import { duration } from '../../workflow/run/tally.js';
+import type { Progress } from '../../workflow/index.js';
+import { duration } from '../../workflow/index.js';
 import { note, showLiveLines, styled } from '../output.js';
 import { styledState } from './results.js';
 

@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
-import { runReport } from '../../operations/run/report.js';
-import { reportMarkdown } from '../../workflow/run/report-markdown.js';
+import { reportMarkdown, runReport } from '../../workflow/index.js';
 import { addExamples, projectOf, report, wholeNumber } from '../command.js';
 
 export function define(command: Command): void {

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { LIMITS } from '../../base/limits.js';
-import { type RunInput, type RunReport, run } from '../../operations/run/run.js';
+import { type RunInput, type RunReport, run } from '../../workflow/index.js';
 import { addExamples, commaList, projectOf, report, wholeNumber } from '../command.js';
 import { EXIT } from '../exit-codes.js';
 import { interruptible } from './interrupt.js';

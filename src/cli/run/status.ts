@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
 import { oneLine } from '../../formats/text.js';
-import { type LiveLoop, liveLoops } from '../../operations/loops/live.js';
-import { type RunStatus, runStatus } from '../../operations/run/status.js';
-import { tally } from '../../workflow/run/tally.js';
+import { type LiveLoop, liveLoops } from '../../loops/index.js';
+import { type RunStatus, runStatus, tally } from '../../workflow/index.js';
 import { addExamples, projectOf, report } from '../command.js';
 import { formatTable } from '../table.js';
 import { styledState } from './results.js';

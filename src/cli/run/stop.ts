@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
 import { shellWord } from '../../formats/shell.js';
-import { liveLoops } from '../../operations/loops/live.js';
-import { runStatus } from '../../operations/run/status.js';
-import { stop } from '../../operations/run/stop.js';
+import { liveLoops } from '../../loops/index.js';
+import { runStatus, stop } from '../../workflow/index.js';
 import { addExamples, projectOf, report } from '../command.js';
 import { note } from '../output.js';
 

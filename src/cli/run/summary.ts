@@ -1,8 +1,7 @@
 import { counted } from '../../base/wording.js';
 import { oneLine } from '../../formats/text.js';
-import type { RunReport } from '../../operations/run/run.js';
-import type { IssueOutcome } from '../../workflow/run/progress.js';
-import { costOf, tally } from '../../workflow/run/tally.js';
+import type { IssueOutcome, RunReport } from '../../workflow/index.js';
+import { costOf, tally } from '../../workflow/index.js';
 import { styled } from '../output.js';
 import { formatOutcome } from '../steps/decide-view.js';
 import { shortened } from '../steps/score-table.js';

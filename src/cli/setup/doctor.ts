@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { formatDiagnostic } from '../../base/diagnostics.js';
 import { counted } from '../../base/wording.js';
-import type { Check } from '../../operations/setup/doctor/check.js';
-import { type DoctorReport, doctor } from '../../operations/setup/doctor/doctor.js';
+import type { Check } from '../../setup/index.js';
+import { type DoctorReport, doctor } from '../../setup/index.js';
 import { addExamples, commonOptions, report } from '../command.js';
 import { EXIT } from '../exit-codes.js';
 import { type Style, styled } from '../output.js';

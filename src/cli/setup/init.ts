@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { TiebreakError } from '../../base/errors.js';
-import { type InitPlan, type InitReport, init } from '../../operations/setup/init/init.js';
+import { type InitPlan, type InitReport, init } from '../../setup/index.js';
 import { addExamples, commonOptions, projectOf, report } from '../command.js';
 import { isInteractive, note } from '../output.js';
 import { formatTable } from '../table.js';

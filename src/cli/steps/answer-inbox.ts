@@ -1,10 +1,10 @@
 import { TiebreakError } from '../../base/errors.js';
-import { type InboxItem, listInbox } from '../../operations/inbox.js';
-import { waitingAsks } from '../../operations/loops/asks.js';
-import { answer } from '../../operations/steps/decide.js';
+import { type InboxItem, listInbox } from '../../inbox/index.js';
+import { waitingAsks } from '../../loops/index.js';
 import { runningStep } from '../../project/person.js';
 import type { Project } from '../../project/project.js';
-import type { PersonAnswer } from '../../workflow/decide/choice.js';
+import type { PersonAnswer } from '../../workflow/index.js';
+import { answer } from '../../workflow/index.js';
 import { EXIT } from '../exit-codes.js';
 import { print, warn } from '../output.js';
 import { askPerson, pickFrom } from './ask-person.js';

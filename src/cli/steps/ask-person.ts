@@ -1,8 +1,8 @@
 import { isCancel, select, text } from '@clack/prompts';
 import { errorMessage, UsageError } from '../../base/errors.js';
 import { oneLine } from '../../formats/text.js';
-import { choiceOf, type Reply } from '../../workflow/decide/choice.js';
-import type { OptionReport, QuestionReport } from '../../workflow/decide/report.js';
+import type { OptionReport, QuestionReport } from '../../workflow/index.js';
+import { choiceOf, type Reply } from '../../workflow/index.js';
 import { printable } from '../output.js';
 import { shortened } from './score-table.js';
 

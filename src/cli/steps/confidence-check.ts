@@ -1,9 +1,7 @@
 import type { Command } from 'commander';
-import { confidenceCheck } from '../../operations/steps/confidence-check.js';
-import type { StepResult } from '../../operations/steps/run-step.js';
 import { openProject } from '../../project/project.js';
-import type { ConfidenceReport } from '../../workflow/confidence/check-confidence.js';
-import { STOP_BELOW } from '../../workflow/confidence/criteria.js';
+import type { ConfidenceReport, StepResult } from '../../workflow/index.js';
+import { confidenceCheck, STOP_BELOW } from '../../workflow/index.js';
 import { addExamples, commonOptions, report } from '../command.js';
 import { EXIT } from '../exit-codes.js';
 import { warn } from '../output.js';

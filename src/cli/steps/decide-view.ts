@@ -1,6 +1,6 @@
 import { oneLine } from '../../formats/text.js';
-import { answerCommand } from '../../workflow/decide/answer-command.js';
-import type { DecideReport, QuestionReport } from '../../workflow/decide/report.js';
+import type { DecideReport, QuestionReport } from '../../workflow/index.js';
+import { answerCommand } from '../../workflow/index.js';
 import { styled } from '../output.js';
 import { formatScoreTable } from './score-table.js';
 

@@ -1,11 +1,9 @@
 import { type Command, Option } from 'commander';
 import { UsageError } from '../../base/errors.js';
-import { answer, decide, validate } from '../../operations/steps/decide.js';
 import { runningStep } from '../../project/person.js';
 import type { Project } from '../../project/project.js';
-import type { Reply } from '../../workflow/decide/choice.js';
-import type { QuestionReport } from '../../workflow/decide/report.js';
-import type { Decider } from '../../workflow/decide/verdict.js';
+import type { Decider, QuestionReport, Reply } from '../../workflow/index.js';
+import { answer, decide, validate } from '../../workflow/index.js';
 import { addExamples, commonOptions, projectOf, report } from '../command.js';
 import { EXIT } from '../exit-codes.js';
 import { isInteractive, print } from '../output.js';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { oneLine } from '../../formats/text.js';
-import { type Inbox, type InboxItem, listInbox } from '../../operations/inbox.js';
+import { type Inbox, type InboxItem, listInbox } from '../../inbox/index.js';
 import { formatSetAsideDeltas, formatWaitingClaims } from '../architecture/claim-text.js';
 import { addExamples, commonOptions, projectOf, report } from '../command.js';
 import { formatAsk } from '../loop/run-text.js';

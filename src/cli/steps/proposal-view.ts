@@ -1,5 +1,5 @@
 import { oneLine } from '../../formats/text.js';
-import type { Proposal } from '../../operations/inbox.js';
+import type { Proposal } from '../../inbox/index.js';
 import { evidenceCells } from '../decisions/evidence-text.js';
 import { styled } from '../output.js';
 import { shortId } from '../short-id.js';

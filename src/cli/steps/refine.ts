@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { refine } from '../../operations/steps/refine.js';
+import { refine } from '../../workflow/index.js';
 import { addExamples, projectOf, report } from '../command.js';
 import { addStepOptions, describeChange, describeFlag, noteTokens, type StepFlags } from './step-command.js';
 

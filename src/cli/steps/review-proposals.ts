@@ -1,11 +1,11 @@
 import { isCancel, selectKey } from '@clack/prompts';
 import { TiebreakError } from '../../base/errors.js';
-import { confirmEntry } from '../../operations/decisions/confirm.js';
-import { dismissEntry } from '../../operations/decisions/dismiss.js';
-import { showEntry } from '../../operations/decisions/show.js';
-import type { Proposal } from '../../operations/inbox.js';
+import { confirmEntry } from '../../decisions/index.js';
+import type { Proposal } from '../../inbox/index.js';
 import { runningStep } from '../../project/person.js';
 import type { Project } from '../../project/project.js';
+import { showEntry } from '../../recall/index.js';
+import { dismissEntry } from '../../workflow/index.js';
 import { noteEffects } from '../decisions/change-command.js';
 import { EXIT } from '../exit-codes.js';
 import { print, warn } from '../output.js';

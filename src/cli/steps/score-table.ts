@@ -1,7 +1,7 @@
 import { truncated } from '../../base/wording.js';
 import { oneLine } from '../../formats/text.js';
-import type { OptionReport, QuestionReport } from '../../workflow/decide/report.js';
-import { CRITERIA } from '../../workflow/scoring/scorecard.js';
+import type { OptionReport, QuestionReport } from '../../workflow/index.js';
+import { CRITERIA } from '../../workflow/index.js';
 import { styled } from '../output.js';
 import { formatTable } from '../table.js';
 

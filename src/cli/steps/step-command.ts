@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { StepResult } from '../../operations/steps/run-step.js';
+import type { StepResult } from '../../workflow/index.js';
 import { note } from '../output.js';
 
 export interface StepFlags {

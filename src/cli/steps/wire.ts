@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { wire } from '../../operations/steps/wire.js';
+import { wire } from '../../workflow/index.js';
 import { addExamples, projectOf, report } from '../command.js';
 import { addStepOptions, describeChange, noteTokens, type StepFlags } from './step-command.js';
 

@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
-import type { CleanedWork, CleanReport } from '../../operations/worktrees/clean.js';
-import type { KeptWork } from '../../operations/worktrees/list.js';
+import type { CleanedWork, CleanReport, KeptWork } from '../../workflow/index.js';
 import { report } from '../command.js';
 import { EXIT } from '../exit-codes.js';
 import { styledState } from '../run/results.js';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { UsageError } from '../../base/errors.js';
-import { listWorktrees } from '../../operations/worktrees/list.js';
+import { listWorktrees } from '../../workflow/index.js';
 import { addExamples, projectOf, report } from '../command.js';
 import { formatWorktrees, reportCleaning } from './view.js';
 
@@ -13,7 +13,7 @@ export function define(command: Command): void {
       if (input.force && !clean) throw new UsageError('--force does nothing alone', { remedy: 'Add --clean.' });
       const project = await projectOf(command);
       if (!clean) return report(command, await listWorktrees(project), formatWorktrees);
-      const { cleanWorktrees } = await import('../../operations/worktrees/clean.js');
+      const { cleanWorktrees } = await import('../../workflow/index.js');
       reportCleaning(command, await cleanWorktrees(project, input));
     });
   addExamples(command, 'tiebreak worktrees', 'tiebreak worktrees --clean --dry-run');

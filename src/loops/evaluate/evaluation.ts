@@ -1,5 +1,5 @@
 import { truncated } from '../../base/wording.js';
-import type { Host, HostFailure } from '../../hosts/host.js';
+import type { Host, HostFailure } from '../../hosts/index.js';
 import type { Project } from '../../project/project.js';
 import type { Evaluator } from '../loop.js';
 import type { Scope } from '../template/scope.js';

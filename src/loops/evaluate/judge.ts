@@ -1,8 +1,7 @@
 import { judgeReplyFormat } from '../../formats/generated/judge-reply.js';
 import type { Format } from '../../formats/schema.js';
-import type { HostFailure } from '../../hosts/host.js';
-import { NO_ISSUE } from '../../hosts/meter.js';
-import { projectRedactor } from '../../hosts/redact.js';
+import type { HostFailure } from '../../hosts/index.js';
+import { NO_ISSUE, projectRedactor } from '../../hosts/index.js';
 import { interpolate } from '../template/interpolate.js';
 import type { EvaluationInput, EvaluationResult, Spec } from './evaluation.js';
 import { isQuoted } from './evidence.js';

@@ -1,9 +1,9 @@
 // A waiting run's journal ends with its question, and an answer is one more record after that.
 import { ChangedError, TiebreakError, UsageError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
-import { appendToJournal, lastRecord } from '../../engine/journal.js';
-import type { RunStore } from '../../engine/run-store.js';
-import { projectRedactor } from '../../hosts/redact.js';
+import type { RunStore } from '../../engine/index.js';
+import { appendToJournal, lastRecord } from '../../engine/index.js';
+import { projectRedactor } from '../../hosts/index.js';
 import { tryLock } from '../../platform/lock.js';
 import type { Project } from '../../project/project.js';
 import { askIn } from './fold.js';

@@ -2,9 +2,8 @@
 import { timestamp } from '../../base/clock.js';
 import { errorMessage } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
-import type { LiveRun } from '../../engine/durable-run.js';
-import { endLeftovers } from '../../hosts/leftovers.js';
-import { projectRedactor } from '../../hosts/redact.js';
+import type { LiveRun } from '../../engine/index.js';
+import { endLeftovers, projectRedactor } from '../../hosts/index.js';
 import { processRecordsIn } from '../../platform/process-record.js';
 import { type ProcessSeries, startSeries } from '../../platform/process-series.js';
 import type { Project } from '../../project/project.js';

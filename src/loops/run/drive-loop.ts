@@ -1,5 +1,5 @@
 import type { AnyStateMachine } from 'xstate';
-import { drive } from '../../engine/driver.js';
+import { drive } from '../../engine/index.js';
 import type { Loop } from '../loop.js';
 import { eventsAfter } from './events.js';
 import { frameKey, timeSpent } from './fold.js';

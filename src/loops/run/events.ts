@@ -1,4 +1,4 @@
-import { streamJournal } from '../../engine/journal.js';
+import { streamJournal } from '../../engine/index.js';
 import { emptyFold, foldRecord, visitOf } from './fold.js';
 import type { Ending, Visit } from './progress.js';
 import type { LoopEvent, LoopEventBody, LoopRunState } from './run-types.js';

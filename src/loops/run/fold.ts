@@ -1,8 +1,7 @@
 // Reads a loop's journal down to where the run stands, in memory that does not grow with its length.
-import { type JournalRecord, streamJournal } from '../../engine/journal.js';
+import { type JournalRecord, streamJournal } from '../../engine/index.js';
 import type { StepRecord } from '../../formats/generated/journal-record.js';
-import { NO_USAGE, type Usage } from '../../hosts/host.js';
-import { addUsage } from '../../hosts/meter.js';
+import { addUsage, NO_USAGE, type Usage } from '../../hosts/index.js';
 import { advance, begin, type Ending, type Progress, type Start, type Visit } from './progress.js';
 import type { Ask } from './run-types.js';
 

@@ -1,5 +1,5 @@
 import { errorMessage } from '../../base/errors.js';
-import type { HostFailure } from '../../hosts/host.js';
+import type { HostFailure } from '../../hosts/index.js';
 import { defaultEvaluator, evaluate } from '../evaluate/evaluate.js';
 import type { EvaluationResult } from '../evaluate/evaluation.js';
 import type { Evaluator } from '../loop.js';

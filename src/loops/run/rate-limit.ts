@@ -1,4 +1,4 @@
-import type { HostFailure } from '../../hosts/host.js';
+import type { HostFailure } from '../../hosts/index.js';
 import type { Move } from './progress.js';
 import { exhausted, halt, type Junction, moveTo } from './route.js';
 

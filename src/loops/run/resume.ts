@@ -1,6 +1,6 @@
 import { TiebreakError } from '../../base/errors.js';
-import { lastRecord, streamJournal } from '../../engine/journal.js';
-import type { RunStore } from '../../engine/run-store.js';
+import type { RunStore } from '../../engine/index.js';
+import { lastRecord, streamJournal } from '../../engine/index.js';
 import type { Project } from '../../project/project.js';
 import type { Loop } from '../loop.js';
 import { askIn, type Fold, foldJournal } from './fold.js';

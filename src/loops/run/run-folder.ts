@@ -1,13 +1,13 @@
 // `${context.run_dir}`: one folder for each run, named after its instance id.
 import { join } from 'node:path';
 import { timestamp } from '../../base/clock.js';
-import { streamJournal } from '../../engine/journal.js';
-import type { RunStore } from '../../engine/run-store.js';
+import type { RunStore } from '../../engine/index.js';
+import { streamJournal } from '../../engine/index.js';
 import { fileError } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
 import { pathToChange } from '../../project/links.js';
+import { inLoopFolder } from '../../project/loop-folder.js';
 import type { Project } from '../../project/project.js';
-import { inLoopFolder } from '../folder.js';
 import { fileName } from './stores.js';
 
 export function runDir(project: Project, instance: string): string {

@@ -1,6 +1,6 @@
 import { timestamp } from '../../base/clock.js';
 import { shortHash } from '../../base/hash.js';
-import { withDurableRun } from '../../engine/durable-run.js';
+import { withDurableRun } from '../../engine/index.js';
 import type { Project } from '../../project/project.js';
 import type { Loop } from '../loop.js';
 import type { Services } from '../steps.js';

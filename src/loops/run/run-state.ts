@@ -1,5 +1,5 @@
 // What the journals say of loop runs. It loads neither the machine nor a host.
-import type { RunStore } from '../../engine/run-store.js';
+import type { RunStore } from '../../engine/index.js';
 import type { Project } from '../../project/project.js';
 import { foldJournal, timeSpent } from './fold.js';
 import type { LoopRunState } from './run-types.js';

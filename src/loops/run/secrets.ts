@@ -1,5 +1,5 @@
-import type { Journal } from '../../engine/journal.js';
-import type { Redactor } from '../../hosts/redact.js';
+import type { Journal } from '../../engine/index.js';
+import type { Redactor } from '../../hosts/index.js';
 
 /** A copy of plain JSON without the environment's secrets. */
 export function withoutSecrets<T>(value: T, { content }: Redactor): T {

@@ -1,5 +1,5 @@
-import type { Journal } from '../../engine/journal.js';
-import type { HostFailure } from '../../hosts/host.js';
+import type { Journal } from '../../engine/index.js';
+import type { HostFailure } from '../../hosts/index.js';
 import type { ProcessSeries } from '../../platform/process-series.js';
 import type { Project } from '../../project/project.js';
 import type { Loop, LoopState } from '../loop.js';

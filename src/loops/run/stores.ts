@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { TiebreakError } from '../../base/errors.js';
 import { shortHash } from '../../base/hash.js';
-import { type RunStore, runStore } from '../../engine/run-store.js';
+import { type RunStore, runStore } from '../../engine/index.js';
 import { listNames } from '../../platform/files.js';
 import type { Project } from '../../project/project.js';
 

@@ -1,6 +1,6 @@
 // One visit to a state: act, capture, evaluate, route.
 import { TiebreakError } from '../../base/errors.js';
-import { type HostFailure, isFatal } from '../../hosts/host.js';
+import { type HostFailure, isFatal } from '../../hosts/index.js';
 import type { Loop } from '../loop.js';
 import { askPerson, runPrompt, runShell, runStep } from './act.js';
 import { judge } from './judge.js';

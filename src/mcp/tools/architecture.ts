@@ -1,7 +1,5 @@
 import * as z from 'zod';
-import { inspectEntity } from '../../operations/architecture/entity.js';
-import { architectureGraph } from '../../operations/architecture/graph.js';
-import { whatIf } from '../../operations/architecture/what-if.js';
+import { architectureGraph, inspectEntity, whatIf } from '../../graph/index.js';
 import { filled, name } from '../arguments.js';
 import { pageOf, paging, withPage } from '../page.js';
 import { defineTool } from '../tool.js';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { audit } from '../../operations/enforce/audit/audit.js';
+import { audit } from '../../rules/index.js';
 import { name } from '../arguments.js';
 import { pageOf, paging, withPage } from '../page.js';
 import { defineTool } from '../tool.js';

@@ -1,9 +1,8 @@
 import * as z from 'zod';
 import { UsageError } from '../../base/errors.js';
-import { ENFORCEMENTS, ENTRY_TYPES, STATUSES, statementOf } from '../../decisions/entry.js';
-import { listEntries } from '../../operations/decisions/list.js';
-import type { ListedEntry } from '../../operations/decisions/listed-entry.js';
-import { showEntry } from '../../operations/decisions/show.js';
+import type { ListedEntry } from '../../decisions/index.js';
+import { ENFORCEMENTS, ENTRY_TYPES, STATUSES, statementOf } from '../../decisions/index.js';
+import { listEntries, showEntry } from '../../recall/index.js';
 import { filled, name } from '../arguments.js';
 import { clip } from '../fit.js';
 import { offset, pageOf, paging, textPageOf } from '../page.js';

@@ -1,9 +1,6 @@
 import * as z from 'zod';
-import { STATUSES } from '../../issues/issue.js';
-import { listInbox } from '../../operations/inbox.js';
-import { listIssues } from '../../operations/issues/list.js';
-import { searchIssues } from '../../operations/issues/search.js';
-import { issueText, showIssue } from '../../operations/issues/show.js';
+import { listInbox } from '../../inbox/index.js';
+import { issueText, listIssues, STATUSES, searchIssues, showIssue } from '../../issues/index.js';
 import { relativePath } from '../../project/project.js';
 import { filled, name, names } from '../arguments.js';
 import { offset, pageOf, paging, textPageOf, withPage } from '../page.js';

@@ -1,8 +1,8 @@
 // The only tools that write. Each adds something for a person to settle, and settles nothing.
 import * as z from 'zod';
 import { LIMITS } from '../../base/limits.js';
-import { type Proposed, proposeDecision } from '../../operations/decisions/propose.js';
-import { raiseQuestion } from '../../operations/issues/raise-question.js';
+import { type Proposed, proposeDecision } from '../../capture/index.js';
+import { raiseQuestion } from '../../workflow/index.js';
 import { filled, name, names, pathInside, text } from '../arguments.js';
 import { defineTool } from '../tool.js';
 import { rowOf } from './decisions.js';

@@ -1,9 +1,7 @@
 import * as z from 'zod';
 import { UsageError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
-import { decisionHealth, type Health } from '../../operations/recall/health.js';
-import { whyPath } from '../../operations/recall/why-path.js';
-import { searchDecisions, whyQuestion } from '../../operations/recall/why-question.js';
+import { decisionHealth, type Health, searchDecisions, whyPath, whyQuestion } from '../../recall/index.js';
 import { filled, name, pathInside } from '../arguments.js';
 import { pageOf, paging, rankedPage, withPage } from '../page.js';
 import { defineTool } from '../tool.js';

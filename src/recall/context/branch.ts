@@ -1,5 +1,5 @@
-import { type Entry, statementOf } from '../../decisions/entry.js';
-import { categoriesOf } from '../../issues/issue-files.js';
+import { type Entry, statementOf } from '../../decisions/index.js';
+import { categoriesOf } from '../../issues/index.js';
 import { git, splitOnNul, tryGit } from '../../platform/git.js';
 import type { Project } from '../../project/project.js';
 import { termsOf } from '../search/terms.js';

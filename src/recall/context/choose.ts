@@ -1,5 +1,5 @@
-import type { Log } from '../../decisions/log.js';
-import { activeEntries } from '../../decisions/status.js';
+import type { Log } from '../../decisions/index.js';
+import { activeEntries } from '../../decisions/index.js';
 import type { Project } from '../../project/project.js';
 import { recordFolders } from '../../project/sources.js';
 import { branchFiles, branchIssue, namedByBranch } from './branch.js';

@@ -1,6 +1,5 @@
 import { truncated } from '../../base/wording.js';
-import { type Entry, isProvisional, statementOf } from '../../decisions/entry.js';
-import { isRequiredRule } from '../../decisions/required-rule.js';
+import { type Entry, isProvisional, isRequiredRule, statementOf } from '../../decisions/index.js';
 import { codeSpan } from '../../formats/markdown-text.js';
 import { oneLine } from '../../formats/text.js';
 import type { Ranked, Reason } from './relevance.js';

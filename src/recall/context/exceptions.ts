@@ -1,7 +1,5 @@
-import { coveredPaths, type Occasion, whyIdle } from '../../decisions/exceptions.js';
-import type { Log } from '../../decisions/log.js';
-import { isRequiredRule } from '../../decisions/required-rule.js';
-import { activeEntries } from '../../decisions/status.js';
+import type { Log } from '../../decisions/index.js';
+import { activeEntries, coveredPaths, isRequiredRule, type Occasion, whyIdle } from '../../decisions/index.js';
 import { type Subject, unlessBroken } from './rank.js';
 import { isAbout, type Ranked, type Reason } from './relevance.js';
 

@@ -1,8 +1,6 @@
 import type { Diagnostic } from '../../base/diagnostics.js';
-import type { Entry } from '../../decisions/entry.js';
-import type { Log } from '../../decisions/log.js';
-import { isRequiredRule } from '../../decisions/required-rule.js';
-import { activeEntries } from '../../decisions/status.js';
+import type { Entry, Log } from '../../decisions/index.js';
+import { activeEntries, isRequiredRule } from '../../decisions/index.js';
 import { BrokenPattern } from '../../formats/pattern.js';
 import { claimMatcher, claimsOf } from '../governing.js';
 import type { History } from '../history/history.js';

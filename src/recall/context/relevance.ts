@@ -1,5 +1,5 @@
-import type { Entry } from '../../decisions/entry.js';
-import { idKey } from '../../issues/issue.js';
+import type { Entry } from '../../decisions/index.js';
+import { idKey } from '../../issues/index.js';
 
 /** How an entry bears on the work. `match` is the file or the issue that ties them. */
 export interface Reason {

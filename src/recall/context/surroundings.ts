@@ -1,5 +1,5 @@
-import type { Log } from '../../decisions/log.js';
-import { activeEntries } from '../../decisions/status.js';
+import type { Log } from '../../decisions/index.js';
+import { activeEntries } from '../../decisions/index.js';
 import { kindOf } from '../../formats/file-kinds.js';
 import { imports, moduleWord } from '../../formats/importers.js';
 import type { Project } from '../../project/project.js';

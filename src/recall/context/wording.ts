@@ -1,6 +1,5 @@
-import { type Entry, statementOf } from '../../decisions/entry.js';
-import type { Log } from '../../decisions/log.js';
-import { activeEntries } from '../../decisions/status.js';
+import type { Log } from '../../decisions/index.js';
+import { activeEntries, type Entry, statementOf } from '../../decisions/index.js';
 import { relatedEntries } from '../search/related.js';
 import { termsOf } from '../search/terms.js';
 

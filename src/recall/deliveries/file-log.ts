@@ -1,8 +1,5 @@
-import type { Entry } from '../../decisions/entry.js';
-import type { Log } from '../../decisions/log.js';
-import { readLogFiles } from '../../decisions/log-files.js';
-import { keyOf, parseLog } from '../../decisions/parse-log.js';
-import { activeEntries } from '../../decisions/status.js';
+import type { Entry, Log } from '../../decisions/index.js';
+import { activeEntries, keyOf, parseLog, readLogFiles } from '../../decisions/index.js';
 import type { Project } from '../../project/project.js';
 import { claimsOf } from '../governing.js';
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Diagnostic } from '../../base/diagnostics.js';
 import { shortHash } from '../../base/hash.js';
 import { LIMITS } from '../../base/limits.js';
-import { collectFault } from '../../decisions/log-files.js';
+import { collectFault } from '../../decisions/index.js';
 import { type Delivery, deliveryFormat } from '../../formats/generated/delivery.js';
 import { fileError, listNames, readBytes } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';

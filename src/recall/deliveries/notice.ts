@@ -1,4 +1,4 @@
-import { type Entry, instantOf, isProvisional, statementOf } from '../../decisions/entry.js';
+import { type Entry, instantOf, isProvisional, statementOf } from '../../decisions/index.js';
 import { shellLine } from '../../formats/shell.js';
 import { oneLine } from '../../formats/text.js';
 import type { Governing } from '../governing.js';

@@ -1,5 +1,5 @@
-import type { Entry } from '../../decisions/entry.js';
-import { idKey } from '../../issues/issue.js';
+import type { Entry } from '../../decisions/index.js';
+import { idKey } from '../../issues/index.js';
 
 export interface Conflict {
   readonly kind: 'linked' | 'answers' | 'successors';

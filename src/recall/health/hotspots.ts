@@ -1,4 +1,4 @@
-import type { Entry } from '../../decisions/entry.js';
+import type { Entry } from '../../decisions/index.js';
 import { kindOf } from '../../formats/file-kinds.js';
 import { isSweep } from '../history/co-change.js';
 import { dateOf, type History, lastChange } from '../history/history.js';

@@ -1,4 +1,4 @@
-import { type Entry, instantOf } from '../../decisions/entry.js';
+import { type Entry, instantOf } from '../../decisions/index.js';
 
 type Result = NonNullable<Entry['outcome']>['result'];
 

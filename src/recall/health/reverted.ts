@@ -1,6 +1,5 @@
-import { type Entry, statementOf } from '../../decisions/entry.js';
-import { idKey } from '../../issues/issue.js';
-import { keywordsOf } from '../../issues/questions/words.js';
+import { type Entry, statementOf } from '../../decisions/index.js';
+import { idKey, keywordsOf } from '../../issues/index.js';
 import { dateOf, type History, type Revert } from '../history/history.js';
 import { arrivalOf, citedCommits, filesOf, laterThan } from '../history/staleness.js';
 

@@ -1,5 +1,5 @@
 import { TiebreakError } from '../../base/errors.js';
-import { logPaths } from '../../decisions/log-files.js';
+import { logPaths } from '../../decisions/index.js';
 import type { GitLayout } from '../../platform/git-layout.js';
 import type { Project } from '../../project/project.js';
 import { headOf, shallowEnds } from './head.js';

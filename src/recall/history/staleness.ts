@@ -1,4 +1,4 @@
-import { type Entry, instantOf } from '../../decisions/entry.js';
+import { type Entry, instantOf } from '../../decisions/index.js';
 import { type Claim, claimMatcher, claimsOf } from '../governing.js';
 import type { History } from './history.js';
 

@@ -1,5 +1,4 @@
-import type { Entry } from '../../decisions/entry.js';
-import type { Log } from '../../decisions/log.js';
+import type { Entry, Log } from '../../decisions/index.js';
 import { pathMatcher } from '../../formats/glob.js';
 import { claimsOf, naming } from '../governing.js';
 

@@ -1,6 +1,5 @@
-import type { Entry, Status } from '../../decisions/entry.js';
-import type { Log } from '../../decisions/log.js';
-import { statusOf, successorsOf } from '../../decisions/status.js';
+import type { Entry, Log, Status } from '../../decisions/index.js';
+import { statusOf, successorsOf } from '../../decisions/index.js';
 import { type Support, supportOf } from './grounding.js';
 import { passagesOf, type ReadReference } from './passages.js';
 import { rankByText } from './rank.js';

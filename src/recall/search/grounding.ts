@@ -1,4 +1,4 @@
-import type { Entry } from '../../decisions/entry.js';
+import type { Entry } from '../../decisions/index.js';
 import { oneLine } from '../../formats/text.js';
 import type { Passage } from './passages.js';
 import { compoundsOf, termsOf, wordsOf } from './terms.js';

@@ -1,6 +1,6 @@
 import { sha256, shortHash } from '../../base/hash.js';
-import type { Entry } from '../../decisions/entry.js';
-import type { Embedder } from '../../hosts/openai/embeddings.js';
+import type { Entry } from '../../decisions/index.js';
+import type { Embedder } from '../../hosts/index.js';
 import type { Cache } from '../../platform/cache.js';
 import type { Passage } from './passages.js';
 

@@ -1,4 +1,4 @@
-import { type Entry, statementOf } from '../../decisions/entry.js';
+import { type Entry, statementOf } from '../../decisions/index.js';
 
 /** A stretch of an entry's own text, or of its evidence. */
 export interface Passage {

@@ -1,4 +1,4 @@
-import type { Entry } from '../../decisions/entry.js';
+import type { Entry } from '../../decisions/index.js';
 import { termsOf } from './terms.js';
 import { holdersOf, type TextIndex } from './text-index.js';
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { TiebreakError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
-import { type Ref, refHash, staysInside } from '../../decisions/refs/ref.js';
+import { type Ref, refHash, staysInside } from '../../decisions/index.js';
 import { decodeText } from '../../formats/text.js';
 import { readBytes } from '../../platform/files.js';
 import type { Project } from '../../project/project.js';

@@ -1,4 +1,4 @@
-import type { Log } from '../../decisions/log.js';
+import type { Log } from '../../decisions/index.js';
 import type { Cache } from '../../platform/cache.js';
 import { type Match, rankByText } from './rank.js';
 import { textIndexOf } from './text-index.js';

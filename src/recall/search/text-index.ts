@@ -1,5 +1,5 @@
 import { sha256 } from '../../base/hash.js';
-import type { Entry } from '../../decisions/entry.js';
+import type { Entry } from '../../decisions/index.js';
 import { type Cache, noCache } from '../../platform/cache.js';
 import { type Passage, passagesOf, type ReadReference, tagsOf } from './passages.js';
 import { compoundsOf, termsOf } from './terms.js';

@@ -10,24 +10,24 @@ export const ACTIONS: Routes<Actions> = {
   '/api/answer': {
     fields: { id: 'text', question: 'text', seen: 'text', choose: 'text', reason: 'text' },
     required: ['id', 'question', 'seen', 'choose'],
-    run: async (project, input) => (await import('../../operations/steps/decide.js')).answer(project, input),
+    run: async (project, input) => (await import('../../workflow/index.js')).answer(project, input),
   },
   '/api/loop-answer': {
     fields: { loop: 'text', answer: 'text', hash: 'text' },
     required: ['loop', 'answer', 'hash'],
-    run: async (project, input) => (await import('../../operations/loops/asks.js')).answerLoop(project, input),
+    run: async (project, input) => (await import('../../loops/index.js')).answerLoop(project, input),
   },
   '/api/confirm': {
     ...WITH_REASON,
-    run: async (project, input) => (await import('../../operations/decisions/confirm.js')).confirmEntry(project, input),
+    run: async (project, input) => (await import('../../decisions/index.js')).confirmEntry(project, input),
   },
   '/api/dismiss': {
     ...WITH_REASON,
-    run: async (project, input) => (await import('../../operations/decisions/dismiss.js')).dismissEntry(project, input),
+    run: async (project, input) => (await import('../../workflow/index.js')).dismissEntry(project, input),
   },
   '/api/undo': {
     ...WITH_REASON,
-    run: async (project, input) => (await import('../../operations/decisions/undo.js')).undoChange(project, input),
+    run: async (project, input) => (await import('../../decisions/index.js')).undoChange(project, input),
   },
   '/api/review': {
     fields: {
@@ -36,19 +36,18 @@ export const ACTIONS: Routes<Actions> = {
     },
     required: ['id', 'verdict'],
     async run(project, { id, verdict, reason, ...correction }) {
-      const { reviewRecord } = await import('../../operations/architecture/review.js');
+      const { reviewRecord } = await import('../../graph/index.js');
       return reviewRecord(project, { id, verdict, reason, correction });
     },
   },
   '/api/undo-review': {
     ...WITH_REASON,
-    run: async (project, input) => (await import('../../operations/architecture/review.js')).undoReview(project, input),
+    run: async (project, input) => (await import('../../graph/index.js')).undoReview(project, input),
   },
   '/api/outcome': {
     fields: { id: 'text', result: OUTCOME, notes: 'text', force: 'flag', reason: 'text' },
     required: ['id', 'result'],
-    run: async (project, input) =>
-      (await import('../../operations/decisions/outcome.js')).recordOutcome(project, input),
+    run: async (project, input) => (await import('../../decisions/index.js')).recordOutcome(project, input),
   },
   '/api/promote': {
     fields: {
@@ -56,7 +55,6 @@ export const ACTIONS: Routes<Actions> = {
       ...{ paths: 'texts', forbid: 'text', require: 'text' },
     },
     required: ['id'],
-    run: async (project, input) =>
-      (await import('../../operations/decisions/promote.js')).promoteDecision(project, input),
+    run: async (project, input) => (await import('../../decisions/index.js')).promoteDecision(project, input),
   },
 };

@@ -8,19 +8,16 @@ const CHOICES = { select: 'texts', scenario: 'text' } as const;
 export const GRAPH_QUERIES: Routes<GraphQueries> = {
   '/api/graph': {
     fields: CHOICES,
-    run: async (project, input) =>
-      (await import('../../operations/architecture/graph.js')).architectureGraph(project, selected(input)),
+    run: async (project, input) => (await import('../../graph/index.js')).architectureGraph(project, selected(input)),
   },
   '/api/what-if': {
     fields: { ...CHOICES, compare: 'text' },
-    run: async (project, input) =>
-      (await import('../../operations/architecture/what-if.js')).whatIf(project, selected(input)),
+    run: async (project, input) => (await import('../../graph/index.js')).whatIf(project, selected(input)),
   },
   '/api/entity': {
     fields: { ...CHOICES, entity: 'text' },
     required: ['entity'],
-    run: async (project, input) =>
-      (await import('../../operations/architecture/entity.js')).inspectEntity(project, selected(input)),
+    run: async (project, input) => (await import('../../graph/index.js')).inspectEntity(project, selected(input)),
   },
 };
 

@@ -1,9 +1,8 @@
 // The routes that read. Each loads its operation on first use, so that the first view waits for no other.
 import { basename } from 'node:path';
 import { BUILD } from '../../base/build.js';
-import { ENTRY_TYPES, STATUSES } from '../../decisions/entry.js';
-import { listInbox } from '../../operations/inbox.js';
-import { browseEntries, entryDetail } from '../../operations/overview/entries.js';
+import { ENTRY_TYPES, STATUSES } from '../../decisions/index.js';
+import { browseEntries, entryDetail, listInbox } from '../../inbox/index.js';
 import type { Queries } from '../api.js';
 import { ENFORCEMENT, OUTCOME } from './actions.js';
 import { GRAPH_QUERIES } from './architecture.js';
@@ -27,26 +26,24 @@ export const QUERIES: Routes<Queries> = {
   '/api/precedents': {
     fields: { id: 'text', question: 'text' },
     required: ['id'],
-    run: async (project, input) =>
-      (await import('../../operations/overview/precedents.js')).questionPrecedents(project, input),
+    run: async (project, input) => (await import('../../inbox/index.js')).questionPrecedents(project, input),
   },
   '/api/board': {
     fields: { text: 'text', limit: 'count' },
-    run: async (project, input) => (await import('../../operations/overview/board.js')).issueBoard(project, input),
+    run: async (project, input) => (await import('../../inbox/index.js')).issueBoard(project, input),
   },
-  '/api/machine': { fields: {}, run: async () => (await import('../../operations/overview/runs.js')).issueChart() },
+  '/api/machine': { fields: {}, run: async () => (await import('../../inbox/index.js')).issueChart() },
   '/api/timeline': {
     ...BY_ID,
-    run: async (project, input) =>
-      (await import('../../operations/overview/timeline.js')).issueTimeline(project, input),
+    run: async (project, input) => (await import('../../inbox/index.js')).issueTimeline(project, input),
   },
   '/api/runs': {
     fields: {},
-    run: async (project) => (await import('../../operations/overview/runs.js')).listRuns(project),
+    run: async (project) => (await import('../../inbox/index.js')).listRuns(project),
   },
   '/api/report': {
     fields: { run: 'count' },
-    run: async (project, { run }) => (await import('../../operations/run/report.js')).runReport(project, run),
+    run: async (project, { run }) => (await import('../../workflow/index.js')).runReport(project, run),
   },
   '/api/entries': {
     fields: {
@@ -63,11 +60,10 @@ export const QUERIES: Routes<Queries> = {
   '/api/why': {
     fields: { query: 'text', limit: 'count' },
     required: ['query'],
-    run: async (project, input) =>
-      (await import('../../operations/recall/why-question.js')).whyQuestion(project, input),
+    run: async (project, input) => (await import('../../recall/index.js')).whyQuestion(project, input),
   },
   '/api/health': {
     fields: {},
-    run: async (project) => (await import('../../operations/recall/health.js')).decisionHealth(project),
+    run: async (project) => (await import('../../recall/index.js')).decisionHealth(project),
   },
 };

@@ -4,7 +4,7 @@ import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import { errorCode, errorMessage, TiebreakError } from '../../base/errors.js';
-import { projectFingerprint } from '../../operations/overview/fingerprint.js';
+import { projectFingerprint } from '../../inbox/index.js';
 import { openProject } from '../../project/project.js';
 import { type AppOptions, createApp } from './app.js';
 import { watchChanges } from './changes.js';

@@ -1,8 +1,8 @@
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { resolveEvidence } from '../../../src/capture/evidence/resolve.js';
-import { stamped } from '../../../src/capture/export/stamp.js';
-import { showEntry } from '../../../src/operations/decisions/show.js';
+import { stamped } from '../../../src/decisions/evidence/export-stamp.js';
+import { resolveEvidence } from '../../../src/decisions/evidence/resolve.js';
+import { showEntry } from '../../../src/recall/show.js';
 import { gated } from '../../support/candidates.js';
 import { sandbox } from '../../support/sandbox.js';
 

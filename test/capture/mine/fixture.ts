@@ -1,7 +1,7 @@
+import { mineDecisions } from '../../../src/capture/mine/mine.js';
 import { readSoundLog } from '../../../src/decisions/read-log.js';
 import { statusOf } from '../../../src/decisions/status.js';
-import { mineDecisions } from '../../../src/operations/decisions/mine.js';
-import { verify } from '../../../src/operations/enforce/verify.js';
+import { verify } from '../../../src/rules/verify/verify.js';
 import { sandbox } from '../../support/sandbox.js';
 
 function said(source, text, place, more = {}) {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { mineDecisions } from '../../../src/operations/decisions/mine.js';
+import { mineDecisions } from '../../../src/capture/mine/mine.js';
 import { sandbox } from '../../support/sandbox.js';
 
 test.each([

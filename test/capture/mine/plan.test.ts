@@ -3,11 +3,11 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { targetsFirst, withLinks } from '../../../src/capture/mine/link-drafts.js';
 import { linksOf, supersededIds } from '../../../src/decisions/links.js';
-import { amendEntry } from '../../../src/operations/decisions/amend.js';
-import { compactLog } from '../../../src/operations/decisions/compact.js';
-import { confirmEntry } from '../../../src/operations/decisions/confirm.js';
-import { dismissEntry } from '../../../src/operations/decisions/dismiss.js';
-import { promoteDecision } from '../../../src/operations/decisions/promote.js';
+import { amendEntry } from '../../../src/decisions/use-cases/amend.js';
+import { compactLog } from '../../../src/decisions/use-cases/compact.js';
+import { confirmEntry } from '../../../src/decisions/use-cases/confirm.js';
+import { promoteDecision } from '../../../src/decisions/use-cases/promote.js';
+import { dismissEntry } from '../../../src/workflow/dismiss.js';
 import { scriptedModel } from '../../support/scripted-model.js';
 import { adr, mineBox, QUEUE, REDIS, UTC } from './fixture.js';
 

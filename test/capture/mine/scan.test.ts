@@ -1,6 +1,6 @@
 import { rmSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { stamped } from '../../../src/capture/export/stamp.js';
+import { stamped } from '../../../src/decisions/evidence/export-stamp.js';
 import { adr, mineBox, QUEUE, REDIS, UTC } from './fixture.js';
 
 const states = ({ sources }) => Object.fromEntries(sources.map(({ source, state }) => [source, state]));

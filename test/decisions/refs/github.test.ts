@@ -4,8 +4,8 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { LIMITS } from '../../../src/base/limits.js';
 import { gitHubServer } from '../../../src/decisions/refs/github-server.js';
 import { parseSpec } from '../../../src/decisions/refs/spec.js';
-import { addToLog } from '../../../src/operations/decisions/add.js';
-import { previewRef } from '../../../src/operations/decisions/preview-ref.js';
+import { addToLog } from '../../../src/decisions/use-cases/add.js';
+import { previewRef } from '../../../src/decisions/use-cases/preview-ref.js';
 import { sandbox } from '../../support/sandbox.js';
 
 const TOKEN = 'made-up-token';

@@ -4,9 +4,9 @@ import { describe, expect, test } from 'vitest';
 import { LIMITS } from '../../../src/base/limits.js';
 import { sectionNamed, sectionsOf } from '../../../src/decisions/refs/headings.js';
 import { refFaults } from '../../../src/decisions/refs/ref.js';
-import { addToLog } from '../../../src/operations/decisions/add.js';
-import { amendEntry } from '../../../src/operations/decisions/amend.js';
-import { previewRef } from '../../../src/operations/decisions/preview-ref.js';
+import { addToLog } from '../../../src/decisions/use-cases/add.js';
+import { amendEntry } from '../../../src/decisions/use-cases/amend.js';
+import { previewRef } from '../../../src/decisions/use-cases/preview-ref.js';
 import { sandbox } from '../../support/sandbox.js';
 
 const STORAGE = '## Storage\n\nUse SQLite.\n\n```sh\n# no heading\n```\n';

@@ -1,7 +1,7 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are a loop's references
 import { expect, test } from 'vitest';
+import { STEP_CATALOGUE } from '../../../src/loops/actions/catalogue.js';
 import { findLoop, listLoops, requireLoop } from '../../../src/loops/definition/load-loop.js';
-import { STEP_CATALOGUE } from '../../../src/operations/loops/steps/catalogue.js';
 import { sandbox } from '../../support/sandbox.js';
 import { load, steps, withState } from './fixture.js';
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { recallContext } from '../../../src/operations/recall/context.js';
+import { recallContext } from '../../../src/recall/context/context.js';
 import { digestOf } from '../../../src/recall/context/digest.js';
 import { rankEntries } from '../../../src/recall/context/rank.js';
 import { sandbox } from '../../support/sandbox.js';

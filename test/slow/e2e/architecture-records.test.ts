@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { QUOTE, SHOP } from '../../architecture/record-fixtures.js';
+import { QUOTE, SHOP } from '../../graph/record-fixtures.js';
 import { sandbox } from '../../support/sandbox.js';
 
 test('a person adds to the graph and reviews a claim from the command line', async () => {

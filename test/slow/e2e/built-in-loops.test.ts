@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { runNamed } from '../../operations/loops/steps/run-named.js';
-import { FLAG } from '../../operations/loops/steps/serve.js';
-import { issue, OPTIONS, pathOf } from '../../operations/run/backlog.js';
+import { runNamed } from '../../loops/actions/run-named.js';
+import { FLAG } from '../../loops/actions/serve.js';
 import { agentProject, DILIGENT } from '../../support/agent-project.js';
+import { issue, OPTIONS, pathOf } from '../../workflow/run/backlog.js';
 
 test('autodev lands issues after their prerequisites, and never starts the one that waits', async () => {
   const box = agentProject(

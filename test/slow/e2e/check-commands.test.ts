@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { LIMITS } from '../../../src/base/limits.js';
 import { ISSUE, issueText } from '../../support/step-fixture.js';
-import { CONFIG, FIX, IS_FIXED, testing, workFixture } from '../../workflow/check/fixture.js';
+import { CONFIG, FIX, IS_FIXED, testing, workFixture } from '../../workflow/verify/fixture.js';
 
 test('feedback keeps both ends of long output, and no secret or terminal code', async () => {
   const noisy = "printf '\\033[31mfirst\\377\\n'; seq -f '%0400g' 40000; cat .env; exit 3";

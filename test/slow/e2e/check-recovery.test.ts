@@ -1,9 +1,9 @@
 import { cpSync, existsSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
-import { verifyWork } from '../../../src/workflow/check/verify-work.js';
-import { saveWork } from '../../../src/workflow/work/work.js';
+import { verifyWork } from '../../../src/workflow/steps/verify/verify-work.js';
+import { saveWork } from '../../../src/workspace/work.js';
 import { ISSUE } from '../../support/step-fixture.js';
-import { CONFIG, FIX, workFixture } from '../../workflow/check/fixture.js';
+import { CONFIG, FIX, workFixture } from '../../workflow/verify/fixture.js';
 
 /** The repository as a kill in the middle of the test command leaves it. */
 async function killedMidCheck() {

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { run } from '../../../src/operations/run/run.js';
-import { reply } from '../../operations/run/backlog.js';
+import { run } from '../../../src/workflow/run/run.js';
 import { agentProject } from '../../support/agent-project.js';
 import { sandbox } from '../../support/sandbox.js';
 import { httpReply, scriptedModel } from '../../support/scripted-model.js';
+import { reply } from '../../workflow/run/backlog.js';
 
 const issue = (status, rule) =>
   `---\nstatus: ${status}\n---\n\n# Mend the till\n\n## Summary\n\nThe till is wrong. Rule: ${rule}\n`;

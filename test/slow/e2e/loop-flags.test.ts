@@ -1,9 +1,9 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { FLAG } from '../../loops/actions/serve.js';
 import { loopOf } from '../../loops/run/harness.js';
-import { FLAG } from '../../operations/loops/steps/serve.js';
-import { issue, OPTIONS } from '../../operations/run/backlog.js';
 import { sandbox } from '../../support/sandbox.js';
 import { scriptedModel } from '../../support/scripted-model.js';
+import { issue, OPTIONS } from '../../workflow/run/backlog.js';
 
 const file = (name, states, more) => ({ [`.loops/${name}.yaml`]: { name, ...loopOf(states, more) } });
 const QUICK = file('quick', { a: { action: 'echo hello', next: 'b' }, b: { action: 'true', next: 'done' } });

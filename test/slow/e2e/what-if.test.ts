@@ -1,6 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { add, link, SHOP } from '../../architecture/compile/fixture.js';
+import { add, link, SHOP } from '../../graph/compile/fixture.js';
 import { sandbox } from '../../support/sandbox.js';
 
 const foreign = (record_type, id, fields) =>

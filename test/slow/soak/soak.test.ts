@@ -3,8 +3,8 @@ import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { OPTIONS, resultsOf } from '../../operations/run/backlog.js';
 import { byIssue, idOf, job, night, pathOf, RULE, RULE_PATH, until } from '../../overnight/night.js';
+import { OPTIONS, resultsOf } from '../../workflow/run/backlog.js';
 import { AGENTS, HONEST, PREAMBLE } from './agents.js';
 
 const ISSUES = 100;

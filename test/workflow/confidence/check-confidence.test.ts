@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { checkConfidence } from '../../../src/workflow/confidence/check-confidence.js';
-import { refineIssue } from '../../../src/workflow/refine/refine.js';
+import { checkConfidence } from '../../../src/workflow/steps/confidence-check/check-confidence.js';
+import { refineIssue } from '../../../src/workflow/steps/refine/refine.js';
 import { scriptedModel } from '../../support/scripted-model.js';
 import { answered, CODE, issueText, OPTIONS, stepFixture, WELL_WRITTEN } from '../../support/step-fixture.js';
 

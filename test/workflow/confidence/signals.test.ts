@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { signalsIn } from '../../../src/workflow/confidence/signals.js';
+import { signalsIn } from '../../../src/workflow/steps/confidence-check/signals.js';
 
 test.each([
   'There is an Open Decision about storage.',

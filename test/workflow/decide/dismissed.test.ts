@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { dismissEntry } from '../../../src/operations/decisions/dismiss.js';
-import { listInbox } from '../../../src/operations/inbox.js';
+import { listInbox } from '../../../src/inbox/inbox.js';
+import { dismissEntry } from '../../../src/workflow/dismiss.js';
 import { DELIVERY, FORMAT, project, RECOMMENDED } from './fixtures.js';
 
 const inbox = async (box) => (await listInbox(await box.open())).questions;

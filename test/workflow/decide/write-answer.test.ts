@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { outlineOf } from '../../../src/formats/markdown.js';
 import { findQuestions } from '../../../src/issues/questions/find-questions.js';
-import { writeAnswer } from '../../../src/workflow/decide/write-answer.js';
+import { writeAnswer } from '../../../src/workflow/steps/decide/write-answer.js';
 
 const FORMS = [
   (label, title) => `### Option ${label}: ${title}\nSome detail.\n`,

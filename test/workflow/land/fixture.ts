@@ -5,9 +5,10 @@ import { contentHash } from '../../../src/issues/authored-text.js';
 import { editIssue } from '../../../src/issues/edit-issue.js';
 import { readIssue } from '../../../src/issues/read-issue.js';
 import { setFields } from '../../../src/issues/set-fields.js';
-import { landIssue } from '../../../src/workflow/land/land-issue.js';
-import { readWork, saveWork } from '../../../src/workflow/work/work.js';
-import { openWork, snapshotWork } from '../../../src/workflow/work/worktree.js';
+import { landIssue } from '../../../src/workflow/steps/land/land-issue.js';
+import { readWork, saveWork } from '../../../src/workspace/work.js';
+import { snapshotWork } from '../../../src/workspace/worktree/snapshot.js';
+import { openWork } from '../../../src/workspace/worktree/worktree.js';
 import { sandbox } from '../../support/sandbox.js';
 import { CODE, ISSUE, issueText, WELL_WRITTEN } from '../../support/step-fixture.js';
 

@@ -1,6 +1,8 @@
 import { chmodSync, existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { finishLandings, handedOver, isProven, landModeOf } from '../../../src/workflow/land/land-issue.js';
+import { finishLandings } from '../../../src/workspace/land/finish.js';
+import { landModeOf } from '../../../src/workspace/land/land-mode.js';
+import { handedOver, isProven } from '../../../src/workspace/land/standing.js';
 import { sandbox } from '../../support/sandbox.js';
 import { ISSUE } from '../../support/step-fixture.js';
 import { landingFixture } from './fixture.js';

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, existsSync } from 'node:fs';
 import { expect } from 'vitest';
-import { finishLandings } from '../../../src/workflow/land/land-issue.js';
+import { finishLandings } from '../../../src/workspace/land/finish.js';
 import { moduleProcess } from '../../support/module-process.js';
 import { sandbox } from '../../support/sandbox.js';
 import { ISSUE } from '../../support/step-fixture.js';
@@ -13,7 +13,7 @@ globalThis.require = process.getBuiltinModule('node:module').createRequire(impor
 const [cwd, mode, folder, KILL_AT] = process.argv.slice(2);
 Object.assign(process.env, { PATH: folder + ':' + process.env.PATH, KILL_AT, CALLS: cwd + '/.git/calls' });
 const project = await (await import('./src/project/project.ts')).openProject({ cwd });
-const { landIssue } = await import('./src/workflow/land/land-issue.ts');
+const { landIssue } = await import('./src/workflow/steps/land/land-issue.ts');
 await landIssue({ project, dryRun: false }, 'BUG-001', { mode, isClear: async () => undefined });
 `;
 

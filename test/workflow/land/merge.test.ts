@@ -2,9 +2,10 @@ import { existsSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'nod
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { addEntry } from '../../../src/decisions/add-entry.js';
-import { answerIssue } from '../../../src/workflow/decide/answer.js';
-import { finishLandings, handedOver, isProven } from '../../../src/workflow/land/land-issue.js';
-import { provenSnapshot } from '../../../src/workflow/work/snapshot.js';
+import { answerIssue } from '../../../src/workflow/steps/decide/answer.js';
+import { finishLandings } from '../../../src/workspace/land/finish.js';
+import { handedOver, isProven } from '../../../src/workspace/land/standing.js';
+import { provenSnapshot } from '../../../src/workspace/worktree/snapshot.js';
 import { ISSUE, issueText, OPTIONS, WELL_WRITTEN } from '../../support/step-fixture.js';
 import { landingFixture, SECOND, TEXT } from './fixture.js';
 

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { findQuestions } from '../../../src/issues/questions/find-questions.js';
-import { checkConfidence } from '../../../src/workflow/confidence/check-confidence.js';
-import { refineIssue } from '../../../src/workflow/refine/refine.js';
-import { wireIssue } from '../../../src/workflow/wire/wire.js';
+import { checkConfidence } from '../../../src/workflow/steps/confidence-check/check-confidence.js';
+import { refineIssue } from '../../../src/workflow/steps/refine/refine.js';
+import { wireIssue } from '../../../src/workflow/steps/refine/wire/wire.js';
 import { httpReply, scriptedModel } from '../../support/scripted-model.js';
 import { answered, CODE, ISSUE, issueText, OPTIONS, stepFixture, WELL_WRITTEN } from '../../support/step-fixture.js';
 

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { countdown } from '../../../src/workflow/run/caps.js';
+import { countdown } from '../../../src/workflow/scheduler/caps.js';
 
 const DAY_MS = 86_400_000;
 

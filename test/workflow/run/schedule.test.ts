@@ -1,9 +1,9 @@
 import { setImmediate as turn } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { schedule } from '../../../src/workflow/run/schedule.js';
-import { setbacksOf } from '../../../src/workflow/run/setbacks.js';
-import { HostFailedError } from '../../../src/workflow/step.js';
+import { schedule } from '../../../src/workflow/scheduler/schedule.js';
+import { setbacksOf } from '../../../src/workflow/scheduler/setbacks.js';
+import { HostFailedError } from '../../../src/workflow/steps/context.js';
 
 const turns = async (count) => {
   for (let left = count; left > 0; left--) await turn();

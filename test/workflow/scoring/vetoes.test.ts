@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { vetoesOf } from '../../../src/workflow/scoring/vetoes.js';
+import { vetoesOf } from '../../../src/workflow/steps/decide/scoring/vetoes.js';
 import { decision, entry, options, rule, subjectOf } from './support.js';
 
 const NOW = new Date('2026-06-01');

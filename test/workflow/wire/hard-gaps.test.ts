@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { audit } from '../../../src/operations/enforce/audit/audit.js';
-import { run } from '../../../src/operations/run/run.js';
-import { wire } from '../../../src/operations/steps/wire.js';
-import { coupling, exception, levels, NO_DEBUG, states } from '../../operations/enforce/audit/fixtures.js';
-import { backlog, issue, pathOf } from '../../operations/run/backlog.js';
+import { audit } from '../../../src/rules/audit/audit.js';
+import { run } from '../../../src/workflow/run/run.js';
+import { wire } from '../../../src/workflow/step-commands/wire.js';
+import { coupling, exception, levels, NO_DEBUG, states } from '../../rules/audit/fixtures.js';
+import { backlog, issue, pathOf } from '../run/backlog.js';
 
 const PLAN = '## Integration Map\n\n### Files to Modify\n\n- `src/api.js` — the handler\n';
 const HARD = coupling('H', 'src/*.js', ['docs/api.md']);

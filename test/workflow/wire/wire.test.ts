@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { wireIssue } from '../../../src/workflow/wire/wire.js';
+import { wireIssue } from '../../../src/workflow/steps/refine/wire/wire.js';
 import { scriptedModel } from '../../support/scripted-model.js';
 import { CODE, issueText, stepFixture, WELL_WRITTEN } from '../../support/step-fixture.js';
 

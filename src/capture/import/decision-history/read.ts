@@ -1,6 +1,6 @@
 import { join, sep } from 'node:path';
 import { TiebreakError } from '../../../base/errors.js';
-import { instantOf } from '../../../decisions/entry.js';
+import { instantOf } from '../../../decisions/index.js';
 import { outlineOf } from '../../../formats/markdown.js';
 import { filesUnder, textOf } from '../files.js';
 import { emptyReading, type ForeignLog, type ForeignRecord, orSkip, type Reading, type Skipped } from '../record.js';

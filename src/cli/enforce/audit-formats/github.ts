@@ -1,4 +1,4 @@
-import type { AuditReport } from '../../../operations/enforce/audit/audit.js';
+import type { AuditReport } from '../../../rules/index.js';
 import { placeOf } from './place.js';
 import { tallyOf } from './text.js';
 

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { AuditReport } from '../../../operations/enforce/audit/audit.js';
+import type { AuditReport } from '../../../rules/index.js';
 
 /** Where a code host shows a finding, from the repository's top: at its file, else at its entry in the log. */
 export function placeOf(

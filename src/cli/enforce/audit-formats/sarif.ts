@@ -1,6 +1,5 @@
 import { BUILD } from '../../../base/build.js';
-import type { RuleRow } from '../../../governance/audit/report.js';
-import type { AuditReport } from '../../../operations/enforce/audit/audit.js';
+import type { AuditReport, RuleRow } from '../../../rules/index.js';
 import { placeOf } from './place.js';
 
 const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';

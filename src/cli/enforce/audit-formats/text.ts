@@ -1,7 +1,7 @@
 import { truncated } from '../../../base/wording.js';
 import { oneLine } from '../../../formats/text.js';
-import { explanationOf, type Finding, type RuleRow } from '../../../governance/audit/report.js';
-import type { AuditReport } from '../../../operations/enforce/audit/audit.js';
+import type { AuditReport } from '../../../rules/index.js';
+import { explanationOf, type Finding, type RuleRow } from '../../../rules/index.js';
 import { styled } from '../../output.js';
 
 const COLOURS = { error: 'red', warning: 'yellow', note: 'cyan' } as const;

@@ -1,5 +1,4 @@
-import type { Health } from '../../../operations/recall/health.js';
-import type { Brief } from '../../../recall/brief.js';
+import type { Brief, Health } from '../../../recall/index.js';
 import type { Tone } from '../ui/badge.js';
 import { count } from '../ui/text.js';
 import { shortId } from './wording.js';

@@ -1,5 +1,5 @@
 import { useRef, useState } from 'preact/hooks';
-import type { EntryDetail } from '../../../operations/overview/entries.js';
+import type { EntryDetail } from '../../../inbox/index.js';
 import { Button } from '../ui/button.js';
 import { Notice } from '../ui/states.js';
 import { InlineText } from '../ui/text.js';

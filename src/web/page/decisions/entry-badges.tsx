@@ -1,4 +1,4 @@
-import type { EntryRow } from '../../../operations/overview/entries.js';
+import type { EntryRow } from '../../../inbox/index.js';
 import { Badge } from '../ui/badge.js';
 import { OUTCOMES, STATUS_TONES, sentenceCase } from './wording.js';
 

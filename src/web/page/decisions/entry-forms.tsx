@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import type { EntryDetail } from '../../../operations/overview/entries.js';
+import type { EntryDetail } from '../../../inbox/index.js';
 import { Button } from '../ui/button.js';
 import { Notice } from '../ui/states.js';
 import { InlineText } from '../ui/text.js';

@@ -1,7 +1,7 @@
 // What an entry rests on, and what it governs.
 
-import type { EntryOption } from '../../../decisions/entry.js';
-import type { EntryDetail } from '../../../operations/overview/entries.js';
+import type { EntryOption } from '../../../decisions/index.js';
+import type { EntryDetail } from '../../../inbox/index.js';
 import { href } from '../shell/router.js';
 import { Badge } from '../ui/badge.js';
 import { Meter } from '../ui/meter.js';

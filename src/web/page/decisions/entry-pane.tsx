@@ -1,4 +1,4 @@
-import type { EntryDetail } from '../../../operations/overview/entries.js';
+import type { EntryDetail } from '../../../inbox/index.js';
 import { href } from '../shell/router.js';
 import { useApi } from '../shell/use-api.js';
 import { Card } from '../ui/card.js';

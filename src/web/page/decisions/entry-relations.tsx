@@ -1,6 +1,6 @@
 // How an entry stands to others, and to its earlier self.
 
-import type { EntryDetail } from '../../../operations/overview/entries.js';
+import type { EntryDetail } from '../../../inbox/index.js';
 import { href } from '../shell/router.js';
 import { useApi } from '../shell/use-api.js';
 import { Part } from '../ui/part.js';

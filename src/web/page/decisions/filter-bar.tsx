@@ -1,4 +1,4 @@
-import type { EntryPage } from '../../../operations/overview/entries.js';
+import type { EntryPage } from '../../../inbox/index.js';
 import { href, navigate } from '../shell/router.js';
 import { Button } from '../ui/button.js';
 import { type Filters, isFiltered, NARROWINGS, STATUSES, TYPES } from './filters.js';

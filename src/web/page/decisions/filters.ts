@@ -1,5 +1,5 @@
-import type { EntryType, Status } from '../../../decisions/entry.js';
-import type { BrowseInput } from '../../../operations/overview/entries.js';
+import type { EntryType, Status } from '../../../decisions/index.js';
+import type { BrowseInput } from '../../../inbox/index.js';
 import { OUTCOMES, RESULTS } from './wording.js';
 
 export const PAGE_SIZE = 50;

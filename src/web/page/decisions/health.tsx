@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import type { OutcomeRow } from '../../../recall/health/outcomes.js';
+import type { OutcomeRow } from '../../../recall/index.js';
 import { href } from '../shell/router.js';
 import { useApi } from '../shell/use-api.js';
 import { Badge } from '../ui/badge.js';

@@ -1,4 +1,4 @@
-import type { EntryPage } from '../../../operations/overview/entries.js';
+import type { EntryPage } from '../../../inbox/index.js';
 import { href } from '../shell/router.js';
 import { useApi } from '../shell/use-api.js';
 import { EmptyState, Loaded } from '../ui/states.js';

@@ -1,4 +1,4 @@
-import type { Actor, Entry, Status } from '../../../decisions/entry.js';
+import type { Actor, Entry, Status } from '../../../decisions/index.js';
 import type { Tone } from '../ui/badge.js';
 
 export type Result = NonNullable<Entry['outcome']>['result'];

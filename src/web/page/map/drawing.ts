@@ -1,4 +1,4 @@
-import type { GraphResult, WhatIfResult } from '../../../architecture/compile/types.js';
+import type { GraphResult, WhatIfResult } from '../../../graph/index.js';
 import type { DiagramEdge, DiagramNode, Tone } from './layout.js';
 
 export type MapResult = Pick<GraphResult, 'entities' | 'relationships'> &

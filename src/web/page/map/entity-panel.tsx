@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import type { EntityResult } from '../../../architecture/compile/types.js';
+import type { EntityResult } from '../../../graph/index.js';
 import { href } from '../shell/router.js';
 import { useApi } from '../shell/use-api.js';
 import { Badge } from '../ui/badge.js';

@@ -1,5 +1,5 @@
 import { useMemo, useState } from 'preact/hooks';
-import type { WhatIfResult } from '../../../architecture/compile/types.js';
+import type { WhatIfResult } from '../../../graph/index.js';
 import { Badge } from '../ui/badge.js';
 import { EmptyState } from '../ui/states.js';
 import { count } from '../ui/text.js';

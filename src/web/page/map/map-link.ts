@@ -1,4 +1,4 @@
-import type { Switch } from '../../../architecture/compile/types.js';
+import type { Switch } from '../../../graph/index.js';
 
 /** All that the Map shows is in its link, so a what-if can be bookmarked and Back undoes a switch. */
 export interface MapLink {

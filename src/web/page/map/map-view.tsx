@@ -1,5 +1,5 @@
 import './map.css';
-import type { WhatIfResult } from '../../../architecture/compile/types.js';
+import type { WhatIfResult } from '../../../graph/index.js';
 import { useKeys } from '../shell/keys.js';
 import { href, navigate, useRoute } from '../shell/router.js';
 import { useApi } from '../shell/use-api.js';

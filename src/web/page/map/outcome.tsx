@@ -1,4 +1,4 @@
-import type { WhatIfResult } from '../../../architecture/compile/types.js';
+import type { WhatIfResult } from '../../../graph/index.js';
 import { Card } from '../ui/card.js';
 import { Notice } from '../ui/states.js';
 import { count, InlineText } from '../ui/text.js';

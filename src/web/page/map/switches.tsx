@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import type { Switch } from '../../../architecture/compile/types.js';
+import type { Switch } from '../../../graph/index.js';
 import { Badge } from '../ui/badge.js';
 import { Button } from '../ui/button.js';
 import { Card } from '../ui/card.js';

@@ -1,5 +1,5 @@
 import './diagram.css';
-import type { Element, WhatIfResult } from '../../../architecture/compile/types.js';
+import type { Element, WhatIfResult } from '../../../graph/index.js';
 import { InlineText } from '../ui/text.js';
 import { SIGNS } from './diagram-shapes.js';
 import { inWords, namesOf } from './drawing.js';

@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import type { Board, Card as IssueCard } from '../../../operations/overview/board.js';
+import type { Board, Card as IssueCard } from '../../../inbox/index.js';
 import { SearchField } from '../decisions/parts.js';
 import { sentenceCase } from '../decisions/wording.js';
 import { href, navigate } from '../shell/router.js';

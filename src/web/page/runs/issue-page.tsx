@@ -1,4 +1,4 @@
-import type { IssueTimeline } from '../../../operations/overview/timeline.js';
+import type { IssueTimeline } from '../../../inbox/index.js';
 import { EntryList } from '../decisions/entry-list.js';
 import { Figures } from '../decisions/parts.js';
 import { sentenceCase } from '../decisions/wording.js';

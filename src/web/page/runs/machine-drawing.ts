@@ -1,4 +1,4 @@
-import type { Chart } from '../../../loops/diagram.js';
+import type { Chart } from '../../../loops/index.js';
 import { sentenceCase } from '../decisions/wording.js';
 import type { DiagramEdge, DiagramNode } from '../map/layout.js';
 import { isLeap } from './machine-layout.js';

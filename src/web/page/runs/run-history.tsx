@@ -1,4 +1,4 @@
-import type { RunList, RunRow } from '../../../operations/overview/runs.js';
+import type { RunList, RunRow } from '../../../inbox/index.js';
 import { Figures, Table } from '../decisions/parts.js';
 import { sentenceCase } from '../decisions/wording.js';
 import { useApi } from '../shell/use-api.js';

@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import type { NightReport } from '../../../workflow/run/night-report.js';
+import type { NightReport } from '../../../workflow/index.js';
 import { Table } from '../decisions/parts.js';
 import { sentenceCase } from '../decisions/wording.js';
 import { href } from '../shell/router.js';

@@ -1,4 +1,4 @@
-import type { RunRow } from '../../../operations/overview/runs.js';
+import type { RunRow } from '../../../inbox/index.js';
 import { Figures } from '../decisions/parts.js';
 import { sentenceCase } from '../decisions/wording.js';
 import { href } from '../shell/router.js';

@@ -1,4 +1,4 @@
-import type { TimelineEvent } from '../../../operations/overview/timeline.js';
+import type { TimelineEvent } from '../../../inbox/index.js';
 import { sentenceCase } from '../decisions/wording.js';
 import type { Tone } from '../ui/badge.js';
 import { Part } from '../ui/part.js';

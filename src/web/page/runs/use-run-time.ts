@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'preact/hooks';
-import type { RunRow } from '../../../operations/overview/runs.js';
+import type { RunRow } from '../../../inbox/index.js';
 import { duration } from './wording.js';
 
 /** How long a run has been live. A long step changes no file, so the page counts on from the server's last answer. */

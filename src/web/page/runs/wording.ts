@@ -1,4 +1,4 @@
-import type { Spent } from '../../../workflow/run/history.js';
+import type { Spent } from '../../../workflow/index.js';
 import type { Tone } from '../ui/badge.js';
 
 const STATE_TONES: Readonly<Record<string, Tone>> = {

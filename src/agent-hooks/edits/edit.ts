@@ -1,0 +1,48 @@
+import { decodeText, lineEndOf } from '../../formats/text.js';
+
+/** What a tool call does to one file. */
+export interface ToolEdit {
+  /** Absolute. */
+  readonly file: string;
+  /** Where the file is now, if the call moves it. */
+  readonly from?: string;
+  /** Takes the bytes at `from`, or else at `file`. Undefined where the call would fail, or its result cannot be foreseen. */
+  apply(current: Buffer | undefined): Buffer | 'deleted' | undefined;
+}
+
+/** Agents match against line feeds, and write the file's own line ends back. */
+export function rewritten(
+  current: Buffer | undefined,
+  change: (text: string) => string | undefined,
+): Buffer | undefined {
+  const decoded = decodeText(current ?? Buffer.alloc(0));
+  const text = change(withLineFeeds(decoded.text));
+  if (text === undefined) return undefined;
+  return decoded.encode(lineEndOf(decoded.text) === '\r\n' ? text.replaceAll('\n', '\r\n') : text);
+}
+
+export function withLineFeeds(text: string): string {
+  return text.replaceAll('\r\n', '\n');
+}
+
+export function withStraightQuotes(text: string): string {
+  return text.replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
+}
+
+const LIKENESSES: readonly ((line: string) => string)[] = [
+  (line) => line,
+  (line) => line.trimEnd(),
+  (line) => line.trim(),
+  (line) => withStraightQuotes(line.trim()).replace(/[\u2010-\u2015]/g, '-'),
+];
+
+/** Where `wanted` first stands in `lines`, from `start` on, or -1. As in the agents, a closer match wins. */
+export function findLines(lines: readonly string[], wanted: readonly string[], start = 0): number {
+  for (const plain of LIKENESSES) {
+    const sought = wanted.map(plain);
+    for (let at = start; at + sought.length <= lines.length; at++) {
+      if (sought.every((line, offset) => line === plain(lines[at + offset] ?? ''))) return at;
+    }
+  }
+  return -1;
+}

@@ -1,0 +1,86 @@
+import { TiebreakError } from '../base/errors.js';
+import type { Entry } from '../decisions/index.js';
+import { logPaths } from '../decisions/index.js';
+import { realPath } from '../platform/real-path.js';
+import { type Project, relativePath } from '../project/project.js';
+import { type FileLog, readFileLog, recordDeliveries } from '../recall/index.js';
+import type { Finding } from '../rules/index.js';
+import { carriesNotice } from './agents.js';
+import type { HookAnswer, HookCall } from './call.js';
+import type { ToolEdit } from './edits/edit.js';
+import { toolEditsOf } from './edits/tool-edits.js';
+import { guardLog } from './guard-log.js';
+import { noticesFor } from './notices.js';
+import { type Place, placeFinder } from './places.js';
+
+/** An edit, with its paths as its project's log names them. */
+export interface ProjectEdit extends ToolEdit {
+  readonly path: string;
+  readonly oldPath: string | undefined;
+}
+
+interface Work extends Place {
+  readonly log: FileLog;
+  readonly edits: readonly ProjectEdit[];
+}
+
+/** Blocks an edit that corrupts a log or adds a forbidden line; otherwise tells of the decisions on its files. */
+export async function judgeToolUse(call: HookCall): Promise<HookAnswer> {
+  const edits = toolEditsOf(call.payload, call.cwd);
+  const placeOf = placeFinder(call);
+  const mayBlock = call.event === 'pre-tool-use';
+  const faults = mayBlock ? await guardLog(call, edits, placeOf) : [];
+  if (faults.length > 0) return { faults };
+  const works = await byProject(edits, placeOf);
+  const findings = mayBlock ? (await Promise.all(works.map((work) => forbiddenIn(work, call)))).flat() : [];
+  if (findings.length > 0) return { findings };
+  if (!carriesNotice(call.agent, call.event)) return {};
+  const notices = works.map(({ project, log, edits }) => noticesFor(project, log, pathsOf(edits), call));
+  return { text: (await Promise.all(notices)).flat().join('\n') };
+}
+
+async function byProject(edits: readonly ToolEdit[], placeOf: (path: string) => Promise<Place>): Promise<Work[]> {
+  const grouped = new Map<Place, ProjectEdit[]>();
+  for (const edit of edits) {
+    const file = realPath(edit.file);
+    const place = await placeOf(file);
+    const path = relativePath(place.project, file);
+    const oldPath = edit.from && relativePath(place.project, realPath(edit.from));
+    if (!isOwnFile(place.project, path))
+      grouped.set(place, [...(grouped.get(place) ?? []), { ...edit, path, oldPath }]);
+  }
+  return Promise.all(
+    [...grouped].map(async ([place, edits]) => ({ ...place, edits, log: await readFileLog(place.project) })),
+  );
+}
+
+function isOwnFile(project: Project, path: string): boolean {
+  const { flat, fragments } = logPaths(project);
+  return path === flat || path.startsWith(`${fragments}/`) || path.startsWith('.git/');
+}
+
+async function forbiddenIn({ project, configured, log, edits }: Work, call: HookCall): Promise<Finding[]> {
+  const rules = log.entries.filter(forbids);
+  // What could not be read may be the exception, or the rule's successor.
+  if (rules.length === 0 || !configured || log.faults.length > 0) return [];
+  try {
+    const findings = await (await import('./guard-rules.js')).guardRules(project, log, rules, edits);
+    const blocks = new Map(
+      findings.map(({ entry, path }) => [`${entry}\0${path}`, { entry, path: path ?? undefined }]),
+    );
+    await recordDeliveries(project, call, 'block', [...blocks.values()]);
+    return findings;
+  } catch (error) {
+    if (!(error instanceof TiebreakError)) throw error;
+    project.warn(error.diagnostic);
+    return [];
+  }
+}
+
+function forbids({ type, enforcement, check }: Entry): boolean {
+  return type === 'rule' && enforcement === 'required' && check?.forbid !== undefined;
+}
+
+function pathsOf(edits: readonly ProjectEdit[]): string[] {
+  return edits.flatMap(({ path, oldPath }) => (oldPath === undefined ? [path] : [oldPath, path]));
+}

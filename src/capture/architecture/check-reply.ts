@@ -1,0 +1,115 @@
+import { derivedId } from '../../decisions/index.js';
+import type { ArchitectureReply } from '../../formats/generated/architecture-reply.js';
+import type { Passage } from '../../formats/passages.js';
+import { wordingOf } from '../../formats/quotes.js';
+import { oneLine } from '../../formats/text.js';
+import { type Catalog, catalogOf, type Edge, nameKey, newThing } from './catalog.js';
+import type { Change } from './changes.js';
+import { type ExtractedDelta, operationsOf } from './delta.js';
+import type { Finding } from './read-document.js';
+
+/** What a model is asked about. */
+export interface Subject {
+  readonly passages: readonly Passage[];
+  readonly options: readonly { readonly key: string; readonly title: string; readonly in_force?: boolean }[];
+  readonly catalog: Catalog;
+  /** The reply's entities and claims are not stored, so no delta may rest on them. */
+  readonly optionsOnly?: boolean;
+}
+
+/** The sound part of a reply, and what was wrong with the rest. */
+export interface Reading {
+  readonly findings: readonly Finding[];
+  /** By the key of the option. */
+  readonly deltas: ReadonlyMap<string, ExtractedDelta>;
+  readonly faults: readonly string[];
+}
+
+type Changes = ArchitectureReply['options'][number]['changes'];
+
+const LONGEST_NAME = 80;
+const KIND = /^[a-z][a-z_ -]{0,39}$/;
+
+export function checkReply(reply: ArchitectureReply, subject: Subject, origin: string): Reading {
+  const faults: string[] = [];
+  const wordings = subject.passages.map(({ text }) => wordingOf(text));
+  const whole = wordings.join('');
+  const isInText = (name: string): boolean =>
+    name.length <= LONGEST_NAME && nameKey(name) !== '' && whole.includes(wordingOf(name));
+  const quoted = (quote: string, what: string, into = faults): Passage | undefined => {
+    const wording = wordingOf(quote);
+    const found = subject.passages.filter((_, at) => wording !== '' && wordings[at]?.includes(wording));
+    if (found.length !== 1) into.push(`the quote for ${what} is in ${found.length} passages, and must be in one`);
+    return found.length === 1 ? found[0] : undefined;
+  };
+
+  const findings: Finding[] = [];
+  const things = [...subject.catalog.things];
+  const aliases: { entity_id: string; name: string }[] = [];
+  for (const entity of subject.optionsOnly ? [] : reply.entities) {
+    const [name, others] = [oneLine(entity.name), entity.aliases.map(oneLine).filter(isInText)];
+    const passage = quoted(entity.quote, shown(name));
+    const known = subject.catalog.find(name);
+    if (!known && !isInText(name)) faults.push(`the text does not name ${shown(name)}`);
+    else if (passage) {
+      const thing = known ?? newThing(name, kindOf(entity.kind));
+      findings.push({ passage, names: [{ name: thing.name, kind: thing.kind, aliases: others }], statements: [] });
+      things.push(thing);
+      aliases.push(...others.map((other) => ({ entity_id: thing.id, name: other })));
+    }
+  }
+  const own = catalogOf(things, [], aliases);
+  const find = (name: string) => subject.catalog.find(name) ?? own.find(name);
+
+  const edges: Edge[] = [...subject.catalog.edges];
+  for (const { predicate, quote, ...ends } of subject.optionsOnly ? [] : reply.claims) {
+    const what = `${shown(ends.subject)} ${predicate} ${shown(ends.object)}`;
+    const [passage, from, to] = [quoted(quote, what), find(ends.subject), find(ends.object)];
+    if (!from || !to || from === to) faults.push(`${what} must join two known or listed entities`);
+    else if (passage) {
+      findings.push({ passage, names: [], statements: [{ subject: from.name, predicate, object: to.name }] });
+      const isKnown = edges.some((edge) => edge.from === from.id && edge.kind === predicate && edge.to === to.id);
+      const id = derivedId('claim', from.id, predicate, to.id);
+      if (!isKnown) edges.push({ id, from: from.id, to: to.id, kind: predicate });
+    }
+  }
+
+  const deltas = new Map<string, ExtractedDelta>();
+  for (const { option, quote, changes } of reply.options) {
+    const listed = subject.options.find(({ key }) => key === option.trim());
+    if (!listed || deltas.has(listed.key)) {
+      faults.push(
+        `give each of the options ${subject.options.map(({ key }) => key).join(', ')} at most once, not ${shown(option)}`,
+      );
+      continue;
+    }
+    if (listed.in_force || changes.length === 0) continue;
+    const { operations, faults: errors } = operationsOf(changes.map(changeOf), { things, edges, find });
+    quoted(quote, 'it', errors);
+    for (const name of namesIn(changes))
+      if (!find(name) && !isInText(name)) errors.push(`the text does not name ${shown(name)}`);
+    faults.push(...errors.map((error) => `option ${listed.key}: ${error}`));
+    const aside = { operations: [], extraction_review: { status: 'required', changes, errors } } as const;
+    deltas.set(listed.key, { ...(errors.length > 0 ? aside : { operations }), origin });
+  }
+  return { findings, deltas, faults };
+}
+
+function changeOf({ op, name, target, kind }: Changes[number]): Change {
+  if (op === 'add' || op === 'remove') return { op, name: oneLine(name), kind: kindOf(kind) };
+  const ends = { name: oneLine(name), target: oneLine(target) };
+  return op === 'replace' ? { op, ...ends, kind: kindOf(kind) } : { op, ...ends, predicate: kindOf(kind) };
+}
+
+function namesIn(changes: Changes): Set<string> {
+  return new Set(changes.flatMap(({ op, name, target }) => (op === 'add' || op === 'remove' ? name : [name, target])));
+}
+
+function kindOf(written: string): string | undefined {
+  const kind = written.trim().toLowerCase();
+  return KIND.test(kind) ? kind.replace(/[ -]/g, '_') : undefined;
+}
+
+function shown(name: string): string {
+  return JSON.stringify(name.slice(0, LONGEST_NAME));
+}

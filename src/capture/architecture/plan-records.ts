@@ -1,0 +1,119 @@
+import type { Entry } from '../../decisions/index.js';
+import { type ArchitectureRecord, allRecords, isDelta, isPersons, type Records } from '../../decisions/index.js';
+import { passageHash, passagesOf } from '../../formats/passages.js';
+import { MINED } from './delta.js';
+import { standingCatalog } from './standing.js';
+import { type Placed, recordsOf } from './to-records.js';
+
+export interface Found {
+  readonly builtin: readonly Placed[];
+  /** What a model has read in this run, and the documents that it was shown. */
+  readonly model?: {
+    readonly origin: string;
+    readonly findings: readonly Placed[];
+    readonly paths: ReadonlySet<string>;
+  };
+  /** The text of a document that still speaks for the architecture. */
+  textOf(path: string): string | undefined;
+}
+
+export interface RecordsPlan {
+  readonly wanted: ArchitectureRecord[];
+  readonly withdrawn: ArchitectureRecord[];
+  /** The records once both are applied. */
+  readonly after: Records;
+}
+
+/** Only what mining inferred is ever changed or withdrawn. */
+export function isMinedRecord(record: ArchitectureRecord): boolean {
+  return !isPersons(record) && 'origin' in record && record.origin?.split(':')[0] === MINED;
+}
+
+export function planRecords(stored: Records, entries: readonly Entry[], found: Found): RecordsPlan {
+  const all = allRecords(stored);
+  const others = all.filter((record) => !isMinedRecord(record));
+  const planned = new Map(others.map((record) => [keyOf(record), record]));
+  const add = (records: readonly ArchitectureRecord[]): void => {
+    for (const record of records) if (!planned.has(keyOf(record))) planned.set(keyOf(record), record);
+  };
+  const infer = (findings: readonly Placed[], origin: string): void =>
+    add(recordsOf(findings, { origin, stored, catalog: standingCatalog(sorted(planned.values()), entries) }));
+
+  infer(found.builtin, MINED);
+  const isCurrent = currentTest(stored, found);
+  const isReread = (id: string): boolean => found.model?.paths.has(isCurrent(id) ?? '') ?? false;
+  // A model's reading cannot be made again for free, so it stands while its passages do.
+  add(
+    all.filter(
+      (record) =>
+        isMinedRecord(record) &&
+        'evidence' in record &&
+        record.origin !== MINED &&
+        record.evidence?.some((id) => isCurrent(id) && !isReread(id)),
+    ),
+  );
+  if (found.model) infer(found.model.findings, found.model.origin);
+
+  // What anything that stays refers to stays too. A map's iterator also visits what is added meanwhile.
+  const spare = all.filter((record) => !planned.has(keyOf(record)));
+  const spareById = new Map(spare.map((record) => [record.id, record]));
+  const keep = (id: string): void => {
+    const record = spareById.get(id);
+    if (record?.record_type === 'evidence') add([{ ...record, state: isCurrent(id) ? undefined : 'unresolved' }]);
+    else if (record) add([record]);
+  };
+  for (const id of entries.flatMap(namedByDeltas)) keep(id);
+  for (const record of planned.values()) for (const id of namedBy(record)) keep(id);
+
+  return {
+    wanted: [...planned.values()].filter(isMinedRecord),
+    withdrawn: spare.filter((record) => !planned.has(keyOf(record))),
+    after: sorted(planned.values()),
+  };
+}
+
+/** Gives the path of a piece of evidence whose passage is still there. */
+function currentTest({ evidence }: Records, { textOf }: Found): (id: string) => string | undefined {
+  const byId = new Map(evidence.map((record) => [record.id, record]));
+  const hashes = new Map<string, Set<string>>();
+  return (id) => {
+    const { path, hash = '' } = byId.get(id) ?? {};
+    if (path === undefined) return undefined;
+    if (!hashes.has(path))
+      hashes.set(path, new Set(passagesOf(textOf(path) ?? '', 1).map(({ text }) => passageHash(text))));
+    return hashes.get(path)?.has(hash) ? path : undefined;
+  };
+}
+
+function namedBy(record: ArchitectureRecord): string[] {
+  if (record.record_type === 'evidence' || record.record_type === 'scenario') return [];
+  const { evidence = [] } = record;
+  if (record.record_type === 'entity') return evidence;
+  if (record.record_type === 'relationship') return [...evidence, record.from, record.to];
+  const ends = record.record_type === 'alias' ? [record.entity_id] : [record.subject, record.object];
+  return [...evidence, ...ends, ...(record.supersedes ?? []), record.reviews ?? ''];
+}
+
+/** Leaves out the deltas that are about to be made anew. */
+function namedByDeltas({ options = [], history = [] }: Entry): string[] {
+  const isFrozen = history.some(({ action, old }) => action !== MINED && ('options' in old || 'type' in old));
+  return options
+    .flatMap(({ delta }) => (delta && isDelta(delta) && (isFrozen || delta.origin !== MINED) ? delta.operations : []))
+    .flatMap(({ id, relationship }) => (relationship ? [relationship.from, relationship.to] : (id ?? [])));
+}
+
+function keyOf({ record_type, id }: ArchitectureRecord): string {
+  return `${record_type}/${id}`;
+}
+
+function sorted(records: Iterable<ArchitectureRecord>): Records {
+  const all = [...records].sort((a, b) => (a.id < b.id ? -1 : 1));
+  return {
+    entities: all.filter((record) => record.record_type === 'entity'),
+    relationships: all.filter((record) => record.record_type === 'relationship'),
+    aliases: all.filter((record) => record.record_type === 'alias'),
+    claims: all.filter((record) => record.record_type === 'claim'),
+    evidence: all.filter((record) => record.record_type === 'evidence'),
+    scenarios: all.filter((record) => record.record_type === 'scenario'),
+  };
+}

@@ -1,0 +1,100 @@
+import type { AliasRecord, ArchitectureRecord, ClaimRecord, EntityRecord, Records } from '../../decisions/index.js';
+import { derivedId, foldName, standing } from '../../decisions/index.js';
+import { anchorId, anchorOf, headingText } from '../../formats/anchors.js';
+import { type Catalog, catalogOf, nameKey, newThing, type Thing } from './catalog.js';
+import { kindOfName } from './names.js';
+import type { Finding } from './read-document.js';
+
+export type Placed = Finding & { readonly path: string };
+
+interface Setting {
+  readonly origin: string;
+  /** What others have recorded. It is cited, and never written again. */
+  readonly catalog: Catalog;
+  readonly stored: Records;
+}
+
+type Inferred = EntityRecord | AliasRecord | ClaimRecord;
+
+const MOST_EVIDENCE = 3;
+const CONFIDENCE = { once: 0.6, repeated: 0.8 };
+
+/** The inferred entities, aliases and claims of some findings, with the evidence that they cite. */
+export function recordsOf(findings: readonly Placed[], { origin, catalog, stored }: Setting): ArchitectureRecord[] {
+  const records = new Map<string, ArchitectureRecord>();
+  const common = { schema_version: 1, epistemic_state: 'inferred', origin } as const;
+  const cite = (record: Inferred, { path, passage }: Placed): void => {
+    const known = records.get(record.id);
+    const earlier = (known && 'evidence' in known && known.evidence) || [];
+    const anchor = anchorOf(path, passage);
+    const id = anchorId(anchor);
+    if (earlier.includes(id) || earlier.length === MOST_EVIDENCE) return;
+    const place = { path, heading: headingText(passage.headings), hash: anchor.hash, quote: passage.text };
+    records.set(id, { schema_version: 1, record_type: 'evidence', id, ...place, origin });
+    const confidence = earlier.length > 0 ? CONFIDENCE.repeated : CONFIDENCE.once;
+    records.set(record.id, { ...record, confidence, evidence: [...earlier, id] });
+  };
+
+  const onFile = catalogOf(stored.entities);
+  const rejected = new Set(stored.entities.filter((one) => one.epistemic_state === 'rejected').map(({ id }) => id));
+  const refused = new Set(
+    standing(stored.aliases).flatMap(({ epistemic_state, name }) => (epistemic_state === 'rejected' ? name : [])),
+  );
+  const fullNames = fullNamesIn(findings);
+  const things = new Map<string, Thing>();
+  const aliasOf = ({ id: entity_id }: Thing, name: string, finding: Placed): void =>
+    cite(
+      { ...common, record_type: 'alias', id: derivedId('alias', entity_id, foldName(name)), entity_id, name },
+      finding,
+    );
+  const thingFor = (written: string, finding: Placed, kind?: string): Thing | undefined => {
+    const known = catalog.find(written);
+    if (known) return known;
+    const name = (!refused.has(written) && fullNames.get(written)) || written;
+    // An entity keeps the id and the spelling that it was first given.
+    const thing = catalog.find(name) ?? things.get(nameKey(name)) ?? newThing(onFile.find(name)?.name ?? name, kind);
+    if (rejected.has(onFile.find(name)?.id ?? '')) return undefined;
+    things.set(nameKey(name), thing);
+    if (!catalog.find(name)) cite({ ...common, record_type: 'entity', ...thing }, finding);
+    if (name !== written) aliasOf(thing, written, finding);
+    return thing;
+  };
+
+  const joined = new Set(catalog.edges.flatMap(({ from, to }) => [`${from} ${to}`, `${to} ${from}`]));
+  const judged = new Set(stored.claims.flatMap(({ reviews }) => reviews ?? []));
+  for (const finding of findings) {
+    for (const { name, kind, aliases = [] } of finding.names) {
+      const thing = thingFor(name, finding, kind);
+      for (const alias of aliases)
+        if (thing && nameKey(alias) !== nameKey(name) && !catalog.find(alias)) aliasOf(thing, alias, finding);
+    }
+    for (const { predicate, ...ends } of finding.statements) {
+      const [subject, object] = [thingFor(ends.subject, finding)?.id, thingFor(ends.object, finding)?.id];
+      if (!subject || !object || subject === object) continue;
+      const id = derivedId('claim', subject, predicate, object);
+      // Whoever drew that line first may have worded it otherwise, and a second would outlast their what-if.
+      if (joined.has(`${subject} ${object}`) && !judged.has(id)) continue;
+      cite({ ...common, record_type: 'claim', id, subject, predicate, object }, finding);
+    }
+  }
+  return [...records.values()];
+}
+
+/** "Kafka" stands for "Apache Kafka" where one document has both, and no other name ends in it. */
+function fullNamesIn(findings: readonly Placed[]): Map<string, string> {
+  const mentions = findings.flatMap(({ path, names, statements }) =>
+    [...names.map(({ name }) => name), ...statements.flatMap(({ subject, object }) => [subject, object])].map(
+      (name) => ({ path, name }),
+    ),
+  );
+  const written = new Set(mentions.map(({ path, name }) => `${path}\n${name}`));
+  const [candidates, seenTogether] = [new Map<string, Set<string>>(), new Set<string>()];
+  for (const { path, name } of mentions) {
+    const [, short, ...more] = name.split(' ');
+    if (short === undefined || more.length > 0 || kindOfName(name)) continue;
+    candidates.set(short, (candidates.get(short) ?? new Set<string>()).add(name));
+    if (written.has(`${path}\n${short}`)) seenTogether.add(short);
+  }
+  const sure = [...candidates].filter(([short, names]) => names.size === 1 && seenTogether.has(short));
+  return new Map(sure.flatMap(([short, names]) => [...names].map((name) => [short, name] as const)));
+}

@@ -1,0 +1,49 @@
+import { UsageError } from '../../base/errors.js';
+import { hostLabel, selectHosts } from '../../hosts/index.js';
+import type { Config } from '../../project/config.js';
+import type { Project } from '../../project/project.js';
+import { type RunInput, type RunReport, run } from '../../workflow/index.js';
+
+/** Settings that the flags of `ll-auto` and `ll-parallel` change for one run. */
+export interface Overrides {
+  readonly idleTimeout?: number;
+  readonly timeout?: number;
+  readonly worktreeBase?: string;
+  /** Lifts the score thresholds. An open decision still holds its issue. */
+  readonly forceImplement?: boolean;
+}
+
+export function withOverrides(project: Project, overrides: Overrides): Project {
+  const { automation, parallel, commands } = project.config;
+  const {
+    idleTimeout = automation.idle_timeout_seconds,
+    timeout = parallel.timeout_per_issue,
+    worktreeBase = parallel.worktree_base,
+    forceImplement = false,
+  } = overrides;
+  const enabled = commands.confidence_gate.enabled && !forceImplement;
+  const config: Config = {
+    ...project.config,
+    automation: { ...automation, idle_timeout_seconds: idleTimeout },
+    parallel: { ...parallel, timeout_per_issue: timeout, worktree_base: worktreeBase },
+    commands: { ...commands, confidence_gate: { ...commands.confidence_gate, enabled } },
+  };
+  return { ...project, config };
+}
+
+/** The label of the host that would edit code. Without one, a script would take a run that ends at ready for success. */
+export async function requireAgent(project: Project): Promise<string> {
+  const { host, agent } = await selectHosts(project, { legacyFallback: true });
+  if (agent) return hostLabel(agent);
+  throw new UsageError(`no host that edits code is chosen (the host is ${host.name})`, {
+    remedy:
+      'Set LL_HOST_CLI or workflow.implement_host to claude-code, codex, opencode, gemini or command. ' +
+      '`tiebreak run` takes issues as far as ready without one.',
+  });
+}
+
+/** A run as little-loops' programs make it: always to done, and with their choice of host. */
+export async function legacyRun(project: Project, input: RunInput): Promise<RunReport> {
+  await requireAgent(project);
+  return run(project, { ...input, until: 'done', legacyFallback: true });
+}

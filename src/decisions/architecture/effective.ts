@@ -1,0 +1,70 @@
+import { type Identity, identityOf } from './identity.js';
+import { statementKey } from './ids.js';
+import type { AliasRecord, ClaimRecord, Records, RelationshipRecord, Statement } from './record.js';
+import { entitiesNamed } from './references.js';
+
+export interface Effective extends Identity, Pick<Records, 'entities' | 'relationships'> {
+  readonly claims: readonly ClaimRecord[];
+  readonly aliases: readonly AliasRecord[];
+}
+
+/** What holds once people's judgements are applied: one record for each statement, and nothing rejected. */
+export function effective(records: Records): Effective {
+  const isMoot = mootTest(records);
+  const holds = (record: Statement | RelationshipRecord): boolean => isUpheld(record) && !isMoot(record);
+  const claims = standing(records.claims);
+  return {
+    entities: records.entities.filter(isUpheld),
+    relationships: records.relationships.filter(holds),
+    claims: claims.filter(holds),
+    aliases: standing(records.aliases).filter(holds),
+    ...identityOf(claims, records.entities),
+  };
+}
+
+const isUpheld = ({ epistemic_state }: { epistemic_state?: string }): boolean => epistemic_state !== 'rejected';
+
+/** What was inferred about a rejected entity falls with it. */
+export function mootTest({ entities }: Records): (record: Statement | RelationshipRecord) => boolean {
+  const rejected = new Set(entities.filter((entity) => !isUpheld(entity)).map(({ id }) => id));
+  return (record) =>
+    rejected.size > 0 && record.epistemic_state === 'inferred' && entitiesNamed(record).some((id) => rejected.has(id));
+}
+
+/** The record that has the last word on each statement, rejections included. */
+export function standing<T extends Statement>(records: readonly T[]): T[] {
+  const live = notUndone(records);
+  const superseded = new Set(live.flatMap(({ supersedes = [] }) => supersedes));
+  const last = new Map<string, T>();
+  for (const record of live) {
+    if (superseded.has(record.id)) continue;
+    const key = statementKey(record);
+    const rival = last.get(key);
+    if (!rival || outranks(record, rival)) last.set(key, record);
+  }
+  // A correction also rules out the old wording, under whatever id it is inferred again.
+  const reworded = [
+    ...live.filter(({ id }) => superseded.has(id)).map(statementKey),
+    ...live.flatMap(({ corrects }) => (corrects ? JSON.stringify(corrects) : [])),
+  ];
+  for (const key of reworded) if (last.get(key)?.epistemic_state === 'inferred') last.delete(key);
+  return [...last.values()];
+}
+
+/** Without the undo records and the judgements that they take back. */
+export function notUndone<T extends Statement>(records: readonly T[]): T[] {
+  const undone = new Set(records.map(({ undoes }) => undoes));
+  return records.filter(({ id, undoes }) => undoes === undefined && !undone.has(id));
+}
+
+/** Two branches may each have judged one statement: the later judgement wins, and at a tie the rejection. */
+function outranks(record: Statement, rival: Statement): boolean {
+  if (weight(record) !== weight(rival)) return weight(record) > weight(rival);
+  const [at, rivalAt] = [record.reviewed_at ?? '', rival.reviewed_at ?? ''];
+  return at === rivalAt ? !isUpheld(record) && isUpheld(rival) : at > rivalAt;
+}
+
+function weight({ reviewer, epistemic_state }: Statement): number {
+  if (reviewer === 'human') return 2;
+  return epistemic_state === 'inferred' ? 0 : 1;
+}

@@ -1,0 +1,61 @@
+import { TiebreakError } from '../../base/errors.js';
+import { LIMITS } from '../../base/limits.js';
+import { listNames, readBytes } from '../../platform/files.js';
+import { stampOf } from '../../platform/stamp.js';
+import type { Project } from '../../project/project.js';
+import { emptyFolder, type Folder, joinFolders, mayBeRecord } from './folder.js';
+import { ARCHITECTURE_DIR, type Architecture, FOLDERS, RECORD_TYPES, type RecordType } from './record.js';
+
+/** Every record on disk. A file that cannot be read is warned of, and listed in `faults`. */
+export async function readArchitecture(project: Project): Promise<Architecture> {
+  const architecture = await readQuietly(project);
+  for (const fault of architecture.faults) project.warn(fault);
+  return architecture;
+}
+
+/** For work that must see every record: it refuses while a file cannot be read. */
+export async function readSoundArchitecture(project: Project): Promise<Architecture> {
+  const architecture = await readQuietly(project);
+  const [fault] = architecture.faults;
+  if (fault) throw new TiebreakError(fault.message, fault);
+  return architecture;
+}
+
+/** For a caller that reports `faults` itself. */
+export async function readQuietly(project: Project): Promise<Architecture> {
+  const folders = new Map<RecordType, Folder>();
+  for (const type of RECORD_TYPES) folders.set(type, await readFolder(project, type));
+  return joinFolders((type) => folders.get(type) ?? emptyFolder());
+}
+
+async function readFolder({ root, cache }: Project, type: RecordType): Promise<Folder> {
+  const folder = `${ARCHITECTURE_DIR}/${FOLDERS[type]}`;
+  const names = listNames(`${root}/${folder}`, folder).filter(mayBeRecord).sort();
+  if (names.length === 0) return emptyFolder();
+  const key = stampsOf(`${root}/${folder}/`, names);
+  const cached = key && cache.read<Folder>(`architecture-${type}`, key);
+  if (cached) return cached;
+  // The validators are loaded only when a file has changed.
+  const { parseFolder } = await import('./parse-folder.js');
+  const parsed = parseFolder(
+    type,
+    names.map((name) => `${folder}/${name}`),
+    (path) => readBytes(`${root}/${path}`, { name: path, maxBytes: LIMITS.architectureRecordBytes }),
+  );
+  if (key) cache.write(`architecture-${type}`, key, parsed);
+  return parsed;
+}
+
+/** Changes whenever one of the files does. Undefined while that cannot be told from their times. */
+function stampsOf(folder: string, names: readonly string[]): string | undefined {
+  const now = Date.now();
+  const numbers = new Float64Array(names.length * 4);
+  let offset = 0;
+  for (const name of names) {
+    const stamp = stampOf(folder + name, now);
+    if (!stamp) return undefined;
+    numbers.set(stamp, offset);
+    offset += 4;
+  }
+  return `${names.join('/')}/${Buffer.from(numbers.buffer).toString('base64')}`;
+}

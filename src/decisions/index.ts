@@ -1,0 +1,109 @@
+export { addDerivedEntries, type DerivedDraft, derivedName } from './add-derived.js';
+export { addEntry, type Draft, withMirroredLinks } from './add-entry.js';
+export { admitChange, admitId, admitPattern, isTypable } from './admit.js';
+export { checkRecords } from './architecture/check-records.js';
+export { deltaFaults, isDelta } from './architecture/delta.js';
+export { type Effective, effective, mootTest, notUndone, standing } from './architecture/effective.js';
+export { emptyFolder, type Folder, joinFolders, mayBeRecord } from './architecture/folder.js';
+export { derivedId, foldName, idFor, statementKey, statementParts } from './architecture/ids.js';
+export { findEntity, type KnownEntities, knownEntities } from './architecture/known-entities.js';
+export { parseFolder } from './architecture/parse-folder.js';
+export { checkedRecord } from './architecture/parse-record.js';
+export { readArchitecture, readQuietly, readSoundArchitecture } from './architecture/read-architecture.js';
+export {
+  type AliasRecord,
+  ARCHITECTURE_DIR,
+  type Architecture,
+  type ArchitectureRecord,
+  allRecords,
+  type ClaimRecord,
+  EDGE_PREDICATES,
+  type EntityRecord,
+  type EvidenceRecord,
+  FOLDERS,
+  isPersons,
+  RECORD_TYPES,
+  type Records,
+  type RecordType,
+  recordPath,
+  SAME_ENTITY,
+  type ScenarioRecord,
+  type Statement,
+} from './architecture/record.js';
+export { danglingReferences, entitiesNamed } from './architecture/references.js';
+export { writeRecords } from './architecture/write-records.js';
+export { canonicalJson } from './canonical.js';
+export { type Changed, changeEntry, hasBrokenSeal, openEntry, recordChange, withChange } from './change-entry.js';
+export {
+  type Actor,
+  ENFORCEMENTS,
+  ENTRY_TYPES,
+  type Entry,
+  type EntryOption,
+  type EntryType,
+  instantOf,
+  isProvisional,
+  STATUSES,
+  type Status,
+  statementOf,
+} from './entry.js';
+export { knownKeys } from './entry-schema.js';
+export { isExport, isUnedited, stamped, unstamped } from './evidence/export-stamp.js';
+export { readSource } from './evidence/places.js';
+export { resolveEvidence } from './evidence/resolve.js';
+export { coveredPaths, exceptionCommand, hasExpired, type Occasion, whyIdle } from './exceptions.js';
+export { type Fault, type Flaw, placed, shortList } from './fault.js';
+export { findEntry, findTarget } from './find-entry.js';
+export { parseSplitItems } from './flat/parse-flat.js';
+export { readSimpleItem } from './flat/simple-item.js';
+export { type ItemText, splitItems } from './flat/split-items.js';
+export { toTier } from './flat/to-tier.js';
+export { followingVersion, isLeftToSource } from './follow-source.js';
+export { fragmentBytes } from './fragment-bytes.js';
+export { type Change, oldValues, takenBack } from './history.js';
+export { lineageOf } from './lineage.js';
+export { LINK_KINDS, type Link, type LinkKind, linksOf, supersededIds, targetsOf, withTargets } from './links.js';
+export type { Log, StoredEntry, Tier } from './log.js';
+export {
+  collectFault,
+  isFragmentName,
+  type LogFile,
+  type LogFiles,
+  logPaths,
+  readLogFiles,
+  SCORECARDS,
+} from './log-files.js';
+export { withLogLock } from './log-lock.js';
+export { mergeCopies } from './merge-copies.js';
+export { inFragmentOrder, parseFragments } from './parse-fragments.js';
+export { keyOf, parseLog } from './parse-log.js';
+export { readLog, readSoundLog, soundLog } from './read-log.js';
+export { pathInProject } from './refs/local.js';
+export { type Ref, refFaults, refHash, refPaths, staysInside } from './refs/ref.js';
+export { REFS_FOLDER, snapshotOf } from './refs/snapshot.js';
+export { isRequiredRule } from './required-rule.js';
+export { coupledPaths, pathsUnder, type Reach, reachIn } from './scope.js';
+export { sealed } from './seal.js';
+export { activeEntries, statusOf, successorsOf } from './status.js';
+export { storeOneOfMany } from './store-entry.js';
+export { conflictFlaws, cycleFlaws } from './succession.js';
+export { AGENT_FILES, bytesToLastRule, rulesBlockEnd, withNewRulesBlock, withRulesBlock } from './sync/rules-block.js';
+export { readRules, type SyncedFile, type SyncResult, syncRules } from './sync/sync.js';
+export { toEntry } from './to-entry.js';
+export { addToLog } from './use-cases/add.js';
+export { afterChange, type ChangeReport, type Effects, keepingRulesSynced } from './use-cases/after-change.js';
+export { type AmendInput, amendEntry } from './use-cases/amend.js';
+export { type CompactReport, compactLog } from './use-cases/compact.js';
+export { confirmEntry, type EntryAndReason } from './use-cases/confirm.js';
+export { type DeprecateInput, deprecateEntry } from './use-cases/deprecate.js';
+export { flag, NEEDED, STORED_AS } from './use-cases/fields.js';
+export { linkEntries } from './use-cases/link.js';
+export { type ListedEntry, listed } from './use-cases/listed-entry.js';
+export { mergeLogFile } from './use-cases/merge-driver.js';
+export { checkDate, type NewEntry } from './use-cases/new-entry.js';
+export { type OutcomeInput, recordOutcome } from './use-cases/outcome.js';
+export { previewRef, type RefPreview } from './use-cases/preview-ref.js';
+export { type PromoteInput, promoteDecision } from './use-cases/promote.js';
+export { listProposals, type Proposal } from './use-cases/proposals.js';
+export { sync } from './use-cases/sync.js';
+export { undoChange } from './use-cases/undo.js';

@@ -1,0 +1,48 @@
+import { requirePerson, runningStep } from '../../project/person.js';
+import type { Project } from '../../project/project.js';
+import { addEntry, type Draft } from '../add-entry.js';
+import type { Actor, Entry } from '../entry.js';
+import { findTarget } from '../find-entry.js';
+import { readLog } from '../read-log.js';
+import { attachRefs } from '../refs/attach-refs.js';
+import { afterAdding, type Effects } from './after-change.js';
+import { plainFields } from './fields.js';
+import { warnIfIdle } from './idle-exception.js';
+import { checkedInput, checkOf, type NewEntry } from './new-entry.js';
+
+/** Adds a rule, decision, exception or coupling to the log, as one new fragment. */
+export async function addToLog(project: Project, raw: NewEntry): Promise<Entry & Effects> {
+  const input = checkedInput(raw, project.warn);
+  const decidedBy = await author(project, input);
+  const draft = { ...draftOf(input), ...(await linksFor(project, input)), decided_by: decidedBy };
+  const entry = await attachRefs(project, input.ref, (refs) => addEntry(project, { ...draft, refs }));
+  const effects = await afterAdding(project, entry);
+  await warnIfIdle(project, entry);
+  return { ...entry, ...effects };
+}
+
+/** An agent may note a decision that it made, which stays provisional. Binding, lifting and retiring need a person. */
+async function author(project: Project, { type, supersedes }: NewEntry): Promise<Actor> {
+  if (type === 'decision' && !supersedes && runningStep(project) !== undefined) {
+    return { kind: 'host', host: project.env.LL_HOST_CLI || 'agent' };
+  }
+  return requirePerson(
+    project,
+    type === 'decision' ? 'supersede an entry' : `add ${type === 'exception' ? 'an' : 'a'} ${type}`,
+  );
+}
+
+async function linksFor(
+  project: Project,
+  { supersedes, ruleRef }: NewEntry,
+): Promise<Pick<Draft, 'links' | 'rule_ref'>> {
+  if (!supersedes && !ruleRef) return {};
+  const log = await readLog(project);
+  const fullId = (typed: string): string => findTarget(log, typed).entry.id;
+  return { links: supersedes && { supersedes: supersedes.map(fullId) }, rule_ref: ruleRef && fullId(ruleRef) };
+}
+
+function draftOf(input: NewEntry): Draft {
+  const { id, type, paths } = input;
+  return { ...plainFields(input), id, type, ...(type === 'rule' ? { check: checkOf(input) } : { paths }) };
+}

@@ -1,0 +1,95 @@
+import { TiebreakError, UsageError } from '../../base/errors.js';
+import { requirePerson } from '../../project/person.js';
+import type { Project } from '../../project/project.js';
+import { changeEntry } from '../change-entry.js';
+import type { Entry } from '../entry.js';
+import { findTarget } from '../find-entry.js';
+import { withTargets } from '../links.js';
+import type { Log } from '../log.js';
+import { attachRefs } from '../refs/attach-refs.js';
+import { afterChange, type ChangeReport } from './after-change.js';
+import type { EntryAndReason } from './confirm.js';
+import { type Fields, flag, NEEDED, plainFields, STORED_AS, typesFor } from './fields.js';
+import { checkDate, checkOf, refuseBlanks } from './new-entry.js';
+
+export interface AmendInput extends EntryAndReason, Fields {
+  /** The fields to remove, named as their flags or as their keys. One with a default goes back to it. */
+  readonly unset?: readonly string[];
+}
+
+/** Changes fields of an entry. A list replaces the earlier one, except that references are added to. */
+export async function amendEntry(project: Project, input: AmendInput): Promise<ChangeReport> {
+  const { id, reason, unset = [], ...fields } = input;
+  const by = await requirePerson(project, 'amend an entry');
+  refuseBlanks(fields, 'Give it a value, or remove the field with --unset.');
+  const given = Object.entries(fields).flatMap(([key, value]) => (value !== undefined && key in STORED_AS ? key : []));
+  if (given.length + unset.length === 0) {
+    throw new UsageError('nothing to amend', { remedy: 'Give a field to set, --unset or --accept-edit.' });
+  }
+  if (fields.expires !== undefined) checkDate('--expires', fields.expires);
+  const removed = unset.map(fieldNamed);
+  const both = removed.find((key) => key !== 'ref' && given.includes(key));
+  if (both) throw new UsageError(`${flag(both)} is both set and unset`);
+  const changed = await attachRefs(project, fields.ref, (refs) =>
+    changeEntry(project, id, { action: 'amend', by, note: reason }, (entry, log) => {
+      for (const key of given) requireOwnField(entry, key);
+      return withRefs(withFields(removed.reduce(without, entry), fields, log), refs);
+    }),
+  );
+  return afterChange(project, changed);
+}
+
+function fieldNamed(name: string): string {
+  const typed = name.replace(/^--/, '').replaceAll('-', '_').toLowerCase();
+  if (typed === 'check') return typed;
+  const known = Object.entries(STORED_AS).find(([key, stored]) =>
+    [stored, flag(key).slice(2).replaceAll('-', '_')].includes(typed),
+  );
+  if (known) return known[0];
+  const names = Object.keys(STORED_AS).map((key) => flag(key).slice(2));
+  throw new UsageError(`${name} is not a field that can be unset`, { remedy: `Use check, ${names.join(', ')}.` });
+}
+
+/** A promoted rule keeps a decision's fields, and they can still be corrected. */
+function requireOwnField(entry: Entry, key: string): void {
+  const types = typesFor(key);
+  if (types.includes(entry.type) || storedAs(key) in entry) return;
+  throw new TiebreakError(`${flag(key)} is for type ${types.join(' or ')}, not ${entry.type}`, {
+    remedy: types.includes('rule') && entry.type === 'decision' ? 'Use `tiebreak decisions promote`.' : undefined,
+  });
+}
+
+function without(entry: Entry, key: string): Entry {
+  if (NEEDED[entry.type].some((needed) => needed === key)) {
+    throw new TiebreakError(`${flag(key)} is required for type '${entry.type}'`, { remedy: 'Give it a new value.' });
+  }
+  const stored = storedAs(key);
+  if (stored === 'supersedes') return withTargets(entry, stored, []);
+  if (entry.check && stored in entry.check) {
+    const { paths: _everywhere, ...check } = entry.check;
+    return { ...entry, check: stored === 'paths' ? check : undefined };
+  }
+  return ['forbid', 'require', 'command'].includes(stored) ? entry : { ...entry, [stored]: undefined };
+}
+
+function withFields(entry: Entry, fields: Fields, log: Log): Entry {
+  const fullId = (typed: string): string => findTarget(log, typed).entry.id;
+  const { supersedes, ruleRef, paths } = fields;
+  const next: Entry = {
+    ...entry,
+    ...plainFields(fields),
+    ...(ruleRef && { rule_ref: fullId(ruleRef) }),
+    ...(entry.type === 'rule' ? { check: checkOf(fields, entry.check) } : paths && { paths }),
+  };
+  return supersedes ? withTargets(next, 'supersedes', supersedes.map(fullId)) : next;
+}
+
+function withRefs(entry: Entry, refs: Entry['refs'] = []): Entry {
+  const { refs: earlier = [] } = entry;
+  const added = refs.filter((ref) => !earlier.some(({ path, source }) => path === ref.path && source === ref.source));
+  return added.length === 0 ? entry : { ...entry, refs: [...earlier, ...added] };
+}
+
+function storedAs(key: string): string {
+  return new Map(Object.entries(STORED_AS)).get(key) ?? key;
+}

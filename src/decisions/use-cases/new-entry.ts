@@ -1,0 +1,78 @@
+import type { Diagnostic } from '../../base/diagnostics.js';
+import { TiebreakError } from '../../base/errors.js';
+import { type Entry, type EntryType, instantOf } from '../entry.js';
+import { type Field, type Fields, flag, NEEDED, typesFor } from './fields.js';
+
+/** What `decisions add` takes. */
+export interface NewEntry extends Fields {
+  readonly type: EntryType;
+  readonly category: string;
+  readonly id?: string;
+}
+
+export type CheckInput = Pick<Fields, 'paths' | 'forbid' | 'require' | 'checkCommand'>;
+
+// little-loops ignores its flags on an entry of another type, and scripts rely on that. These are ours alone, and
+// ignoring one would leave a rule unchecked or an exception without its bounds.
+const NEVER_IGNORED: readonly Field[] = ['forbid', 'require', 'checkCommand', 'paths', 'expires'];
+
+/** The input without blank values, which scripts pass for "none". Throws unless it makes a whole entry of its type. */
+export function checkedInput(raw: NewEntry, warn: (warning: Diagnostic) => void): NewEntry {
+  const input: NewEntry = { ...raw };
+  for (const [key, value] of Object.entries(raw)) {
+    if (String(value ?? '').trim() === '') Reflect.deleteProperty(input, key);
+  }
+  const { type } = input;
+  const missing = NEEDED[type].filter((key) => !(key in input));
+  if (missing.length > 0) {
+    throw new TiebreakError(
+      `${missing.map(flag).join(' and ')} ${missing.length > 1 ? 'are' : 'is'} required for type '${type}'`,
+    );
+  }
+  for (const stray of Object.keys(input).filter((key) => !typesFor(key).includes(type))) {
+    const cause = `${flag(stray)} is for type ${typesFor(stray).join(' or ')}, not ${type}`;
+    const remedy = 'Leave it out, or change --type.';
+    if (NEVER_IGNORED.some((key) => key === stray)) throw new TiebreakError(cause, { remedy });
+    warn({ message: `${cause}, so it is ignored`, remedy });
+    Reflect.deleteProperty(input, stray);
+  }
+  // An unset variable in a script must not leave a rule unchecked, or an exception without its bounds.
+  const emptied = NEVER_IGNORED.find((key) => raw[key] !== undefined && !(key in input));
+  if (emptied) throw new TiebreakError(`${flag(emptied)} is empty`, { remedy: 'Give it a value, or leave it out.' });
+  if (input.expires !== undefined) checkDate('--expires', input.expires);
+  return input;
+}
+
+/** A rule's check after these flags. A new pattern or command takes the place of the earlier one, and keeps its paths. */
+export function checkOf(input: CheckInput, earlier?: Entry['check']): Entry['check'] {
+  const kinds = (['forbid', 'require', 'checkCommand'] as const).filter((key) => input[key] !== undefined);
+  if (kinds.length > 1) {
+    throw new TiebreakError(`a rule has one check, not ${kinds.map(flag).join(' and ')}`, {
+      remedy: 'Add a rule for each.',
+    });
+  }
+  const paths = input.paths ?? earlier?.paths;
+  if (kinds.length > 0) return { paths, forbid: input.forbid, require: input.require, command: input.checkCommand };
+  if (input.paths && !earlier) {
+    throw new TiebreakError('--paths says where a check applies, and this rule has none', {
+      remedy: 'Add --forbid, --require or --check-command, or name the files that it governs with --files.',
+    });
+  }
+  return earlier && { ...earlier, paths };
+}
+
+/** An unset variable in a script must not blank a field, or leave a rule unchecked. */
+export function refuseBlanks(input: object, remedy = 'Give it a value, or leave it out.'): void {
+  const blank = Object.entries(input).find(([, value]) => value !== undefined && String(value).trim() === '');
+  if (blank) throw new TiebreakError(`${flag(blank[0])} is empty`, { remedy });
+}
+
+export function checkDate(name: string, time: string): void {
+  const day = time.slice(0, 10);
+  // Date reads February 30 as a day in March.
+  if (Number.isNaN(instantOf(time)) || !new Date(instantOf(day)).toISOString().startsWith(day)) {
+    throw new TiebreakError(`${name} ${time} is not a date`, {
+      remedy: 'Give one like 2027-03-31 or 2027-03-31T12:00:00Z.',
+    });
+  }
+}

@@ -1,0 +1,13 @@
+export { definitionHash, drive, type Effect } from './driver.js';
+export { type LiveRun, withDurableRun } from './durable-run.js';
+export {
+  appendToJournal,
+  type Journal,
+  type JournalRecord,
+  lastRecord,
+  noJournal,
+  readJournal,
+  streamJournal,
+} from './journal.js';
+export { type RunStore, runStore } from './run-store.js';
+export { type StopReport, stopRun } from './stop-run.js';

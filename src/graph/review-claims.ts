@@ -1,0 +1,105 @@
+import { timestamp } from '../base/clock.js';
+import { TiebreakError, UsageError } from '../base/errors.js';
+import type { Records, Statement } from '../decisions/index.js';
+import { effective, type KnownEntities, knownEntities, readLog, writeRecords } from '../decisions/index.js';
+import { requirePerson } from '../project/person.js';
+import type { Project } from '../project/project.js';
+import { describer, type ListedClaim } from './review/describe.js';
+import { judgement, type Signature, undoing } from './review/judge.js';
+import { suggestedLinks } from './review/suggestions.js';
+import { checkLink, statementOf, type Wording } from './review/word.js';
+
+export interface ReviewInput {
+  /** Of a claim, an alias or a suggested link; its start will do. */
+  readonly id: string;
+  readonly verdict: 'confirm' | 'reject' | 'correct';
+  /** For `correct`: the parts that should read otherwise. */
+  readonly correction?: Partial<Wording>;
+  readonly reason?: string;
+}
+
+/** The record that was added. Its id is what `undoReview` takes. */
+export interface ReviewResult extends ListedClaim {
+  /** False when the same had been said before. */
+  readonly changed: boolean;
+}
+
+/** Adds a person's judgement of a claim, alias or same-entity link. The judged record stays as it is. */
+export function reviewRecord(
+  project: Project,
+  { id, verdict, correction = {}, reason }: ReviewInput,
+): Promise<ReviewResult> {
+  return addSigned(project, `${verdict} a claim`, reason, (records, signature, known) => {
+    const about = findStatement(records, id);
+    const said: Statement =
+      verdict === 'correct'
+        ? { ...corrected(records, about, correction, known), evidence: about.evidence }
+        : { ...about, epistemic_state: verdict === 'confirm' ? 'confirmed' : 'rejected' };
+    checkLink(said, records.entities);
+    return judgement(records, { said, about, signature });
+  });
+}
+
+/** Adds a statement on a person's word alone. */
+export function assertClaim(project: Project, input: Wording & { readonly reason?: string }): Promise<ReviewResult> {
+  return addSigned(project, 'assert a claim', input.reason, (records, signature, known) => {
+    const said = statementOf(input, known, effective(records).aliases);
+    checkLink(said, records.entities);
+    return judgement(records, { said, signature });
+  });
+}
+
+/** Takes a judgement back by adding a record, so that what held before it holds again. */
+export function undoReview(
+  project: Project,
+  input: { readonly id: string; readonly reason?: string },
+): Promise<ReviewResult> {
+  return addSigned(project, 'undo a review', input.reason, (records, signature) =>
+    undoing(records, findStatement(records, input.id), signature),
+  );
+}
+
+async function addSigned(
+  project: Project,
+  action: string,
+  reason: string | undefined,
+  make: (records: Records, signature: Signature, known: KnownEntities) => Statement,
+): Promise<ReviewResult> {
+  const { name } = await requirePerson(project, action);
+  const { entries } = await readLog(project);
+  const signature = { reviewed_by: name, reviewed_at: timestamp(project.clock), reason: reason?.trim() || undefined };
+  let listed!: ListedClaim;
+  const { added } = await writeRecords(project, (records) => {
+    const known = knownEntities(records, entries);
+    const record = make(records, signature, known);
+    listed = describer(records, known)(record);
+    return [record];
+  });
+  return { ...listed, changed: added.length > 0 };
+}
+
+function corrected(records: Records, about: Statement, correction: Partial<Wording>, known: KnownEntities): Statement {
+  if (Object.values(correction).every((part) => part === undefined)) {
+    throw new UsageError('the correction changes nothing', { remedy: 'Give a new subject, predicate or object.' });
+  }
+  const old = describer(records, known)(about);
+  const { subject = old.subject, predicate = old.predicate, object = old.object } = correction;
+  const said = statementOf({ subject, predicate, object }, known, effective(records).aliases);
+  if (said.record_type === about.record_type) return said;
+  throw new UsageError('a correction cannot turn a claim into an alias, or an alias into a claim', {
+    remedy: 'Reject the one and assert the other.',
+  });
+}
+
+function findStatement(records: Records, typed: string): Statement {
+  const all = [...records.claims, ...records.aliases, ...suggestedLinks(records)];
+  const exact = all.filter(({ id }) => id === typed);
+  const [found, ...others] = exact.length > 0 ? exact : all.filter(({ id }) => typed !== '' && id.startsWith(typed));
+  if (found && others.length === 0) return found;
+  const cause = found
+    ? `${others.length + 1} claims and aliases have an id that starts with`
+    : 'no claim or alias has the id';
+  throw new TiebreakError(`${cause} ${JSON.stringify(typed)}`, {
+    remedy: 'See `tiebreak architecture claims --all`. For an entity, use `reject-entity`.',
+  });
+}

@@ -1,0 +1,58 @@
+import type { Project } from '../project/project.js';
+import { isOpenToChange } from './compile/choices.js';
+import { entriesResting, filesOf, issuesResting, rulesOf } from './compile/dependants.js';
+import { differenceOf, problemsOnlyIn, touchedChoices } from './compile/difference.js';
+import { impactOf } from './compile/impact.js';
+import { type Choice, compareText } from './compile/model.js';
+import type { Switched, WhatIfInput, WhatIfResult } from './compile/types.js';
+import { compileSide, readSources, resultOf, type Sources } from './compile-project.js';
+
+/** How the architecture under other choices differs from the recorded one, or from a scenario. Only `save` writes. */
+export async function whatIf(project: Project, input: WhatIfInput): Promise<WhatIfResult> {
+  const sources = await readSources(project);
+  const [before, after] = [compileSide(sources, { scenario: input.compare }), compileSide(sources, input)];
+  const difference = differenceOf(before.graph, after.graph);
+  const switched: Switched[] = [];
+  const kept: Choice[] = [];
+  for (const choice of sources.choices) {
+    const [from = null, to = null] = [before, after].map(({ graph }) => graph.picks.get(choice.id));
+    if (from === to) kept.push(choice);
+    else
+      switched.push({
+        decision: choice.id,
+        title: choice.title,
+        from,
+        to,
+        ...(await restingOn(project, sources, choice)),
+      });
+  }
+  const result = {
+    ...resultOf(sources, after, before),
+    switched,
+    ...difference,
+    impact: impactOf(before.graph, after.graph, difference),
+    appeared: problemsOnlyIn(after, before),
+    vanished: problemsOnlyIn(before, after),
+    affected_decisions: touchedChoices(sources.base, kept.filter(isOpenToChange), difference).map(({ id }) => id),
+    compared_with: input.compare ?? null,
+  };
+  if (input.save === undefined) return result;
+  const { saveScenario } = await import('./save-scenario.js');
+  return { ...result, saved: await saveScenario(project, input.save, after.overlay) };
+}
+
+async function restingOn(
+  project: Project,
+  { log, backlog }: Sources,
+  choice: Choice,
+): Promise<Pick<Switched, 'files' | 'issues' | 'rules'>> {
+  const own = log.entries.filter(({ id }) => id === choice.id);
+  const resting = entriesResting(log, choice);
+  const named = choice.paths ? await (await import('./waiting-choices.js')).filesNamed(project, choice.paths) : [];
+  const statedIn = own.flatMap(({ evidence = [] }) => evidence.flatMap(({ path }) => path ?? []));
+  return {
+    files: [...new Set([...filesOf([...own, ...resting]), ...named, ...statedIn])].sort(compareText),
+    issues: issuesResting(project, backlog, choice),
+    rules: rulesOf(resting),
+  };
+}

@@ -1,0 +1,30 @@
+export type { AgentName } from './agents/adapters.js';
+export { agentSettings } from './agents/settings.js';
+export {
+  type AgentHost,
+  type Host,
+  type HostFailure,
+  type HostResult,
+  hostLabel,
+  isFatal,
+  type ModelHost,
+  NO_USAGE,
+  type Usage,
+  usageOf,
+} from './host.js';
+export { endLeftovers } from './leftovers.js';
+export { addUsage, createMeter, type Meter, NO_ISSUE } from './meter.js';
+export { createEmbedder, type Embedder } from './openai/embeddings.js';
+export { Failed } from './openai/failure.js';
+export { isLocal, openAiSettings, serverName } from './openai/settings.js';
+export { projectRedactor, type Redactor } from './redact.js';
+export {
+  chooseHost,
+  chooseImplementer,
+  HOST_NAMES,
+  type HostChoice,
+  type Hosts,
+  isAgent,
+  selectHost,
+  selectHosts,
+} from './select-host.js';

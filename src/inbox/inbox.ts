@@ -1,0 +1,66 @@
+import type { Diagnostic } from '../base/diagnostics.js';
+import type { Proposal } from '../decisions/index.js';
+import { ARCHITECTURE_DIR } from '../decisions/index.js';
+import type { ListedClaim, SetAsideDelta } from '../graph/index.js';
+import { type WaitingAsk, waitingAsks } from '../loops/index.js';
+import { isFolder } from '../platform/files.js';
+import type { Project } from '../project/project.js';
+import type { InboxItem } from '../workflow/index.js';
+import { inboxKey } from '../workflow/index.js';
+
+export type { InboxItem, Proposal };
+
+export interface Inbox {
+  readonly questions: InboxItem[];
+  /** The questions at which loops wait. */
+  readonly asks: WaitingAsk[];
+  /** The entries that wait to be confirmed or dismissed, best first. */
+  readonly proposals: Proposal[];
+  /** What was inferred about the architecture and has not been judged. */
+  readonly claims: ListedClaim[];
+  /** The options whose deltas a model got wrong. */
+  readonly deltas: SetAsideDelta[];
+}
+
+interface Reading {
+  readonly questions: InboxItem[];
+  readonly proposals: Proposal[];
+  readonly deltas: SetAsideDelta[];
+  readonly warnings: readonly Diagnostic[];
+}
+
+/** Every waiting question of issues and loops, and every proposal and unjudged claim. It asks no model, and writes only its cache. */
+export async function listInbox(project: Project): Promise<Inbox> {
+  const key = inboxKey(project);
+  const cached = key === undefined ? undefined : project.cache.read<Reading>('inbox', key);
+  const reading = cached ?? (await read(project));
+  if (!cached && key !== undefined) project.cache.write('inbox', key, reading);
+  for (const warning of reading.warnings) project.warn(warning);
+  return {
+    questions: reading.questions,
+    asks: waitingAsks(project),
+    proposals: reading.proposals,
+    claims: await waitingClaims(project),
+    deltas: reading.deltas,
+  };
+}
+
+async function waitingClaims(project: Project): Promise<ListedClaim[]> {
+  if (!isFolder(`${project.root}/${ARCHITECTURE_DIR}`)) return [];
+  return (await import('../graph/index.js')).listClaimsToReview(project);
+}
+
+async function read(project: Project): Promise<Reading> {
+  const { readInbox } = await import('../workflow/index.js');
+  const { listProposals } = await import('../decisions/index.js');
+  const { listSetAsideDeltas } = await import('../graph/index.js');
+  const warnings: Diagnostic[] = [];
+  const noting: Project = { ...project, warn: (warning) => warnings.push(warning) };
+  return {
+    questions: await readInbox(noting),
+    proposals: await listProposals(noting),
+    // The log's faults have been noted by now.
+    deltas: await listSetAsideDeltas({ ...project, warn: () => undefined }),
+    warnings,
+  };
+}

@@ -1,0 +1,14 @@
+export { type Inbox, type InboxItem, listInbox, type Proposal } from './inbox.js';
+export { type Board, type BoardInput, type Card, issueBoard } from './overview/board.js';
+export {
+  type BrowseInput,
+  browseEntries,
+  type EntryDetail,
+  type EntryPage,
+  type EntryRow,
+  entryDetail,
+} from './overview/entries.js';
+export { projectFingerprint } from './overview/fingerprint.js';
+export { type QuestionPrecedents, questionPrecedents } from './overview/precedents.js';
+export { issueChart, listRuns, type RunList, type RunRow } from './overview/runs.js';
+export { type IssueTimeline, issueTimeline, type TimelineEvent } from './overview/timeline.js';

@@ -1,0 +1,115 @@
+import { type IssueSummary, idKey, loadBacklog } from '../../issues/index.js';
+import type { Project } from '../../project/project.js';
+import { historyOf, type IssueHistory, issueMachine, type Spent } from '../../workflow/index.js';
+import { keptRuns, type RunRow, rowOf } from './runs.js';
+
+const COLUMNS = [
+  ...(['open', 'queued', 'working', 'waiting', 'not_ready', 'blocked', 'failed', 'ready', 'done'] as const),
+  ...(['deferred', 'cancelled'] as const),
+];
+export type Column = (typeof COLUMNS)[number];
+
+export interface BoardInput {
+  /** Words that all occur in an issue's id, title or labels. */
+  readonly text?: string;
+  /** The most cards in a column; 50 by default. */
+  readonly limit?: number;
+}
+
+export interface Card extends Pick<IssueSummary, 'id' | 'title' | 'type' | 'priority' | 'path' | 'status'> {
+  readonly column: Column;
+  /** The state of the machine that it is in, if it is in one. */
+  readonly state: string | null;
+  readonly reason: string | null;
+  readonly confidence: number | null;
+  readonly outcome: number | null;
+  /** The last run that took it up, and what it cost there. */
+  readonly run: number | null;
+  readonly spent: Spent | null;
+}
+
+export interface Board {
+  /** The live run, or else the last one. */
+  readonly run: RunRow | null;
+  /** Every column, in the order of the work. `total` also counts the cards past the limit. */
+  readonly columns: { readonly name: Column; readonly total: number; readonly cards: Card[] }[];
+  /** How many issues are in each state of the machine. */
+  readonly states: Readonly<Record<string, number>>;
+}
+
+/** Where a run last left an issue. */
+export interface Trace extends IssueHistory {
+  readonly run: number | null;
+  readonly live: boolean;
+}
+
+/** The backlog by state. The files say what is done or flagged; the journals say the rest. */
+export async function issueBoard(project: Project, { text = '', limit = 50 }: BoardInput = {}): Promise<Board> {
+  const { issues } = await loadBacklog(project);
+  const traces = new Map<string, Trace>();
+  let latest: RunRow | undefined;
+  for (const run of keptRuns(project)) {
+    latest ??= rowOf(run, project.clock);
+    for (const [id, history] of historyOf(run.records)) {
+      const live = run.state === 'running';
+      const wasReached = live || history.state !== 'queued';
+      if (wasReached && !traces.has(idKey(id))) traces.set(idKey(id), { ...history, run: run.run, live });
+    }
+  }
+  const cards = issues.filter(mentions(text)).map((issue) => cardOf(issue, traces.get(idKey(issue.id))));
+  const states: Record<string, number> = {};
+  for (const { state } of cards) if (state) states[state] = (states[state] ?? 0) + 1;
+  const finished = new Map(issues.map(({ id, completedAt }) => [id, completedAt ?? '']));
+  const lastFinished = (a: Card, b: Card): number =>
+    (b.run ?? 0) - (a.run ?? 0) || later(finished.get(b.id), finished.get(a.id));
+  const columns = COLUMNS.map((name) => {
+    const all = cards.filter(({ column }) => column === name);
+    if (name === 'done') all.sort(lastFinished);
+    return { name, total: all.length, cards: all.slice(0, limit) };
+  });
+  return { run: latest ?? null, columns, states };
+}
+
+export function cardOf(issue: IssueSummary, trace: Trace | undefined): Card {
+  const { id, title, type, priority, path, status, confidence = null, outcome = null } = issue;
+  const column = columnOf(issue, trace);
+  const state = column === 'working' ? trace?.state : column;
+  return {
+    ...{ id, title, type, priority, path, status, column, confidence, outcome },
+    state: state && Object.hasOwn(issueMachine.states, state) ? state : null,
+    reason: reasonFor(column, trace),
+    run: trace?.run ?? null,
+    spent: trace?.spent ?? null,
+  };
+}
+
+function columnOf({ status, decisionNeeded }: IssueSummary, trace: Trace | undefined): Column {
+  if (status === 'done' || status === 'cancelled' || status === 'deferred') return status;
+  if (trace?.live && !trace.outcome) return trace.state === 'queued' ? 'queued' : 'working';
+  if (decisionNeeded) return 'waiting';
+  if (status !== 'open' && status !== 'in_progress') return 'blocked';
+  const { result, questions = [], branch } = trace?.outcome ?? {};
+  // Its question has been answered since, or it has been reopened.
+  if (
+    (result === 'waiting' && (questions.some(({ state }) => state !== 'decided') || !branch)) ||
+    (result === 'done' && !branch)
+  )
+    return 'open';
+  return result ?? 'open';
+}
+
+function reasonFor(column: Column, trace: Trace | undefined): string | null {
+  if (column === 'working' && trace?.wakeAt) return `Rate limited; it goes on at ${trace.wakeAt}.`;
+  if (trace?.outcome?.result === column) return trace.outcome.headline || trace.outcome.reason || null;
+  if (column === 'open' && trace && !trace.outcome) return `Run ${trace.run} ended during ${trace.state}.`;
+  return column === 'waiting' ? 'A decision is needed.' : null;
+}
+
+function later(one = '', other = ''): number {
+  return Number(one > other) - Number(one < other);
+}
+
+function mentions(text: string): (issue: IssueSummary) => boolean {
+  const words = text.toLowerCase().split(/\s+/).filter(Boolean);
+  return ({ id, title, labels }) => words.every((word) => `${id} ${title} ${labels}`.toLowerCase().includes(word));
+}

@@ -1,0 +1,52 @@
+import { isRecord } from '../../base/records.js';
+import { configFormat } from '../../formats/generated/config.js';
+import { checked } from '../../formats/schema.js';
+import { CONFIG_PATH, readConfigFile } from '../../project/config.js';
+import type { Project } from '../../project/project.js';
+import { readIssue } from '../read-issue.js';
+
+export interface CheckReadinessInput {
+  readonly id: string;
+  /** Thresholds for a project that configures none. */
+  readonly readiness?: number;
+  readonly outcome?: number;
+}
+
+interface Readiness {
+  readonly id: string;
+  readonly ready: boolean;
+  readonly confidence_score: number | null;
+  readonly outcome_confidence: number | null;
+  readonly readiness_threshold: number;
+  readonly outcome_threshold: number;
+}
+
+/** Whether both scores reach their thresholds. A missing score counts as 0. */
+export async function checkReadiness(project: Project, input: CheckReadinessInput): Promise<Readiness> {
+  const { id, confidence, outcome } = await readIssue(project, input.id);
+  const readiness_threshold = threshold(project, 'readiness', input.readiness);
+  const outcome_threshold = threshold(project, 'outcome', input.outcome);
+  return {
+    id,
+    ready: (confidence ?? 0) >= readiness_threshold && (outcome ?? 0) >= outcome_threshold,
+    confidence_score: confidence ?? null,
+    outcome_confidence: outcome ?? null,
+    readiness_threshold,
+    outcome_threshold,
+  };
+}
+
+/** The project's own threshold beats the flag, since little-loops' loops pass their defaults as flags. */
+function threshold(project: Project, name: 'readiness' | 'outcome', asked: number | undefined): number {
+  const key = `${name}_threshold` as const;
+  const configured = project.config.commands.confidence_gate[key];
+  if (asked === undefined || asked === configured) return configured;
+  const byDefault = checked(configFormat, {}, CONFIG_PATH).commands.confidence_gate[key];
+  const written = ['commands', 'confidence_gate', key].reduce<unknown>(
+    (value, part) => (isRecord(value) ? value[part] : undefined),
+    readConfigFile(project.root)?.settings,
+  );
+  if (configured === byDefault && typeof written !== 'number') return asked;
+  project.warn({ message: `--${name} ${asked} is ignored: commands.confidence_gate.${key} is ${configured}` });
+  return configured;
+}

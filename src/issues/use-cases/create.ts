@@ -1,0 +1,98 @@
+import { join } from 'node:path';
+import { timestamp } from '../../base/clock.js';
+import { TiebreakError, UsageError } from '../../base/errors.js';
+import { LIMITS } from '../../base/limits.js';
+import { oneLine } from '../../formats/text.js';
+import { git } from '../../platform/git.js';
+import { withLock } from '../../platform/lock.js';
+import { lockPath, type Project } from '../../project/project.js';
+import { writeProjectFile } from '../../project/write-file.js';
+import { headOf } from '../head.js';
+import { findIssueFile } from '../issue-files.js';
+import { paddedNumber, reserveNumber } from '../numbering.js';
+import { newIssueText, slugOf, type Variant } from '../template.js';
+import { requireCategory, requirePriority } from './vocabulary.js';
+
+export interface CreateInput {
+  readonly type: string;
+  readonly title: string;
+  readonly priority?: string;
+  /** Markdown, without frontmatter. */
+  readonly body?: string;
+  readonly parent?: string;
+  readonly labels?: readonly string[];
+  readonly variant?: Variant;
+  readonly stage?: boolean;
+}
+
+/** Writes a new issue under a number that no worktree has used. The path returned is absolute. */
+export async function createIssue(project: Project, input: CreateInput): Promise<{ id: string; path: string }> {
+  const { prefix: type, folder } = requireCategory(project, input.type);
+  const priority = requirePriority(project, input.priority ?? defaultPriority(project));
+  const draft = {
+    type,
+    priority,
+    title: checkedTitle(input.title),
+    body: checkedBody(input.body ?? ''),
+    parent: input.parent ? parentId(project, input.parent) : undefined,
+    labels: input.labels ?? [],
+    variant: input.variant ?? 'minimal',
+    createdAt: timestamp(project.clock),
+  };
+  if (input.stage && !project.git) throw new UsageError('there is no git repository to stage the issue in');
+
+  const { id, path } = await withLock(lockPath(project, 'issue-numbers', 'shared'), () => {
+    const id = `${type}-${paddedNumber(reserveNumber(project))}`;
+    const path = `${folder}/${priority}-${id}-${slugOf(draft.title)}.md`;
+    writeProjectFile(project, path, newIssueText({ ...draft, id }));
+    return { id, path };
+  });
+  if (input.stage) await stage(project, path);
+  return { id, path: join(project.root, path) };
+}
+
+function defaultPriority({ config }: Project): string {
+  const { priorities } = config.issues;
+  return priorities.includes('P2') ? 'P2' : (priorities[Math.floor(priorities.length / 2)] ?? '');
+}
+
+function checkedTitle(typed: string): string {
+  const title = oneLine(typed);
+  if (title === '') throw new UsageError('the title is empty');
+  if (title.length <= LIMITS.titleCharacters) return title;
+  throw new UsageError(`the title is over ${LIMITS.titleCharacters} characters`, {
+    remedy: 'Put the rest in the body.',
+  });
+}
+
+function checkedBody(body: string): string {
+  if (Buffer.byteLength(body) > LIMITS.newIssueBodyBytes) {
+    throw new TiebreakError(`the body is over the limit of ${LIMITS.newIssueBodyBytes} bytes`);
+  }
+  if (!headOf(body).opening) return body;
+  throw new TiebreakError('the body starts with frontmatter of its own', {
+    remedy: 'Remove that block; the new issue gets one.',
+  });
+}
+
+/** The parent may not be on this branch yet, so one that is not found is kept as typed. */
+function parentId(project: Project, typed: string): string {
+  try {
+    return findIssueFile(project, typed).id;
+  } catch (error) {
+    if (!(error instanceof TiebreakError)) throw error;
+    project.warn({ message: `parent: ${error.message}` });
+    return oneLine(typed);
+  }
+}
+
+/** The issue exists by now; failing would make a caller create it again. */
+async function stage(project: Project, path: string): Promise<void> {
+  try {
+    // Git itself gives up at once when another `git add` holds the index.
+    await withLock(lockPath(project, 'stage-issue'), () => git(['add', '--', path], { cwd: project.root }));
+  } catch (error) {
+    if (!(error instanceof TiebreakError)) throw error;
+    project.warn({ path, message: `created, but not staged: ${error.message}` });
+  }
+}

@@ -1,0 +1,85 @@
+import type { Project } from '../../project/project.js';
+import { listField, textField } from '../fields.js';
+import { FLAG_KEY } from '../flag-key.js';
+import type { Issue } from '../issue.js';
+import { readIssue } from '../read-issue.js';
+import { summaryOf } from './summary.js';
+
+/** Flat, as in little-loops: every value is a string or null, and lists are joined with commas. */
+export type IssueCard = Readonly<Record<string, string | null>>;
+
+const STATUS_NAMES: Record<Issue['status'], string> = {
+  open: 'Open',
+  in_progress: 'In Progress',
+  blocked: 'Blocked',
+  deferred: 'Deferred',
+  done: 'Completed',
+  cancelled: 'Cancelled',
+  unknown: 'Unknown',
+};
+
+// These are null when absent. Any other key of the frontmatter is shown when the issue has it.
+const USUAL_KEYS = [
+  'score_complexity',
+  'score_test_coverage',
+  'score_ambiguity',
+  'score_change_surface',
+  'size',
+  'effort',
+  'testable',
+  'missing_artifacts',
+  'implementation_order_risk',
+  'spike_needed',
+  'spike_attempted',
+  'spike_completed',
+  'relates_to',
+  'supersedes',
+  'milestone',
+  'discovered_by',
+  'discovered_date',
+  'captured_at',
+  'completed_at',
+  'closed_reason',
+  'deferred_reason',
+  'deferred_by',
+  'deferred_date',
+];
+const RENAMED_KEYS = ['id', 'confidence_score', 'outcome_confidence'];
+
+export async function showIssue(project: Project, { id }: { readonly id: string }): Promise<IssueCard> {
+  const issue = await readIssue(project, id);
+  const { fields } = issue;
+  const valueAt = (key: string): string | null => textField(fields, key) ?? joined(listField(fields, key));
+  const card = {
+    issue_id: issue.id,
+    title: issue.title,
+    type: issue.type,
+    priority: issue.priority,
+    status: STATUS_NAMES[issue.status],
+    raw_status: issue.status === 'unknown' ? valueAt('status') : issue.status,
+    confidence: valueAt('confidence_score'),
+    outcome: valueAt('outcome_confidence'),
+    summary: summaryOf(issue.text),
+    path: issue.path,
+    decision_needed: issue.decisionNeeded || FLAG_KEY in fields ? String(issue.decisionNeeded) : null,
+    blocked_by: joined(issue.blockedBy),
+    depends_on: joined(issue.dependsOn),
+    blocks: joined(issue.blocks),
+    parent: issue.parent ?? null,
+    labels: joined(issue.labels),
+    relates_to: valueAt('relates_to') ?? valueAt('related'),
+  };
+  const others = [...USUAL_KEYS, ...Object.keys(fields)].filter(
+    (key) => /^[a-z][a-z\d_]*$/.test(key) && !(key in card) && !RENAMED_KEYS.includes(key),
+  );
+  return { ...card, ...Object.fromEntries(others.map((key) => [key, valueAt(key)])) };
+}
+
+function joined(items: readonly string[]): string | null {
+  return items.join(', ') || null;
+}
+
+/** The issue's Markdown, with its frontmatter. */
+export async function issueText(project: Project, { id }: { readonly id: string }): Promise<string> {
+  return (await readIssue(project, id)).text;
+}

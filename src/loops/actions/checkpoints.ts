@@ -1,0 +1,32 @@
+import { join } from 'node:path';
+import { timestamp } from '../../base/clock.js';
+import { TiebreakError } from '../../base/errors.js';
+import { LIMITS } from '../../base/limits.js';
+import { decodeText } from '../../formats/text.js';
+import { readBytes } from '../../platform/files.js';
+import { inLoopFolder } from '../../project/loop-folder.js';
+import type { Project } from '../../project/project.js';
+import { writeProjectFile } from '../../project/write-file.js';
+import { type Step, yesIf } from './step.js';
+
+export const readCheckpoint: Step<'read-checkpoint'> = async ({ name }, { project, loop }) => {
+  const path = pathOf(project, name ?? loop);
+  const bytes = readBytes(join(project.root, path), { name: path, maxBytes: LIMITS.configBytes });
+  const output = bytes ? decodeText(bytes, path).text.trim() : '';
+  return { verdict: yesIf(output !== ''), output, exitCode: 0 };
+};
+
+export const writeCheckpoint: Step<'write-checkpoint'> = async ({ name, value }, { project, loop }) => {
+  const path = pathOf(project, name ?? loop);
+  const output = value ?? timestamp(project.clock).slice(0, 10);
+  writeProjectFile(project, path, `${output}\n`);
+  return { verdict: 'yes', output };
+};
+
+/** Where little-loops' distill-decisions keeps its own. */
+function pathOf(project: Project, name: string): string {
+  if (/^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$/u.test(name)) return inLoopFolder(project, `${name}-checkpoint.txt`);
+  throw new TiebreakError(`${JSON.stringify(name)} cannot name a checkpoint`, {
+    remedy: 'Give the step a name of letters, digits, dots, dashes and underscores.',
+  });
+}

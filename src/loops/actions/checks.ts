@@ -1,0 +1,35 @@
+import { TiebreakError } from '../../base/errors.js';
+import { unknownWord } from '../../issues/index.js';
+import type { Project } from '../../project/project.js';
+import { projectCommands, runCommand } from '../../workflow/index.js';
+import type { Step } from './step.js';
+
+const KINDS = ['format', 'build', 'type', 'lint', 'test'] as const;
+
+/** The commands are those that were configured when the run began, so an agent cannot swap one for `true`. */
+export const checks: Step<'checks'> = async ({ only = [] }, { project, signal, onOutput }) => {
+  const commands =
+    only.length > 0
+      ? only.map((kind) => commandOf(project, kind))
+      : projectCommands({ project, config: project.config });
+  if (commands.length === 0) {
+    throw new TiebreakError('there is no test, lint or type command', { remedy: 'Set project.test_cmd.' });
+  }
+  const work = { id: '', root: project.root, path: project.root };
+  for (const command of commands) {
+    onOutput(`${command.kind}: ${command.line}`);
+    const failure = await runCommand({ project, work }, command, signal);
+    if (failure) {
+      return { verdict: 'no', output: `${failure.reason}. ${failure.advice}`, data: { failed: command.kind } };
+    }
+  }
+  return { verdict: 'yes', output: `passed: ${commands.map(({ kind }) => kind).join(', ')}`, data: { failed: null } };
+};
+
+function commandOf({ config }: Project, typed: string): { kind: string; line: string } {
+  const kind = KINDS.find((known) => known === typed.toLowerCase());
+  if (!kind) throw unknownWord('command', typed, KINDS);
+  const line = config.project[`${kind}_cmd`]?.trim();
+  if (!line) throw new TiebreakError(`there is no ${kind} command`, { remedy: `Set project.${kind}_cmd.` });
+  return { kind, line };
+}

@@ -1,0 +1,21 @@
+export type { LoopSummary } from './definition/load-loop.js';
+export { type Chart, machineChart } from './diagram.js';
+export type { Loop, LoopState, Violation } from './loop.js';
+export { latestLoopRuns } from './run/run-state.js';
+export type { Ask, LoopEvent, LoopResult, LoopRunState } from './run/run-types.js';
+export { answerLoop, type WaitingAsk, waitingAsks, withCommand } from './use-cases/asks.js';
+export {
+  installLoop,
+  type LoopFilter,
+  openLoop,
+  selectLoops,
+  type Validation,
+  validateAllLoops,
+  validateLoop,
+} from './use-cases/definitions.js';
+export { type EventFilter, eventsOf, type LoopStatusReport, statusOf } from './use-cases/history.js';
+export { type LiveLoop, liveLoops } from './use-cases/live.js';
+export { claimLog, newLog } from './use-cases/logs.js';
+export { planLoop, type RunSettings, resumeLoop, startLoop, type Watch } from './use-cases/run.js';
+export { isUnfinished, requireLatestRun, requireRun, runsOf, stopLoop } from './use-cases/runs.js';
+export { diagramOf, expandedDefinition, namesIssueMachine, subLoopsOf } from './use-cases/show.js';

@@ -1,0 +1,30 @@
+export type { Brief } from './brief.js';
+export type { Context } from './context/choose.js';
+export { recallContext } from './context/context.js';
+export { rankEntries, type Subject } from './context/rank.js';
+export { isAbout } from './context/relevance.js';
+export { surroundingsOf } from './context/surroundings.js';
+export { closeInWording } from './context/wording.js';
+export { type FileLog, readFileLog } from './deliveries/file-log.js';
+export { type Commit, commitsAfter, commitsSince } from './deliveries/later-commits.js';
+export {
+  claimNotices,
+  type Delivery,
+  forgetNotices,
+  noticed,
+  readDeliveries,
+  recordDeliveries,
+} from './deliveries/ledger.js';
+export { byWeight, moreLine, type Notice, noticeLine } from './deliveries/notice.js';
+export { governing } from './governing.js';
+export { decisionHealth, type Health } from './health/health.js';
+export type { OutcomeRow } from './health/outcomes.js';
+export { readHistory } from './history/read-history.js';
+export { type Staleness, stalenessOf } from './history/staleness.js';
+export { type EntryFilters, listEntries } from './list.js';
+export type { Quote } from './search/grounding.js';
+export { type RelatedEntry, type ShownEntry, showEntry } from './show.js';
+export { type PathAnswer, type PathResult, whyPath } from './why/path.js';
+export { type Answer, searchDecisions, whyQuestion } from './why/question.js';
+export type { FoundEntry } from './why/result.js';
+export { type WhyResult, why } from './why/why.js';

@@ -1,0 +1,70 @@
+import type { Entry, Log } from '../../decisions/index.js';
+import { statusOf } from '../../decisions/index.js';
+import { activeExceptions, bindingEntries, notAmong } from './binding.js';
+import { hinter, type Pending } from './hints.js';
+import { judge } from './judge.js';
+import { distinctFindings, type Finding, findingOf, type RuleRow, rowsOf } from './report.js';
+import type { Case, Verdict } from './verdict.js';
+
+export interface Audit extends Omit<Case, 'exceptions'> {
+  /** The log that judges. */
+  readonly log: Log;
+  readonly archetype?: string;
+  /** Its rules and couplings bind as well; its exceptions and retirements do not count yet. */
+  readonly pending?: Pending;
+  /** The log from before the change. What the change itself has retired, altered or excepted is then shown. */
+  readonly earlier?: Log;
+}
+
+/** Judges a change by a log. It blocks when a finding has the level `error`. */
+export async function auditChanges(audit: Audit): Promise<{ findings: Finding[]; rules: RuleRow[] }> {
+  const { log, archetype, pending, earlier, issue } = audit;
+  const given: Case = { ...audit, exceptions: activeExceptions(log) };
+  const recorded = bindingEntries(log, archetype);
+  const unrecorded = pending ? notAmong(bindingEntries(pending.log, archetype), recorded) : [];
+  const verdicts = await judge([...recorded, ...unrecorded], given);
+  const findings = verdicts.flatMap(({ entry, problems }) => {
+    if (problems.length === 0) return [];
+    const hintsFor = hinter(entry, given, pending);
+    return problems.map((problem) => findingOf(entry, problem, issue, hintsFor(problem)));
+  });
+  const shown = earlier ? [...(await escapes(audit, earlier, given)), ...newExceptions(verdicts, earlier)] : [];
+  return { findings: distinctFindings([...findings, ...shown]), rules: rowsOf(verdicts) };
+}
+
+/** Retiring a rule is a person's right, so these warn: a reviewer sees the retirement, and what it lets through. */
+async function escapes({ log, archetype }: Audit, earlier: Log, given: Case): Promise<Finding[]> {
+  const gone = notAmong(bindingEntries(earlier, archetype), bindingEntries(log));
+  if (gone.length === 0) return [];
+  return (await judge(gone, given)).flatMap(({ entry, state, problems }) => {
+    const fate = fateOf(entry, log);
+    const hints = [`This no longer blocks, since the same change ${fate} it.`];
+    return [
+      findingOf(entry, { level: 'warning', detail: `this change ${fate} ${entry.type} ${entry.id}` }, undefined),
+      ...(state === 'violated' ? problems : []).map((problem) => {
+        const level = problem.level === 'error' ? 'warning' : problem.level;
+        return findingOf(
+          entry,
+          { ...problem, level, causes: undefined },
+          undefined,
+          level === problem.level ? [] : hints,
+        );
+      }),
+    ];
+  });
+}
+
+function fateOf({ id }: Entry, log: Log): string {
+  const later = log.entries.find((entry) => entry.id === id);
+  if (!later) return 'removes';
+  return statusOf(log, later) === 'active' ? 'alters' : 'retires';
+}
+
+function newExceptions(verdicts: readonly Verdict[], earlier: Log): Finding[] {
+  const known = activeExceptions(earlier);
+  return verdicts.flatMap(({ entry, exceptedBy = [] }) =>
+    (exceptedBy.length === 0 ? [] : notAmong(exceptedBy, known)).map(({ id }) =>
+      findingOf(entry, { level: 'note', detail: `this change relies on exception ${id}, which it adds` }, undefined),
+    ),
+  );
+}

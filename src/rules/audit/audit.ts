@@ -1,0 +1,134 @@
+import { TiebreakError, UsageError } from '../../base/errors.js';
+import { somePaths } from '../../base/wording.js';
+import type { Log } from '../../decisions/index.js';
+import { reachIn, soundLog } from '../../decisions/index.js';
+import type { Project } from '../../project/project.js';
+import { logStateOf } from '../log-state.js';
+import { workingTree } from '../snapshot.js';
+import { revisionBaseline } from '../verify/baselines.js';
+import { type Audit, auditChanges } from './audit-changes.js';
+import { activeExceptions, bindingEntries, commandsOf } from './binding.js';
+import { type Comparison, range, uncommitted } from './comparison.js';
+import { currentIssue } from './current-issue.js';
+import { exceptedPlans } from './excepted-plans.js';
+import { differingOnDisk, folderOf } from './git-diff.js';
+import type { Pending } from './hints.js';
+import { readChanges } from './read-changes.js';
+import type { Finding, RuleRow } from './report.js';
+
+export interface AuditInput {
+  readonly staged?: boolean;
+  /** Judges the commits since this revision. */
+  readonly base?: string;
+  /** Judges the files that this issue plans to touch. */
+  readonly issue?: string;
+  /** Of the couplings, takes only those of this archetype. */
+  readonly archetype?: string;
+  /** Lets the base revision's command checks run. Only a person's own command line may ask for that. */
+  readonly runCommands?: boolean;
+}
+
+export interface AuditReport {
+  /** False when a finding blocks. */
+  readonly ok: boolean;
+  /** What was judged, in words. */
+  readonly judged: string;
+  /** The issue whose exceptions count. */
+  readonly issue: string | null;
+  /** The project's folder within its repository. Paths start there. */
+  readonly folder: string;
+  /** How many files change. */
+  readonly files: number;
+  /** `defined_at` is where the log holds the entry. */
+  readonly findings: readonly (Finding & { readonly defined_at: { path: string; line: number } | null })[];
+  readonly rules: readonly RuleRow[];
+}
+
+type Subject = Omit<Audit, 'now' | 'archetype'> & { readonly judged: string };
+
+/** Judges a change by the rules and couplings. It reads the config from what it judges, not from `project.config`. */
+export async function audit(project: Project, input: AuditInput = {}): Promise<AuditReport> {
+  const { staged = false, base, issue, archetype, runCommands = false } = input;
+  if ([staged, base !== undefined, issue !== undefined].filter(Boolean).length > 1) {
+    throw new UsageError('give only one of --staged, --base and --issue', {
+      remedy: 'To say which issue a diff belongs to, set LL_ISSUE_ID.',
+    });
+  }
+  const compare = (): Promise<Comparison> => (base === undefined ? uncommitted(project, staged) : range(project, base));
+  const subject = await (issue === undefined ? diffOf(project, await compare(), runCommands) : planOf(project, issue));
+  const logs = [subject.log, subject.pending?.log, subject.earlier].filter((log) => log !== undefined);
+  const selects = (log: Log): boolean => bindingEntries(log, archetype).some(({ type }) => type === 'coupling');
+  if (archetype !== undefined && !logs.some(selects)) {
+    project.warn({ message: `no active coupling has the archetype ${JSON.stringify(archetype)}` });
+  }
+  const { findings, rules } = await auditChanges({ ...subject, archetype, now: project.clock.now() });
+  const places = new Map(logs.toReversed().flatMap(placesIn));
+  return {
+    ok: findings.every(({ level }) => level !== 'error'),
+    judged: subject.judged,
+    issue: subject.issue ?? null,
+    folder: folderOf(project),
+    files: subject.changes.files.length,
+    findings: findings.map((finding) => ({ ...finding, defined_at: places.get(finding.entry) ?? null })),
+    rules,
+  };
+}
+
+function placesIn({ stored }: Log): [string, { path: string; line: number }][] {
+  return stored.map(({ entry, path, line }) => [entry.id, { path, line }]);
+}
+
+async function planOf(opened: Project, id: string): Promise<Subject> {
+  const { config, log } = await logStateOf(opened, workingTree(opened));
+  const project = { ...opened, config };
+  const issue = await (await import('../../issues/index.js')).readIssue(project, id);
+  const changes = await (await import('./planned-changes.js')).plannedChanges(project, issue);
+  if (changes.files.length === 0) {
+    project.warn({
+      path: issue.path,
+      message: 'it names no file to change',
+      remedy: 'List them under Files to Modify.',
+    });
+  }
+  const judged = `the plan of ${issue.id}`;
+  return { judged, log: soundLog(project, log), changes, issue: issue.id, reach: reachIn(project) };
+}
+
+async function diffOf(opened: Project, comparison: Comparison, runCommands: boolean): Promise<Subject> {
+  const { label, base, start, side, merged, snapshot } = comparison;
+  const state = await logStateOf(opened, snapshot);
+  const project = { ...opened, config: state.config };
+  const log = soundLog(project, state.log);
+  const logAt = async (commit: string | undefined): Promise<Log | undefined> =>
+    commit === undefined ? undefined : (await revisionBaseline(project, commit, state)).state.log;
+  const [changes, issue, earlier, pending] = await Promise.all([
+    readChanges(project, start, side, merged),
+    currentIssue(project),
+    logAt(start),
+    side === 'working tree' ? undefined : pendingLog(project, side === 'index' ? 'staged' : 'committed'),
+  ]);
+  const reach = reachIn(project);
+  const differing = async (): Promise<string[]> =>
+    (await differingOnDisk(project, side)).filter((path) => reach(path, []));
+  const leftOut = typeof side === 'object' ? await differing() : [];
+  if (leftOut.length > 0) {
+    project.warn({ message: `only commits are judged, and not what differs on disk: ${somePaths(leftOut)}` });
+  }
+  const trusted = commandsOf(base === start ? earlier : await logAt(base));
+  const timeoutSeconds = project.config.decisions.check_timeout_seconds;
+  const commands = runCommands ? { trusted, cwd: project.root, timeoutSeconds, differing } : undefined;
+  const exceptions = [log, pending?.log].flatMap((one) => (one ? activeExceptions(one) : []));
+  const planned = issue === undefined ? await exceptedPlans(project, exceptions) : undefined;
+  return { judged: label, log, changes, issue, planned, reach, earlier, pending, commands };
+}
+
+/** What can be read of the log on disk. A broken file that is no part of the change never blocks it. */
+async function pendingLog(project: Project, until: Pending['until']): Promise<Pending | undefined> {
+  try {
+    return { log: (await logStateOf(project, workingTree(project))).log, until };
+  } catch (error) {
+    if (!(error instanceof TiebreakError)) throw error;
+    project.warn(error.diagnostic);
+    return undefined;
+  }
+}

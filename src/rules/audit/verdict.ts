@@ -1,0 +1,70 @@
+import type { Entry, Reach } from '../../decisions/index.js';
+import { coveredPaths, type Occasion } from '../../decisions/index.js';
+import type { Changes } from './changes.js';
+import type { Commands } from './command-check.js';
+
+export type Level = 'error' | 'warning' | 'note';
+export type RuleState = 'passed' | 'violated' | 'excepted' | 'not_checkable' | 'broken';
+
+/** Everything that a change is judged by, apart from the rule. */
+export interface Case extends Occasion {
+  readonly changes: Changes;
+  /** The active ones. */
+  readonly exceptions: readonly Entry[];
+  readonly reach: Reach;
+  /** Without it, no command check runs. */
+  readonly commands?: Commands;
+}
+
+export interface Problem {
+  readonly level: Level;
+  readonly detail: string;
+  readonly path?: string;
+  /** Counted from 1. */
+  readonly line?: number;
+  /** The coupling's target that was left out. */
+  readonly target?: string;
+  /** The end of what a command printed. */
+  readonly output?: string;
+  /** The paths that an exception would have to cover; absent where none would help. */
+  readonly causes?: readonly string[];
+}
+
+/** What one rule or coupling makes of a change. */
+export interface Verdict {
+  readonly entry: Entry;
+  readonly state: RuleState;
+  readonly problems: readonly Problem[];
+  /** Why it could not be checked. */
+  readonly why?: string;
+  /** The exceptions that lifted it somewhere. */
+  readonly exceptedBy?: readonly Entry[];
+}
+
+export function levelOf({ type, tier = 'soft', enforcement }: Entry): Level {
+  if (type === 'coupling') return ({ hard: 'error', soft: 'warning', fyi: 'note' } as const)[tier];
+  return enforcement === 'required' ? 'error' : 'warning';
+}
+
+/** Splits paths into those where an entry binds, and those where an exception lifts it. */
+export function splitByExceptions(
+  entry: Entry,
+  paths: readonly string[],
+  given: Case,
+): { bound: string[]; lifted: Map<string, Entry> } {
+  const lifted = new Map<string, Entry>();
+  for (const exception of given.exceptions.filter(({ rule_ref }) => rule_ref === entry.id)) {
+    for (const path of coveredPaths(exception, paths, given)) if (!lifted.has(path)) lifted.set(path, exception);
+  }
+  return { bound: paths.filter((path) => !lifted.has(path)), lifted };
+}
+
+export function verdictOf(entry: Entry, problems: readonly Problem[], exceptions: Iterable<Entry> = []): Verdict {
+  const exceptedBy = [...new Set(exceptions)];
+  const unviolated = exceptedBy.length > 0 ? 'excepted' : 'passed';
+  return { entry, state: problems.length > 0 ? 'violated' : unviolated, problems, exceptedBy };
+}
+
+export function notCheckable(entry: Entry, why: string, problems: readonly Problem[] = []): Verdict {
+  return { entry, state: 'not_checkable', problems, why };
+}

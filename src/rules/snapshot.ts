@@ -1,0 +1,73 @@
+import { resolve } from 'node:path';
+import { TiebreakError, UsageError } from '../base/errors.js';
+import { LIMITS } from '../base/limits.js';
+import type { Log } from '../decisions/index.js';
+import { listNames, readBytes } from '../platform/files.js';
+import { tryGit } from '../platform/git.js';
+import type { Project } from '../project/project.js';
+import { gitTree } from './git-tree.js';
+import { logStateOf } from './log-state.js';
+
+/** The project's files at one moment. Paths are relative to the project root, and symbolic links are followed. */
+export interface Snapshot {
+  readonly kind: 'disk' | 'index' | 'revision';
+  /** How messages name it. */
+  readonly label: string;
+  /** The bytes of those of these files that it has. An unmerged file is left out. */
+  read(paths: readonly string[]): Promise<Map<string, Buffer>>;
+  /** The names directly in a folder. */
+  list(folder: string): Promise<string[]>;
+  /** Those of these files that wait for a merge conflict to be resolved. */
+  unmerged(paths: readonly string[]): Promise<string[]>;
+}
+
+export function workingTree(project: Project): Snapshot {
+  return {
+    kind: 'disk',
+    label: 'the working tree',
+    async read(paths) {
+      const files = new Map<string, Buffer>();
+      for (const path of paths) {
+        const bytes = readBytes(resolve(project.root, path), { name: path, maxBytes: LIMITS.flatLogBytes });
+        if (bytes) files.set(path, bytes);
+      }
+      return files;
+    },
+    list: async (folder) => listNames(resolve(project.root, folder), folder),
+    unmerged: async () => [],
+  };
+}
+
+/** What the next commit will hold. Inside a hook that is the index which GIT_INDEX_FILE names. */
+export function stagedTree(project: Project): Snapshot {
+  return { kind: 'index', label: 'the index', ...gitTree(project.root, repositoryTop(project)) };
+}
+
+/** A commit's files. `HEAD` is empty while it has no commit; any other unknown revision is a usage error on first use. */
+export function revisionTree(project: Project, revision: string): Snapshot {
+  const top = repositoryTop(project);
+  const unknown = unknownRevision(revision);
+  if (/^-|^$|[\0\n]/.test(revision)) throw unknown;
+  const whenUnlisted = async (cause: string): Promise<void> => {
+    const { exitCode } = await tryGit(['rev-parse', '--quiet', '--verify', revision], { cwd: top });
+    if (exitCode !== 1 && revision === 'HEAD') throw new TiebreakError(`git cannot read HEAD: ${cause}`);
+    if (revision !== 'HEAD') throw unknown;
+  };
+  return { kind: 'revision', label: revision, ...gitTree(project.root, top, { revision, whenUnlisted }) };
+}
+
+/** The log that a snapshot holds, at the place that the snapshot's own config gives. */
+export async function logOf(project: Project, snapshot: Snapshot): Promise<Log> {
+  return (await logStateOf(project, snapshot)).log;
+}
+
+export function unknownRevision(revision: string): UsageError {
+  return new UsageError(`${JSON.stringify(revision)} is not a revision of this repository`, {
+    remedy: 'Give a branch, tag or commit. In a shallow clone, fetch it first.',
+  });
+}
+
+function repositoryTop({ git }: Project): string {
+  if (git) return git.top;
+  throw new UsageError('this is not a git repository', { remedy: 'Only the working tree can be judged here.' });
+}

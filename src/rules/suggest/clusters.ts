@@ -1,0 +1,89 @@
+import { type Entry, statementOf } from '../../decisions/index.js';
+import { mayBecomeRule, occasionOf } from './candidates.js';
+import { type Neighbour, neighbourSearch } from './neighbours.js';
+import { type Profile, profilesOf, spellings } from './terms.js';
+
+/** Decisions that say much the same. */
+export interface Cluster {
+  /** The one that the others are most like. */
+  readonly lead: Entry;
+  /** The lead first, then by likeness to it. */
+  readonly members: readonly Entry[];
+  /** What the statement of every member holds, most distinctive first. */
+  readonly terms: readonly string[];
+  /** The sum of the other members' likeness to the lead. */
+  readonly score: number;
+}
+
+interface Group {
+  readonly lead: Profile;
+  readonly others: readonly Neighbour[];
+  readonly shared: readonly string[];
+  readonly score: number;
+}
+
+const MOST_MEMBERS = 8;
+/** The likeness that counts without a third decision, or a second shared term, to back it. */
+const CLOSE = 0.3;
+
+/** The clusters among active entries, strongest first. No decision is in two. */
+export function findClusters(active: readonly Entry[]): Cluster[] {
+  const profiles = profilesOf(
+    active.filter((entry) => entry.type === 'rule' || (entry.type === 'decision' && mayBecomeRule(entry))),
+  );
+  const rules = profiles.filter(({ entry }) => entry.type === 'rule');
+  const decisions = profiles.filter(({ entry }) => entry.type === 'decision');
+  const [rulesLike, decisionsLike] = [neighbourSearch(rules), neighbourSearch(decisions)];
+  const taken = new Set(decisions.filter((profile) => rulesLike(profile).some((rule) => isPair(profile, rule))));
+  // A promoted rule covers the cluster that it would lead, so a promotion ends the suggestion that led to it.
+  for (const rule of rules.filter(({ entry }) => entry.history?.some(({ action }) => action === 'promote'))) {
+    for (const { profile } of gather(rule, decisionsLike(rule))?.others ?? []) taken.add(profile);
+  }
+
+  const untaken = (lead: Profile): Neighbour[] =>
+    taken.has(lead) ? [] : decisionsLike(lead).filter(({ profile }) => !taken.has(profile));
+  const groups: Group[] = [];
+  for (const { lead } of decisions.flatMap((lead) => gather(lead, untaken(lead)) ?? []).sort(strongestFirst)) {
+    const neighbours = untaken(lead);
+    const group = gather(lead, neighbours);
+    if (!group) continue;
+    groups.push(group);
+    // What is close to the lead but found no place would only repeat this cluster.
+    const close = neighbours.filter((neighbour) => isPair(lead, neighbour));
+    for (const { profile } of [{ profile: lead }, ...group.others, ...close]) taken.add(profile);
+  }
+  return groups.sort(strongestFirst).map(({ lead: { entry }, others, shared, score }) => ({
+    lead: entry,
+    members: [entry, ...others.map(({ profile }) => profile.entry)],
+    terms: spellings(entry, shared),
+    score,
+  }));
+}
+
+/** Both members of a pair score the same, and the shorter statement makes the better rule. */
+function strongestFirst(one: Group, other: Group): number {
+  const length = ({ lead }: Group): number => statementOf(lead.entry).length;
+  return Math.round(other.score * 1e6) - Math.round(one.score * 1e6) || length(one) - length(other);
+}
+
+/** Adds neighbours, closest first and one to an issue, for as long as all members have terms in common. */
+function gather(lead: Profile, neighbours: readonly Neighbour[]): Group | undefined {
+  const occasions = new Set([occasionOf(lead.entry)]);
+  const others: Neighbour[] = [];
+  let shared = lead.terms;
+  for (const neighbour of neighbours) {
+    const { entry, terms } = neighbour.profile;
+    const left = shared.filter((term) => terms.includes(term));
+    if (left.length < (neighbour.score >= CLOSE ? 1 : 2) || occasions.has(occasionOf(entry))) continue;
+    occasions.add(occasionOf(entry));
+    shared = left;
+    if (others.push(neighbour) === MOST_MEMBERS - 1) break;
+  }
+  if (others.length < 2 && !others.some((other) => isPair(lead, other))) return undefined;
+  return { lead, others, shared, score: others.reduce((sum, { score }) => sum + score, 0) };
+}
+
+/** Two entries can share one word by chance. */
+function isPair({ terms }: Profile, { profile, score }: Neighbour): boolean {
+  return score >= CLOSE && terms.filter((term) => profile.terms.includes(term)).length > 1;
+}

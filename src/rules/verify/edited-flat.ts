@@ -1,0 +1,73 @@
+import type { LogFile, StoredEntry, Tier } from '../../decisions/index.js';
+import { type ItemText, readSimpleItem, splitItems, toTier } from '../../decisions/index.js';
+
+const { isUtf8 } = process.getBuiltinModule('node:buffer');
+
+/** With an anchor, one item bears on how another reads. A lone CR or UTF-16 would upset the count of lines. */
+const ENTANGLED = /[:-] &\S|\r(?!\n)|\0/;
+/** A key beside `entries`, or a conflict marker. */
+const OUTSIDE_THE_LIST = /^[^\s#-]/m;
+const FIRST_DASH = /^ *-(?=[ \t\r\n])/;
+
+/** The entries of an edited flat file, given those of the sound file before. Undefined where all of it must be parsed. */
+export async function editedFlat(
+  old: Buffer,
+  known: StoredEntry[],
+  { path, bytes }: LogFile,
+): Promise<Tier | undefined> {
+  // One character for each byte: decoding all of a large file would take longer than the rest of the work.
+  const raw = old.toString('latin1');
+  if (!isUtf8(old) || !isUtf8(bytes) || ENTANGLED.test(raw)) return undefined;
+  const shortest = Math.min(old.length, bytes.length);
+  const head = longest(shortest, (size) => old.subarray(0, size).equals(bytes.subarray(0, size)));
+  const tail = longest(shortest - head, (size) => old.subarray(-size).equals(bytes.subarray(-size)));
+  const starts = offsetsOf(known, raw);
+  const first = starts.findLastIndex((start) => start < head);
+  const next = starts.findLastIndex((start) => start <= old.length - tail) + 1;
+  const firstLine = known[first]?.line;
+  if (firstLine === undefined) return undefined;
+  const end = starts[next] ?? old.length;
+  const was = old.toString('utf8', starts[first], end);
+  const now = bytes.toString('utf8', starts[first], end + bytes.length - old.length);
+  const items = itemsInPlaceOf(was, now)?.map(({ text, line }) => ({ text, line: line + firstLine - 1 }));
+  if (!items) return undefined;
+  const { stored, faults } = await parsedItems(items, path);
+  const shift = now.split('\n').length - was.split('\n').length;
+  const moved = known.slice(next).map((later) => ({ ...later, line: later.line + shift }));
+  return { stored: known.slice(0, first).concat(stored, moved), faults };
+}
+
+/** By bisection, the greatest size up to `limit` that fits. */
+function longest(limit: number, fits: (size: number) => boolean): number {
+  let [low, high] = [0, limit];
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if (fits(middle)) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
+function offsetsOf(entries: readonly StoredEntry[], text: string): number[] {
+  let offset = 0;
+  let at = 1;
+  return entries.map(({ line }) => {
+    for (; at < line; at++) offset = text.indexOf('\n', offset) + 1;
+    return offset;
+  });
+}
+
+function itemsInPlaceOf(was: string, now: string): ItemText[] | undefined {
+  const dash = FIRST_DASH.exec(was)?.[0];
+  if (dash === undefined || FIRST_DASH.exec(now)?.[0] !== dash) return undefined;
+  if (ENTANGLED.test(now) || OUTSIDE_THE_LIST.test(now)) return undefined;
+  return splitItems(now.replaceAll('\r\n', '\n'))?.items;
+}
+
+/** Loads the yaml package only for items that need it. */
+async function parsedItems(items: readonly ItemText[], path: string): Promise<Tier> {
+  const simple = items.map(({ text, line }) => ({ data: readSimpleItem(text), line }));
+  if (simple.every(({ data }) => data !== undefined)) return toTier(simple, path);
+  const { parseSplitItems } = await import('../../decisions/index.js');
+  return parseSplitItems(items, path);
+}

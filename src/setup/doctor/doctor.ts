@@ -1,0 +1,58 @@
+import { TiebreakError } from '../../base/errors.js';
+import { locateRoot, type OpenOptions, openProject } from '../../project/project.js';
+import { examineAgents } from './agents.js';
+import { type Check, runCheck, skipped } from './check.js';
+import { examineConfig } from './config.js';
+import { examineHook, examineRules } from './enforcement.js';
+import { examineHost } from './host.js';
+import { examineIgnoreRules } from './ignored.js';
+import { examineMergeDriver } from './merging.js';
+import { examineIssues, examineLog } from './stores.js';
+import { examineGit, examineNode } from './tools.js';
+
+export interface DoctorReport {
+  readonly root: string;
+  /** False when any check has an error. */
+  readonly ok: boolean;
+  readonly checks: readonly Check[];
+}
+
+interface DoctorInput extends Pick<OpenOptions, 'cwd' | 'env'> {
+  /** Examines this host instead of the configured one. */
+  readonly host?: string;
+}
+
+const PROJECT_CHECKS = {
+  issues: examineIssues,
+  log: examineLog,
+  host: examineHost,
+  ignore: examineIgnoreRules,
+  hook: examineHook,
+  merge: examineMergeDriver,
+  rules: examineRules,
+  agents: examineAgents,
+};
+
+/** Examines a project, writing and sending nothing. It opens the project itself, since that may be what fails. */
+export async function doctor({ cwd, env, host }: DoctorInput = {}): Promise<DoctorReport> {
+  const root = locateRoot(cwd);
+  const project = await openProject({ cwd: root, env, readOnlyCache: true }).catch((error: unknown) => {
+    if (error instanceof TiebreakError) return error;
+    throw error;
+  });
+  const checks = [
+    await runCheck('node', () => examineNode(process.versions.node)),
+    await runCheck('git', () => examineGit(root)),
+    await runCheck('config', () => examineConfig(root, project)),
+  ];
+  const gitWorks = checks.some(({ name, status }) => name === 'git' && status === 'ok');
+  const failed = (wanted: string): boolean => checks.some(({ name, status }) => name === wanted && status === 'error');
+  for (const [name, examine] of Object.entries(PROJECT_CHECKS)) {
+    if (project instanceof TiebreakError) checks.push(skipped(name, 'needs a config that loads'));
+    else if (['ignore', 'hook', 'merge'].includes(name) && !gitWorks)
+      checks.push(skipped(name, 'needs a git repository'));
+    else if (name === 'rules' && failed('log')) checks.push(skipped(name, 'needs a log without faults'));
+    else checks.push(await runCheck(name, () => examine(project, { host })));
+  }
+  return { root, ok: checks.every(({ status }) => status !== 'error'), checks };
+}

@@ -1,0 +1,88 @@
+// What the agents' settings have in common. A part that already calls Tiebreak, however it does, is left as it is.
+import { join } from 'node:path';
+import { isRecord } from '../../../base/records.js';
+import { fs } from '../../../platform/fs.js';
+import type { Project } from '../../../project/project.js';
+import { textOf } from '../change.js';
+import type { Settings } from './settings.js';
+
+/** One thing that an agent needs in one file. */
+export interface Part {
+  readonly kind: 'hook' | 'server' | 'instructions';
+  readonly name: string;
+  readonly path: string;
+  /** Absent when the part is there already. */
+  readonly add?: (text: string) => string;
+}
+
+export interface Agent {
+  /** Reads the agent's files and writes nothing. */
+  parts(project: Project): Part[];
+  /** Every file that may hold a hook or the server. */
+  readonly files: readonly string[];
+  /** The file and key that turn its hooks off, if one does. */
+  hooksOff?(project: Project): { path: string; key: string } | undefined;
+  /** What is left for a person. Tiebreak grants itself no trust. */
+  readonly next: string;
+}
+
+export interface Hook {
+  /** The agent's name for the event. */
+  readonly event: string;
+  readonly matcher?: string;
+  readonly command: string;
+  readonly timeout: number;
+}
+
+const SERVER = 'tiebreak';
+/** The program and its options, up to the command. A folder of that name in some other program's path is not it. */
+const PROGRAM = String.raw`(?<![\w.-])tiebreak(?:@\S+|\.(?:js|cmd))?["']?\s+(?:(?:-C|--config)\s+(?:"[^"]*"|'[^']*'|[^\s"'-]\S*)\s+|-\S+\s+)*`;
+const CALLS_HOOK = new RegExp(String.raw`${PROGRAM}hook(?![\w.-]|\s+stats)`);
+const CALLS_SERVER = new RegExp(String.raw`${PROGRAM}mcp(?![\w.-])`);
+
+/** The hook goes into the first file, unless any of them has it. */
+export function hookPart(files: readonly [Settings, ...Settings[]], { event, matcher, ...handler }: Hook): Part {
+  const holder = files.find((file) =>
+    records(file.get('hooks', event))
+      .flatMap(({ hooks }) => records(hooks))
+      .some((each) => CALLS_HOOK.test(commandLine(each))),
+  );
+  const group = { ...(matcher ? { matcher } : {}), hooks: [{ type: 'command', ...handler }] };
+  const add = holder ? undefined : files[0].adding(['hooks', event], [group]);
+  return { kind: 'hook', name: `the ${event} hook`, path: (holder ?? files[0]).path, add };
+}
+
+/** An entry with our name is a person's choice, even one that is turned off or runs a wrapper. */
+export function serverPart(files: readonly [Settings, ...Settings[]], key: string, entry: object): Part {
+  const holder = files.find((file) => {
+    const servers = file.get(key);
+    if (!isRecord(servers)) return false;
+    return SERVER in servers || records(Object.values(servers)).some((each) => CALLS_SERVER.test(commandLine(each)));
+  });
+  const add = holder ? undefined : files[0].adding([key, SERVER], entry);
+  return { kind: 'server', name: 'the MCP server', path: (holder ?? files[0]).path, add };
+}
+
+/** How to start Tiebreak without a shell. It names no path of this machine and fetches nothing. */
+export function programWords(project: Project): [string, ...string[]] {
+  const isDependency =
+    fs.existsSync(join(project.root, 'node_modules/.bin/tiebreak')) ||
+    /"(?:devD|d)ependencies"\s*:\s*\{[^}]*"tiebreak"\s*:/.test(textOf(project, 'package.json') ?? '');
+  return isDependency ? ['npx', '--no-install', '--offline', 'tiebreak'] : ['tiebreak'];
+}
+
+export function serverEntry(project: Project): { command: string; args: string[] } {
+  const [command, ...args] = programWords(project);
+  return { command, args: [...args, 'mcp'] };
+}
+
+function records(value: unknown): Record<string, unknown>[] {
+  return Array.isArray(value) ? value.filter(isRecord) : [];
+}
+
+function commandLine({ command, args }: Record<string, unknown>): string {
+  return [command, args]
+    .flat()
+    .filter((word) => typeof word === 'string')
+    .join(' ');
+}

@@ -1,0 +1,73 @@
+import type { Project } from '../../project/project.js';
+import { planLauncher } from '../launcher.js';
+import { agentNames, nextSteps, planAgents } from './agents/plan-agents.js';
+import { agentsOnPath } from './agents.js';
+import type { Change, Planner } from './change.js';
+import { type Commands, detectCommands } from './detect-commands.js';
+import { planConfig } from './plan-config.js';
+import { planFolders } from './plan-folders.js';
+import { planGitHook } from './plan-git-hook.js';
+import { planIgnoreRules } from './plan-ignore-rules.js';
+import { planMergeDriver } from './plan-merge-driver.js';
+import { planSync, planWiring, rulesAreWired } from './plan-rules.js';
+
+const PLANNERS: readonly Planner[] = [planConfig, planFolders, planIgnoreRules, planLauncher, planMergeDriver];
+
+export interface InitPlan {
+  readonly root: string;
+  readonly changes: readonly Omit<Change, 'apply'>[];
+  /** What the project's files suggest, whatever the config already says. */
+  readonly detected: Commands;
+  /** The agent CLIs on the PATH. None is run or chosen. */
+  readonly agents: readonly string[];
+}
+
+export interface InitReport extends InitPlan {
+  /** False for a dry run, and when a person declined. */
+  readonly applied: boolean;
+  /** Whether AGENTS.md or CLAUDE.md now holds the rules. */
+  readonly rules_wired: boolean;
+  /** The agents that were asked for. */
+  readonly wired: readonly string[];
+  /** What a person must still do for those. */
+  readonly next_steps: readonly string[];
+}
+
+interface InitInput {
+  readonly dryRun?: boolean;
+  /** The agent CLIs that get hooks, the MCP server and instructions. */
+  readonly agents?: readonly string[];
+  /** False leaves git's pre-commit hook alone. */
+  readonly hook?: boolean;
+  /** Whether to put the rules into AGENTS.md and CLAUDE.md, or how to ask. Only this and `agents` let `init` edit those. */
+  readonly wireRules?: boolean | (() => Promise<boolean>);
+  /** Asked before anything is written, if there is anything to write. */
+  readonly confirm?: (plan: InitPlan) => Promise<boolean>;
+}
+
+/** Adds what the project lacks. A second call finds nothing to do. */
+export async function init(project: Project, input: InitInput = {}): Promise<InitReport> {
+  const { dryRun, confirm, hook = true, wireRules } = input;
+  const wired = agentNames(input.agents ?? []);
+  const guide = wired.length > 0;
+  const wires = typeof wireRules === 'function' ? !guide && !rulesAreWired(project) && (await wireRules()) : wireRules;
+  const forClaude = wires === true || wired.includes('claude-code');
+  const planners: Planner[] = [
+    ...PLANNERS,
+    ...(hook ? [planGitHook] : []),
+    () => planAgents(project, wired),
+    () => (wires || guide ? planWiring(project, { guide, forClaude }) : []),
+    planSync,
+  ];
+  const changes: Change[] = [];
+  for (const planner of planners) changes.push(...(await planner(project)));
+  const plan: InitPlan = {
+    root: project.root,
+    changes: changes.map(({ action, path, summary }) => ({ action, path, summary })),
+    detected: detectCommands(project),
+    agents: agentsOnPath(project.env),
+  };
+  const applied = !dryRun && (changes.length === 0 || !confirm || (await confirm(plan)));
+  if (applied) for (const change of changes) await change.apply();
+  return { ...plan, applied, rules_wired: rulesAreWired(project), wired, next_steps: nextSteps(project, wired) };
+}

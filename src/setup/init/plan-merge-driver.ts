@@ -1,0 +1,47 @@
+import { join } from 'node:path';
+import { decodeText, spliceLines, splitLines } from '../../formats/text.js';
+import { git } from '../../platform/git.js';
+import { type Project, relativePath } from '../../project/project.js';
+import {
+  configuredDriver,
+  DRIVER,
+  DRIVER_KEY,
+  driverCommand,
+  type MergeAttribute,
+  mergeAttributes,
+} from '../merge-driver.js';
+import { type Change, currentBytes, fileChange } from './change.js';
+
+const PATH = '.gitattributes';
+
+/** Has git merge the log by entry id. A driver that the project has chosen for it, or a command of its own, stays. */
+export async function planMergeDriver(project: Project): Promise<Change[]> {
+  const attributes = await mergeAttributes(project);
+  if (!project.git || attributes.length === 0) return [];
+  const changes = planAttributes(project, attributes);
+  const [configured, command] = [await configuredDriver(project), driverCommand(project)];
+  if (configured === command || (configured !== '' && !configured.startsWith('run_tiebreak()'))) return changes;
+  const apply = async (): Promise<void> => {
+    await git(['config', '--local', '--replace-all', DRIVER_KEY, command], { cwd: project.root });
+  };
+  const path = relativePath(project, join(project.git.commonDir, 'config'));
+  return [...changes, { action: 'update', path, summary: 'define the merge driver for the decisions log', apply }];
+}
+
+function planAttributes(project: Project, attributes: readonly MergeAttribute[]): Change[] {
+  const missing = attributes.filter(({ value }) => value === 'unspecified');
+  if (missing.length === 0) return [];
+  const bytes = currentBytes(project, PATH) ?? Buffer.of();
+  if (bytes.includes(0)) {
+    const remedy = 'Save it as UTF-8, then run `tiebreak init` again.';
+    project.warn({ path: PATH, message: 'git cannot read UTF-16, so the merge driver was not added', remedy });
+    return [];
+  }
+  const { text, encode } = decodeText(bytes, PATH);
+  const lines = splitLines(text);
+  const rules = missing.map(({ pattern }) => `${pattern} merge=${DRIVER}`).filter((rule) => !lines.includes(rule));
+  if (rules.length === 0) return [];
+  const block = [...(lines.at(-1)?.trim() ? [''] : []), '# Tiebreak: merge the decisions log by entry id', ...rules];
+  const edited = spliceLines(text, lines.length, lines.length, block);
+  return [fileChange(project, PATH, encode(edited), 'merge the decisions log by entry id')];
+}

@@ -1,0 +1,44 @@
+import { TiebreakError } from '../base/errors.js';
+import type { Entry, EntryAndReason } from '../decisions/index.js';
+import { afterChange, type ChangeReport, changeEntry, statusOf } from '../decisions/index.js';
+import { editIssue, isResolved, setDecisionNeeded } from '../issues/index.js';
+import { requirePerson } from '../project/person.js';
+import type { Project } from '../project/project.js';
+
+export interface DismissReport extends ChangeReport {
+  /** The issue whose question it answered. `flagged` is false when that issue is finished, and so was left alone. */
+  readonly answered?: { readonly issue: string; readonly question: string; readonly flagged: boolean };
+}
+
+/** Rejects an entry as never having been right: a proposal, a host's choice or a mistake. It stays in the log. */
+export async function dismissEntry(project: Project, { id, reason }: EntryAndReason): Promise<DismissReport> {
+  const by = await requirePerson(project, 'dismiss an entry');
+  const changed = await changeEntry(project, id, { action: 'dismiss', by, note: reason }, (entry, log) => {
+    if (statusOf(log, entry) !== 'superseded') return { ...entry, status: 'dismissed' };
+    // Dismissing it would void its own links, and bring the version before it back beside the one after.
+    throw new TiebreakError(`${entry.id} is superseded, so it already does not bind`, {
+      remedy: `\`tiebreak decisions show ${entry.id}\` names the latest version.`,
+    });
+  });
+  const answered = changed.change && (await holdIssue(project, changed.entry));
+  return { ...(await afterChange(project, changed)), ...(answered && { answered }) };
+}
+
+/** The issue still shows the answer and its flag is clear, so the next run would build what was just rejected. */
+async function holdIssue(project: Project, { issue: id, question }: Entry): Promise<DismissReport['answered']> {
+  if (!id || !question) return undefined;
+  try {
+    const issue = await editIssue(project, id, (now) =>
+      isResolved(now) ? now.text : setDecisionNeeded(now.text, true),
+    );
+    return { issue: issue.id, question: question.id, flagged: !isResolved(issue) };
+  } catch (error) {
+    if (!(error instanceof TiebreakError)) throw error;
+    project.warn({
+      ...error.diagnostic,
+      message: `the entry is dismissed, but ${id} could not be flagged: ${error.diagnostic.message}`,
+      remedy: 'Set decision_needed in it, or a run may build the dismissed choice.',
+    });
+    return undefined;
+  }
+}

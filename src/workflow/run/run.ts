@@ -1,0 +1,78 @@
+import { TiebreakError } from '../../base/errors.js';
+import { readSoundLog } from '../../decisions/index.js';
+import { definitionHash, type LiveRun, noJournal, withDurableRun } from '../../engine/index.js';
+import { hostLabel, selectHost, selectHosts } from '../../hosts/index.js';
+import { writeAtomically } from '../../platform/atomic-write.js';
+import type { Project } from '../../project/project.js';
+import { checkedOutBranch, landModeOf, listWork } from '../../workspace/index.js';
+import { issueMachine } from '../machine.js';
+import { notifierOf } from '../scheduler/notify.js';
+import type { Progress } from '../scheduler/progress.js';
+import { reportMarkdown } from '../scheduler/report-markdown.js';
+import { warnOfNoCommands } from '../steps/verify/no-commands.js';
+import { execute, type Plan } from './execute.js';
+import { runReport } from './report.js';
+import { BACKLOG_RUN } from './run-name.js';
+import type { RunInput, RunReport } from './run-types.js';
+import { scopeOf } from './selection.js';
+
+export type { RunInput, RunReport };
+
+/** Takes issues to ready or, with an agent, to landed commits. Each open question is left waiting for a person. */
+export async function run(project: Project, input: RunInput = {}): Promise<RunReport> {
+  const plan = await planOf(project, input);
+  if (input.dryRun) return rehearse(project, input, plan);
+
+  const { host, agent, decider, land } = plan;
+  const asked = { ids: input.ids ?? [], select: input.select ?? {}, decider, host: hostLabel(host) };
+  // As the journal will hold it, which drops what is undefined.
+  const request = JSON.parse(JSON.stringify({ ...asked, ...(agent && { agent: hostLabel(agent), land }) }));
+  const definition = definitionHash(issueMachine);
+  return withDurableRun(project, { name: BACKLOG_RUN, definition, request }, (live) =>
+    perform(project, input, plan, live),
+  );
+}
+
+async function planOf(project: Project, input: RunInput): Promise<Plan> {
+  const { ids = [], decider = project.config.workflow.decider, land = landModeOf(project.config) } = input;
+  const hosts = await selectHosts(project, { host: input.host, legacyFallback: input.legacyFallback });
+  const agent = input.until === 'ready' ? undefined : hosts.agent;
+  if (input.until === 'done' && !agent) {
+    project.warn({ message: `${hosts.host.name} edits no code, so this run ends at ready` });
+  }
+  if (agent && !project.git) {
+    throw new TiebreakError('an agent works in a git worktree, and this project is in no repository', {
+      remedy: 'Run `git init` and commit the project, or pass `--until ready`.',
+    });
+  }
+  // Said once, before a model is paid to refine the backlog. Work under way knows its target, and can go on.
+  if (agent && !input.dryRun && listWork(project).length === 0) await checkedOutBranch(project);
+  if (agent && !input.dryRun) await warnOfNoCommands(project);
+  await readSoundLog(project);
+  return { ...hosts, agent, decider, land, scope: scopeOf(project, ids, input.select) };
+}
+
+async function perform(project: Project, input: RunInput, plan: Plan, live: LiveRun): Promise<RunReport> {
+  const notifier = notifierOf(project, live.number, live.journal);
+  const onProgress = (progress: Progress): void => {
+    if (progress.type === 'result' && progress.outcome.result === 'waiting') notifier.waiting(progress.outcome);
+    input.onProgress?.(progress);
+  };
+  const result = await execute(project, { ...input, onProgress }, plan, live);
+  const report = await runReport(project, live.number);
+  writeAtomically(report.path, `${reportMarkdown(report)}\n`);
+  await notifier.end(report);
+  return { ...result, run: live.number, report: report.path };
+}
+
+async function rehearse(project: Project, input: RunInput, plan: Plan): Promise<RunReport> {
+  if (plan.host.kind === 'model') {
+    project.warn({
+      message: `a dry run asks no model: builtin makes this forecast, and ${hostLabel(plan.host)} may differ`,
+    });
+  }
+  const live = { number: 0, resumed: false, journal: noJournal, stopped: new AbortController().signal };
+  const host = await selectHost(project, { host: 'builtin' });
+  const result = await execute({ ...project, drafts: new Map() }, { ...input, watch: false }, { ...plan, host }, live);
+  return { ...result, run: null, report: null };
+}

@@ -1,0 +1,29 @@
+import { runStore } from '../../engine/index.js';
+import type { Project } from '../../project/project.js';
+import { historyOf } from '../scheduler/history.js';
+import { type RunState, readRun } from '../scheduler/run-state.js';
+import { BACKLOG_RUN } from './run-name.js';
+
+export interface IssueStatus {
+  readonly id: string;
+  /** `queued`, the step that it is in, or its result. */
+  readonly state: string;
+  readonly result: string | null;
+  readonly reason: string | null;
+}
+
+export interface RunStatus extends RunState {
+  readonly issues: readonly IssueStatus[];
+}
+
+/** The live run, or else the last one, as its journal tells it. */
+export function runStatus(project: Project): RunStatus {
+  const { records, ...run } = readRun(runStore(project, BACKLOG_RUN));
+  const issues = [...historyOf(records).values()].map(({ id, state, outcome, wakeAt }) => ({
+    id,
+    state,
+    result: outcome?.result ?? null,
+    reason: outcome?.reason ?? (wakeAt ? `Rate limited; it goes on at ${wakeAt}.` : null),
+  }));
+  return { ...run, issues };
+}

@@ -1,0 +1,132 @@
+import type { Entry } from '../../decisions/index.js';
+import { readLog, supersededIds } from '../../decisions/index.js';
+import type { RunStore } from '../../engine/index.js';
+import { idKey, loadBacklog } from '../../issues/index.js';
+import type { Project } from '../../project/project.js';
+import { listWork, whereKept } from '../../workspace/index.js';
+import type { IssueResult } from '../machine-types.js';
+import { actorName, selectionOf } from '../steps/decide/rationale.js';
+import { historyOf, type IssueHistory, type Spent, secondsLive, spentIn } from './history.js';
+import type { IssueOutcome } from './progress.js';
+import { type RunState, readRun } from './run-state.js';
+
+export interface ReportedIssue extends Omit<IssueOutcome, 'result'> {
+  /** Null for an issue that the run has not finished. */
+  readonly result: IssueResult | null;
+  /** `queued`, the step that it is in, or its result. */
+  readonly state: string;
+  readonly spent: Spent;
+}
+
+export interface ReportedDecision {
+  readonly id: string;
+  readonly entry: string;
+  readonly question: string;
+  readonly choice: string;
+  readonly reason: string;
+  readonly by: string;
+  readonly by_host: boolean;
+}
+
+/** What capture found in landed work that a person should see. */
+export interface ReportedCapture {
+  readonly id: string;
+  readonly entry: string;
+  readonly deviations: readonly string[];
+  /** The entries that confirming this proposal would retire. */
+  readonly replaces: readonly string[];
+}
+
+export interface NightReport extends Pick<RunState, 'state' | 'request'> {
+  readonly run: number;
+  readonly started_at: string;
+  readonly updated_at: string;
+  readonly seconds: number;
+  readonly stopped: string | null;
+  readonly issues: readonly ReportedIssue[];
+  readonly decisions: readonly ReportedDecision[];
+  readonly captured: readonly ReportedCapture[];
+  readonly spent: Spent;
+  /** Where the run writes it as Markdown, when it ends. */
+  readonly path: string;
+}
+
+/** What a run did, from its journal; by default the live or last one. Undefined when there is no such run. */
+export async function nightReport(
+  project: Project,
+  store: RunStore,
+  number?: number,
+): Promise<NightReport | undefined> {
+  const { records, run, state, request, summary, started_at, updated_at } = readRun(store, number);
+  if (run === null || started_at === null || updated_at === null) return undefined;
+  const last = records.at(-1);
+  const journalled = [...historyOf(records).values()].map(reportedIssue);
+  const issues = await withUnfinishedDescribed(project, journalled);
+  const { entries } = await readLog(project);
+  return {
+    run,
+    // A run still holds its lock while it writes its own report.
+    state: last?.type === 'end' ? last.status : state,
+    request,
+    started_at,
+    updated_at,
+    seconds: secondsLive(records),
+    stopped: typeof summary.stopped === 'string' ? summary.stopped : null,
+    issues,
+    decisions: decisionsOf(entries, issues, [started_at, updated_at]),
+    captured: capturesOf(entries, issues),
+    spent: spentIn(records),
+    path: store.report(run),
+  };
+}
+
+function reportedIssue({ id, state, outcome, spent }: IssueHistory): ReportedIssue {
+  return { id, title: '', result: null, reason: '', headline: '', gaps: [], questions: [], ...outcome, state, spent };
+}
+
+/** The journal has an issue's title and branch only with its result. */
+async function withUnfinishedDescribed(project: Project, issues: ReportedIssue[]): Promise<ReportedIssue[]> {
+  if (issues.every(({ result }) => result !== null)) return issues;
+  const titles = new Map((await loadBacklog(project)).issues.map(({ id, title }) => [id, title]));
+  const works = new Map((project.git ? listWork(project) : []).map((work) => [work.id, work]));
+  return issues.map((issue) => {
+    if (issue.result !== null) return issue;
+    const work = works.get(issue.id);
+    return { ...issue, title: titles.get(issue.id) ?? '', ...(work && whereKept(project, work)) };
+  });
+}
+
+function capturesOf(entries: readonly Entry[], issues: readonly ReportedIssue[]): ReportedCapture[] {
+  const landed = new Map(issues.filter(({ result }) => result === 'done').map(({ id }) => [idKey(id), id]));
+  return entries.flatMap((entry) => {
+    const id = landed.get(idKey(entry.issue ?? ''));
+    if (!id || !entry.reconciliation) return [];
+    const { deviations } = entry.reconciliation;
+    const replaces = entry.status === 'proposed' ? [...supersededIds(entry)] : [];
+    return deviations.length + replaces.length > 0 ? { id, entry: entry.id, deviations, replaces } : [];
+  });
+}
+
+/** Those made while the run went, and the earlier ones that its landed work rests on. The log also has people's answers. */
+function decisionsOf(
+  entries: readonly Entry[],
+  issues: readonly ReportedIssue[],
+  [from, to]: readonly [string, string],
+): ReportedDecision[] {
+  const byKey = new Map(issues.map((issue) => [idKey(issue.id), issue]));
+  return entries.flatMap((entry) => {
+    const issue = byKey.get(idKey(entry.issue ?? ''));
+    const at = Date.parse(entry.timestamp);
+    if (!issue || !entry.question || at > Date.parse(to)) return [];
+    if (at < Date.parse(from) && issue.result !== 'done') return [];
+    return {
+      id: issue.id,
+      entry: entry.id,
+      question: entry.question.text ?? entry.title ?? issue.title,
+      choice: selectionOf(entry),
+      reason: entry.rationale,
+      by: actorName(entry.decided_by),
+      by_host: entry.decided_by?.kind === 'host',
+    };
+  });
+}

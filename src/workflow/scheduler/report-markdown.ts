@@ -1,0 +1,97 @@
+import { codeSpan, inlineText } from '../../formats/markdown-text.js';
+import type { IssueResult } from '../machine-types.js';
+import { answerCommand } from '../steps/decide/answer-command.js';
+import { optionName } from '../steps/decide/rationale.js';
+import type { Spent } from './history.js';
+import type { NightReport, ReportedCapture, ReportedDecision, ReportedIssue } from './night-report.js';
+import { costOf, duration, tally } from './tally.js';
+
+/** The morning report. What needs a person comes first. */
+export function reportMarkdown(report: NightReport): string {
+  const items = (result: IssueResult | null): string[] =>
+    report.issues.filter((issue) => issue.result === result).flatMap(issueItem);
+  const landed = report.request.land === 'branch' || report.request.land === 'pr' ? 'Handed over' : 'Landed';
+  const sections: readonly (readonly [title: string, lines: readonly string[]])[] = [
+    ['Waiting for you', items('waiting')],
+    ['Failed', items('failed')],
+    ['Differs from what was decided', report.captured.flatMap(captureItem)],
+    [landed, items('done')],
+    ['Decided', report.decisions.flatMap(decisionItem)],
+    ['Ready', items('ready')],
+    ['Not ready', items('not_ready')],
+    ['Blocked', items('blocked')],
+    ['Not finished', items(null)],
+    ['Cost', costTable(report)],
+  ];
+  const filled = sections.flatMap(([title, lines]) => (lines.length === 0 ? [] : [`## ${title}`, lines.join('\n')]));
+  return [`# Run ${report.run}`, ...opening(report), ...filled].join('\n\n');
+}
+
+function opening({ state, request, started_at, seconds, stopped, issues }: NightReport): string[] {
+  const hosts = [...new Set([request.host, request.agent].filter(Boolean))].join(' and ');
+  const counts = tally(issues.map(({ result }) => result ?? 'left')) || 'No issues';
+  const why = inlineText(stopped ?? '');
+  const endings: Partial<Record<NightReport['state'], string>> = {
+    running: 'It is still running.',
+    interrupted: '**It was interrupted.** The command that started it resumes it.',
+    stopped: `**It stopped early:** ${why}\n\nThe command that started it resumes it.`,
+    exhausted: `**It reached a cap:** ${why}\n\nThe next run goes on with the work, under fresh caps.`,
+  };
+  const ending = endings[state];
+  return [
+    `${counts}. Started ${started_at}, and ran for ${duration(seconds)} with ${inlineText(hosts)}.`,
+    ...(ending ? [ending] : []),
+  ];
+}
+
+function issueItem({ id, title, result, state, headline, gaps, questions, branch, worktree }: ReportedIssue): string[] {
+  const open = questions.filter((question) => question.state === 'waiting');
+  const unfinished = state === 'queued' ? 'It has not started.' : `It got as far as ${state}.`;
+  const details = [
+    ...(open.some(({ reason }) => reason === headline) ? [] : [inlineText(result === null ? unfinished : headline)]),
+    ...(result === 'not_ready' ? gaps.map(inlineText) : []),
+    ...open.map((question) =>
+      [
+        `${inlineText(question.question)} (${inlineText(question.reason)})`,
+        ...question.options.map(
+          (option) => `${inlineText(optionName(option))}${option.total === null ? '' : `, ${option.total}/12`}`,
+        ),
+        codeSpan(answerCommand(id, question, open.length === 1)),
+      ].join('\n    - '),
+    ),
+    ...(branch && !headline.includes(branch)
+      ? [`Its work is on branch ${codeSpan(branch)}${worktree ? `, in ${codeSpan(worktree)}` : ''}.`]
+      : []),
+  ];
+  return [`- **${id}** ${inlineText(title)}`.trimEnd(), ...details.filter(Boolean).map((detail) => `  - ${detail}`)];
+}
+
+function decisionItem({ id, entry, question, choice, reason, by, by_host }: ReportedDecision): string[] {
+  return [
+    `- **${id}** ${inlineText(question)}`,
+    `  - ${inlineText(choice)}, chosen by ${inlineText(by)}. ${inlineText(reason)}`,
+    ...(by_host ? [`  - To make it yours: ${codeSpan(`tiebreak decisions confirm ${entry}`)}`] : []),
+  ];
+}
+
+function captureItem({ id, entry, deviations, replaces }: ReportedCapture): string[] {
+  const confirm = codeSpan(`tiebreak decisions confirm ${entry}`);
+  return [
+    `- **${id}** ${codeSpan(entry)}`,
+    ...deviations.map((deviation) => `  - ${inlineText(deviation)}`),
+    ...replaces.map((old) => `  - It reverses ${codeSpan(old)}, which binds until you run ${confirm}`),
+  ];
+}
+
+function costTable({ issues, spent }: NightReport): string[] {
+  const spenders = issues.filter((issue) => issue.spent.requests + issue.spent.attempts > 0);
+  if (spenders.length === 0) return ['No model was asked.'];
+  const row = (name: string, used: Spent): string =>
+    `| ${[name, duration(used.seconds), used.attempts, used.requests, used.input_tokens, used.output_tokens, costOf(used) ?? 'not reported'].join(' | ')} |`;
+  return [
+    '| Issue | Time | Attempts | Requests | Tokens in | Tokens out | Cost |',
+    '| --- | --: | --: | --: | --: | --: | --: |',
+    ...spenders.map((issue) => row(issue.id, issue.spent)),
+    row('**All**', { ...spent, seconds: spenders.reduce((sum, issue) => sum + issue.spent.seconds, 0) }),
+  ];
+}

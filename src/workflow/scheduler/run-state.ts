@@ -1,0 +1,40 @@
+import type { RunStore } from '../../engine/index.js';
+import { type JournalRecord, readJournal } from '../../engine/index.js';
+
+export interface RunState {
+  /** `interrupted` is a run whose process died. That and a `stopped` one can be resumed; an `exhausted` one reached a cap. */
+  readonly state: 'none' | 'running' | 'finished' | 'stopped' | 'exhausted' | 'interrupted';
+  readonly run: number | null;
+  readonly pid: number | null;
+  readonly started_at: string | null;
+  readonly updated_at: string | null;
+  /** What the run was asked for: `ids`, `host`, `decider`, and with an `agent` also `land`. */
+  readonly request: Readonly<Record<string, unknown>>;
+  /** Once it has ended: `usage`, and why it `stopped`. */
+  readonly summary: Readonly<Record<string, unknown>>;
+  readonly journal: string | null;
+}
+
+/** A run as its journal tells it; by default the live or last one. */
+export function readRun(store: RunStore, number?: number): RunState & { readonly records: readonly JournalRecord[] } {
+  // The lock is read first: a run that ends in between then shows its end record, and never looks killed.
+  const holder = store.runner();
+  const latest = store.latest();
+  const run = number ?? latest;
+  const runner = run === latest ? holder : undefined;
+  const records = readJournal(store.journal(run));
+  const [first] = records;
+  const last = records.at(-1);
+  const end = last?.type === 'end' ? last : undefined;
+  return {
+    state: runner ? 'running' : (end?.status ?? (first ? 'interrupted' : 'none')),
+    run: first ? run : null,
+    pid: runner?.pid ?? null,
+    started_at: first?.at ?? null,
+    updated_at: last?.at ?? null,
+    request: first?.type === 'start' ? first.request : {},
+    summary: end?.summary ?? {},
+    journal: first ? store.journal(run) : null,
+    records,
+  };
+}

@@ -1,0 +1,75 @@
+import { shortHash } from '../../../base/hash.js';
+import { hostLabel } from '../../../hosts/index.js';
+import type { Issue } from '../../../issues/index.js';
+import {
+  addSessionLog,
+  adoptScores,
+  scoreState,
+  setFields,
+  stampScores,
+  withText,
+  writeGeneratedBlock,
+} from '../../../issues/index.js';
+import { forgetAnswered, raiseFlag } from '../../raise-flag.js';
+import type { StepContext } from '../context.js';
+import { type Criterion, totalOf } from './criteria.js';
+import { decisionCauses, readFlags, setAdvisoryFlags } from './note-flags.js';
+import { NOTES, notesOn } from './notes.js';
+import { RESCORE_KEY } from './rescoring.js';
+
+export function flagFromAuthor(issue: Issue): Issue {
+  // An earlier scorer's notes are about to be replaced, and no longer count.
+  const bare = withText(issue, writeGeneratedBlock(issue.text, { ...NOTES, lines: [] }));
+  return withText(issue, raiseFlag(issue, decisionCauses(readFlags(bare))));
+}
+
+/** Someone gave one of the two scores. That one stands. */
+export function isHalfScored({ confidence, outcome, fields }: Issue): boolean {
+  return (confidence === undefined) !== (outcome === undefined) && fields.scored_hash === undefined;
+}
+
+export function completeScores(issue: Issue, criteria: readonly Criterion[]): Issue {
+  const { confidence = totalOf(criteria, 'readiness'), outcome = totalOf(criteria, 'outcome') } = issue;
+  return withText(issue, setFields(issue.text, { confidence_score: confidence, outcome_confidence: outcome }));
+}
+
+export function keepScores(context: StepContext, issue: Issue): string {
+  if (scoreState(issue).state !== 'unstamped') return flagFromNotes(context, issue);
+  // Our notes explain numbers that someone has replaced.
+  const adopted = writeGeneratedBlock(adoptScores(issue), { ...NOTES, lines: [] });
+  return flagFromNotes(context, withText(issue, adopted));
+}
+
+export function writeScores(
+  context: StepContext,
+  issue: Issue,
+  criteria: Criterion[],
+  choice: string | undefined,
+): string {
+  const { project, host } = context;
+  const by = hostLabel(host, 'confidence-check');
+  const parts = criteria.filter(({ score }) => score === 'outcome').map(({ key, points }) => [`score_${key}`, points]);
+  const numbered = setFields(issue.text, {
+    confidence_score: totalOf(criteria, 'readiness'),
+    outcome_confidence: totalOf(criteria, 'outcome'),
+    ...Object.fromEntries(parts),
+    [RESCORE_KEY]: undefined,
+  });
+  const lines = notesOn({ by, criteria, choice }, project.config.commands.confidence_gate);
+  const stamped = stampScores(writeGeneratedBlock(numbered, { ...NOTES, lines }), by);
+  if (stamped === issue.text) return stamped;
+  const logged = withText(issue, addSessionLog(stamped, 'confidence-check', project.clock));
+  const scored = withText(issue, forgetAnswered(logged));
+  if (host.kind === 'builtin') return scored.text;
+  const flagged = flagFromNotes(context, scored, choice === undefined ? [] : [shortHash(choice)]);
+  return isDoubtful(context, scored) ? setAdvisoryFlags(flagged, readFlags(scored)) : flagged;
+}
+
+function flagFromNotes(context: StepContext, issue: Issue, causes: readonly string[] = []): string {
+  return raiseFlag(issue, [...causes, ...(isDoubtful(context, issue) ? decisionCauses(readFlags(issue)) : [])]);
+}
+
+/** A scorer's notes speak for a flag only when that scorer also doubted the outcome. */
+function isDoubtful({ project }: StepContext, { outcome = 0 }: Issue): boolean {
+  return outcome < project.config.commands.confidence_gate.outcome_threshold;
+}

@@ -1,0 +1,24 @@
+import { TiebreakError } from '../../base/errors.js';
+import type { Host, HostFailure, HostResult } from '../../hosts/index.js';
+import type { Project } from '../../project/project.js';
+
+/** What every step is given. A step may be repeated after a crash, so it first checks whether its work is done. */
+export interface StepContext {
+  readonly project: Project;
+  readonly host: Host;
+  /** Works out the result, and writes nothing. */
+  readonly dryRun: boolean;
+  readonly signal?: AbortSignal;
+}
+
+/** Ends a step whose host gave no usable reply. The run reads `failure` to choose between waiting and giving up. */
+export class HostFailedError extends TiebreakError {
+  constructor(readonly failure: HostFailure) {
+    super(failure.message);
+  }
+}
+
+export function replyOrThrow<T>(result: HostResult<T>): T {
+  if (result.ok) return result.value;
+  throw new HostFailedError(result.failure);
+}

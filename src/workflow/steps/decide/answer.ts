@@ -1,0 +1,91 @@
+import { TiebreakError, UsageError } from '../../../base/errors.js';
+import type { Log } from '../../../decisions/index.js';
+import { activeEntries, readSoundLog } from '../../../decisions/index.js';
+import { oneLine } from '../../../formats/text.js';
+import type { Issue } from '../../../issues/index.js';
+import { readIssue } from '../../../issues/index.js';
+import { requirePerson } from '../../../project/person.js';
+import { choiceOf, labelIn, type PersonAnswer } from './choice.js';
+import { FLAG_QUESTION } from './flag-question.js';
+import { recordPersonAnswer } from './person-answer.js';
+import { type Context, changedError } from './record.js';
+import { type DecideReport, decidedReport, decideReport, type QuestionReport } from './report.js';
+import { scorecardFor } from './scores.js';
+import { namedTopic } from './select-topic.js';
+import { standingOf } from './standing.js';
+import { findTopic, type Topic, topicsOf } from './topics.js';
+
+export interface AnswerInput extends PersonAnswer {
+  /** The first open question by default. */
+  readonly question?: string;
+  /** The hash of the question as the person saw it. If it has changed since, nothing is recorded. */
+  readonly seen?: string;
+}
+
+/** Records a person's answer to one question. No model is asked: scores that were not kept come from `builtin`. */
+export async function answerIssue(context: Context, id: string, input: AnswerInput): Promise<DecideReport> {
+  const { project, dryRun } = context;
+  await requirePerson(project, 'answer a question');
+  const issue = await readIssue(project, id);
+  const log = await readSoundLog(project);
+  const topics = topicsOf(issue, log);
+  const report = (after: Issue, decided?: QuestionReport): DecideReport => {
+    const others = topics.filter(({ question }) => question.id !== FLAG_QUESTION || after.decisionNeeded);
+    const standing = standingOf(project, after, log, others).filter((other) => other.id !== decided?.id);
+    const all = [...standing, ...(decided ? [decided] : [])].sort((a, b) => position(topics, a) - position(topics, b));
+    return decideReport(after, all, dryRun, decided);
+  };
+  if (repeatsAnswerInWords(issue, log, input)) return report(issue);
+
+  const { topic, named } = targetOf(issue, topics, input);
+  const { question } = topic;
+  choiceOf(question, input.choose);
+  const builtin = { ...context, host: { kind: 'builtin', name: 'builtin' } } as const;
+  const card = question.options.length > 0 ? await scorecardFor(builtin, issue, topic, 'any') : undefined;
+  const recorded = await recordPersonAnswer(context, issue, { ...input, question, card, named });
+  const entry = recorded.entry ?? recorded.topic.entry;
+  return report(
+    recorded.issue,
+    entry && { ...decidedReport(question, entry), state: recorded.entry ? 'decided' : 'answered' },
+  );
+}
+
+function position(topics: readonly Topic[], { id }: QuestionReport): number {
+  return topics.findIndex(({ question }) => question.id === id);
+}
+
+/** Once the flag is clear, its question is gone; the same answer again is then no mistake. */
+function repeatsAnswerInWords(issue: Issue, log: Log, { choose, question = FLAG_QUESTION }: AnswerInput): boolean {
+  if (issue.decisionNeeded || question !== FLAG_QUESTION) return false;
+  return activeEntries(log).some(
+    (entry) => entry.issue === issue.id && entry.question?.id === FLAG_QUESTION && entry.rule === oneLine(choose),
+  );
+}
+
+function targetOf(issue: Issue, topics: readonly Topic[], input: AnswerInput): { topic: Topic; named: boolean } {
+  if (input.seen !== undefined) {
+    const topic = findTopic(topics, { id: input.question ?? '', hash: input.seen });
+    if (!topic) throw changedError(issue);
+    return { topic, named: false };
+  }
+  if (input.question !== undefined) {
+    const topic = namedTopic(issue.id, topics, input.question);
+    // Whoever names an open question does not mean to overrule an answer that arrives meanwhile.
+    return { topic, named: topic.state !== 'open' && topic.state !== 'reopened' };
+  }
+  const open = topics.find(({ state }) => state !== 'answered');
+  const answered = topics.filter(({ state }) => state === 'answered');
+  // With the flag set again over answered questions, a label says what the answer to one of them now is.
+  const revisits = open?.question.id === FLAG_QUESTION && answered.length > 0 && labelIn(input.choose) !== undefined;
+  if (open && !revisits) return { topic: open, named: false };
+  if (revisits && answered.length > 1) {
+    throw new UsageError(`${issue.id} has ${answered.length} questions, all answered`, {
+      remedy: 'Name one with --question, or answer the flag in words.',
+    });
+  }
+  const topic = answered.at(-1);
+  if (topic) return { topic, named: revisits };
+  throw new TiebreakError(`${issue.id} has no question to answer: it lists no options, and its flag is not set`, {
+    remedy: 'To log a decision all the same, use `tiebreak decisions add`.',
+  });
+}

@@ -1,0 +1,62 @@
+import { formatDiagnostic } from '../../../base/diagnostics.js';
+import { TiebreakError } from '../../../base/errors.js';
+import type { Log } from '../../../decisions/index.js';
+import { readLog } from '../../../decisions/index.js';
+import { dependantsOf, type IssueSummary, isActive, loadBacklog, readIssue } from '../../../issues/index.js';
+import type { Project } from '../../../project/project.js';
+import { answerCommand } from './answer-command.js';
+import type { QuestionReport } from './report.js';
+import { standingOf } from './standing.js';
+import { topicsOf } from './topics.js';
+
+export interface InboxItem extends Omit<QuestionReport, 'id'> {
+  /** The issue's id. */
+  readonly id: string;
+  readonly question_id: string;
+  readonly title: string;
+  readonly priority: string;
+  readonly path: string;
+  /** The active issues that wait for this one, directly or through others. */
+  readonly holds_up: readonly string[];
+  readonly command: string;
+  /** All that the issue says of each option, by label. */
+  readonly option_texts: Readonly<Record<string, string>>;
+}
+
+type Waiting = QuestionReport & Pick<InboxItem, 'option_texts'>;
+
+/** Every waiting question of the active, flagged issues, by priority. */
+export async function readInbox(project: Project): Promise<InboxItem[]> {
+  const backlog = await loadBacklog(project);
+  const log = await readLog(project);
+  const items: InboxItem[] = [];
+  for (const issue of backlog.issues.filter((issue) => issue.decisionNeeded && isActive(issue))) {
+    const { id, title, priority, path } = issue;
+    const holds_up = dependantsOf(backlog, id).map((dependant) => dependant.id);
+    const waiting = await waitingIn(project, issue, log);
+    for (const report of waiting) {
+      const { id: question_id, ...rest } = report;
+      const command = answerCommand(id, report, waiting.length === 1);
+      items.push({ id, title, priority, path, question_id, ...rest, holds_up, command });
+    }
+  }
+  return items;
+}
+
+async function waitingIn(project: Project, { id, path }: IssueSummary, log: Log): Promise<Waiting[]> {
+  try {
+    const issue = await readIssue(project, id);
+    const open = topicsOf(issue, log).filter(({ state }) => state !== 'answered');
+    const standing = standingOf(project, issue, log, open).map((report, at) => ({
+      ...report,
+      option_texts: Object.fromEntries(open[at]?.question.options.map(({ label, text }) => [label, text]) ?? []),
+    }));
+    if (!issue.damage) return standing;
+    const reason = `No answer can be recorded until the file is mended. ${formatDiagnostic(issue.damage)}`;
+    return standing.map((report) => ({ ...report, reason }));
+  } catch (error) {
+    if (!(error instanceof TiebreakError)) throw error;
+    project.warn({ path, ...error.diagnostic });
+    return [];
+  }
+}

@@ -1,0 +1,102 @@
+import { timestamp } from '../../../base/clock.js';
+import { ChangedError, type TiebreakError } from '../../../base/errors.js';
+import type { Entry } from '../../../decisions/index.js';
+import { addEntry, readSoundLog, toEntry } from '../../../decisions/index.js';
+import type { Issue, Question } from '../../../issues/index.js';
+import {
+  addSessionLog,
+  adoptScores,
+  editIssue,
+  openQuestions,
+  setDecisionNeeded,
+  withText,
+} from '../../../issues/index.js';
+import type { Project } from '../../../project/project.js';
+import type { StepContext } from '../context.js';
+import { type Answer, draftOf } from './draft.js';
+import { updateKept } from './kept-scores.js';
+import { UNSAVED } from './report.js';
+import { answeredFlag, findTopic, STEP, type Topic, topicsOf } from './topics.js';
+import { writeAnswer } from './write-answer.js';
+
+export type Context = Pick<StepContext, 'project' | 'dryRun'>;
+
+/** What to do about a topic as it stands under the lock: record an answer, go on with its own entry, or leave it. */
+export type Plan = (topic: Topic) => Answer | 'finish' | 'leave';
+
+export interface Recorded {
+  readonly issue: Issue;
+  /** As it stood under the lock. */
+  readonly topic: Topic;
+  /** The entry that this call wrote into the issue, if it wrote one. */
+  readonly entry?: Entry;
+}
+
+/** Writes the log entry, and then the callout, the rationale and the flag in one edit of the issue. */
+export async function record(context: Context, issue: Issue, question: Question, plan: Plan): Promise<Recorded> {
+  const { project, dryRun } = context;
+  if (dryRun) return recordIn(context, issue, question, plan);
+  let recorded: Recorded | undefined;
+  const edited = await editIssue(project, issue.id, async (current) => {
+    recorded = await recordIn(context, current, question, plan);
+    return recorded.issue.text;
+  });
+  if (!recorded) throw new Error('editIssue did not apply the edit');
+  await tidyScores(context, edited);
+  return recorded;
+}
+
+/** Drops the kept scores of questions that no longer wait. */
+export async function tidyScores({ project, dryRun }: Context, issue: Issue): Promise<void> {
+  if (dryRun) return;
+  await editIssue(project, issue.id, (current) => {
+    updateKept(project, current);
+    return current.text;
+  });
+}
+
+/** A question as it stands in a later reading of the issue. Throws if it is no longer the same question. */
+export async function topicNow(project: Project, issue: Issue, question: Question): Promise<Topic> {
+  const log = await readSoundLog(project);
+  const topic = findTopic(topicsOf(issue, log), question) ?? answeredFlag(issue, log, question);
+  if (!topic) throw changedError(issue);
+  return topic;
+}
+
+export function changedError(issue: Issue): TiebreakError {
+  return new ChangedError('the question changed while it was being scored or answered, so nothing was recorded', {
+    path: issue.path,
+    remedy: `Run \`tiebreak decide ${issue.id}\` again.`,
+  });
+}
+
+async function recordIn(context: Context, issue: Issue, question: Question, plan: Plan): Promise<Recorded> {
+  const { project, dryRun } = context;
+  const topic = await topicNow(project, issue, question);
+  const action = plan(topic);
+  if (action === 'leave') return { issue, topic };
+  const others = topicsOf(issue, await readSoundLog(project)).filter(
+    ({ question }) => question.id !== topic.question.id,
+  );
+  const othersWait = others.some(({ dismissed }) => dismissed);
+  const written = (entry: Entry): Recorded => {
+    const text = answeredText(context, issue, topic, entry, othersWait);
+    return text === issue.text ? { issue, topic } : { issue: withText(issue, text), topic, entry };
+  };
+  if (action === 'finish') return topic.entry ? written(topic.entry) : { issue, topic };
+
+  const draft = await draftOf(project, issue, topic, action);
+  // Trying the edit first keeps an entry out of the log when the issue cannot take it.
+  const trial = written(toEntry({ ...draft, id: UNSAVED, timestamp: timestamp(project.clock) }));
+  return dryRun ? trial : written(await addEntry(project, draft));
+}
+
+function answeredText({ project }: Context, issue: Issue, topic: Topic, entry: Entry, othersWait: boolean): string {
+  const { question } = topic;
+  const isThere = question.answered && entry === topic.entry && issue.text.includes(entry.id);
+  const answered = isThere ? issue.text : writeAnswer(adoptScores(issue), question, entry);
+  const staysOpen = othersWait || openQuestions(answered).length > 0;
+  if (isThere && staysOpen === issue.decisionNeeded) return issue.text;
+  const clock = isThere ? project.clock : { ...project.clock, now: () => new Date(entry.timestamp) };
+  return setDecisionNeeded(addSessionLog(answered, STEP, clock), staysOpen);
+}

@@ -1,0 +1,94 @@
+import type { Option } from '../../../../../issues/index.js';
+import { openRepository } from '../../../../../issues/index.js';
+import type { Project } from '../../../../../project/project.js';
+import { type Criterion, type Scorecard, type ScoredOption, totalOf } from '../scorecard.js';
+import type { Subject } from '../subject.js';
+import { vetoesOf } from '../vetoes.js';
+import { assessmentSignals } from './assessments.js';
+import { codeSignals } from './code-signals.js';
+import { logSignals } from './log-signals.js';
+import { planSignals } from './plan.js';
+import { recommendationSignals } from './recommendation.js';
+import { remarksOn } from './remarks.js';
+import type { Signal } from './signal.js';
+
+/** The score of a criterion on which there is no evidence. */
+const UNKNOWN = 1;
+/** Without a firm signal, a lead counts only when this many points of lesser evidence agree. */
+const LEAD_WITHOUT_FIRM_SIGNAL = 4;
+
+/** Scores without a model. Every point above or below `UNKNOWN` comes from a signal, and is cited. */
+export async function builtinScores(project: Project, subject: Subject): Promise<Scorecard> {
+  const { question } = subject;
+  const remarks = remarksOn(subject);
+  const recommendations = recommendationSignals(question, remarks);
+  const signals = [
+    ...recommendations,
+    ...logSignals(subject),
+    ...planSignals(question, remarks),
+    ...assessmentSignals(question, remarks),
+    ...(await codeSignals(await openRepository(project), question)),
+  ];
+  const options = question.options.map((option) =>
+    scored(option, signals, vetoesOf(subject, option, project.clock.now())),
+  );
+  const { abstained, reason } = verdictOn(options, signals, recommendations);
+  return { by: { kind: 'host', host: 'builtin' }, options, abstained, reason };
+}
+
+function scored({ label, title }: Option, signals: readonly Signal[], vetoes: string[]): ScoredOption {
+  const own = signals.filter((signal) => signal.label === label);
+  const score = (criterion: Criterion): number =>
+    Math.max(
+      0,
+      Math.min(
+        3,
+        own.reduce((sum, { points }) => sum + (points[criterion] ?? 0), UNKNOWN),
+      ),
+    );
+  const isVetoed = vetoes.length > 0;
+  const scores = {
+    consistency: isVetoed ? 0 : score('consistency'),
+    simplicity: score('simplicity'),
+    testability: score('testability'),
+    risk: isVetoed ? 0 : score('risk'),
+  };
+  return {
+    label,
+    title,
+    scores,
+    total: totalOf(scores),
+    evidence: [...new Set(own.map(({ evidence }) => evidence))],
+    vetoes,
+  };
+}
+
+function verdictOn(
+  options: readonly ScoredOption[],
+  signals: readonly Signal[],
+  recommendations: readonly Signal[],
+): Pick<Scorecard, 'abstained' | 'reason'> {
+  const abstain = (cause: string): Pick<Scorecard, 'abstained' | 'reason'> => ({
+    abstained: true,
+    reason: `The builtin heuristic abstains: ${cause}.`,
+  });
+  const [best, ...rivals] = options.toSorted((one, other) => other.total - one.total);
+  if (!best) return abstain('there are no options');
+  const sumOf = ({ points }: Signal): number => Object.values(points).reduce((sum, value) => sum + value, 0);
+  if (recommendations.some((signal) => sumOf(signal) === 0)) return abstain("the issue's recommendations disagree");
+  const firm = signals.filter((signal) => signal.firm);
+  const dissent = firm.find((signal) => (signal.label === best.label ? sumOf(signal) < 0 : sumOf(signal) > 0));
+  if (dissent) return abstain(`the evidence points both ways. On Option ${dissent.label}: ${dissent.evidence}`);
+  const ground = firm.find(({ label }) => label === best.label)?.evidence;
+  if (ground) return { abstained: false, reason: `${ground} (builtin heuristic, no model).` };
+  if (rivals.every(({ label, vetoes }) => vetoes.length > 0 || firm.some((signal) => signal.label === label))) {
+    return {
+      abstained: false,
+      reason: 'The log or the author speaks against every other option (builtin heuristic, no model).',
+    };
+  }
+  if (rivals.every(({ total }) => best.total - total >= LEAD_WITHOUT_FIRM_SIGNAL)) {
+    return { abstained: false, reason: 'Several lesser pieces of evidence agree (builtin heuristic, no model).' };
+  }
+  return abstain('no recommendation, rule or precedent sets one option apart, and the other evidence is thin');
+}

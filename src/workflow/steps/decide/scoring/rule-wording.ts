@@ -1,0 +1,90 @@
+// Reads what a rule forbids or demands from its words alone, and so only where the words are plain.
+import { type Entry, statementOf } from '../../../../decisions/index.js';
+import type { Option } from '../../../../issues/index.js';
+import { keywordsOf, splitSentences } from '../../../../issues/index.js';
+import { affirmedBy, affirmedClauses } from './affirmed.js';
+import { claimsOf, contentWords, namesOf, shareOf } from './phrases.js';
+import { type Subject, wordingOf } from './subject.js';
+
+const BAN =
+  /(?:\b(?:never|(?:do|does|must|shall|should|may|will) not|(?:do|must|should|can|wo)n['’]t|cannot|avoid|forbid|prohibit|ban|instead of|rather than)|(?:^|[,:] |\b(?:and|add|use|have) )no|, not) (.+)/i;
+const BANNED_SUBJECT =
+  /^(.+?) (?:(?:is|are) (?:strictly )?(?:forbidden|prohibited|banned|disallowed|off[- ]limits|(?:not|never) (?:allowed|permitted|to be used))|(?:must|may|shall|should) (?:not|never) be (?:used|added|introduced|imported|called))\b/i;
+const DEMAND = /\b(?:uses?|go(?:es)? through|(?:stored|kept|written|lives?) in)\s((?:\S+\s?){1,4})/i;
+const REASON =
+  /\s(?:because|since|unless|except|without|so that|as (?:it|they|we)|to (?:avoid|keep|prevent))\s.*|[(:].*|, (?:use|prefer|always|keep)\b.*/i;
+// The commonest ban of all, and one that an option seldom breaks in the rule's own words.
+const ANY_DEPENDENCY =
+  /^(?:(?:add|introduce|any|an?|new|extra|external|runtime|third-party) )*(?:dependenc|librar|package)\w*\s*$/i;
+const ADDS_DEPENDENCY =
+  /\b(?:add|adds|adding|install\w*|introduc\w+|pull\w* in|new|third-party|external)\s(?:\S+\s){0,4}(?:dependency|dependencies|library|package)\b|\b(?:npm|pip) install\b|\bnpm package\b/i;
+const SCOPE = /\s(?:for|in|inside|within|from|when|as|on|at|outside)\s/i;
+
+/** True when an option does what the rule forbids, or passes over what it demands where another option takes it up. */
+export function breaksWording(rule: Entry, option: Option, subject: Subject): boolean {
+  return partsOf(rule).some(
+    (part) => bansOf(part).some((ban) => does(option, ban, subject)) || shunsDemand(part, option, subject),
+  );
+}
+
+/** True when an option's title takes up a product or symbol that the rule asks for. */
+export function followsWording(rule: Entry, option: Option): boolean {
+  return partsOf(rule).some((part) => demandsOf(part).some((name) => shareOf(name, claimsOf(option).title) === 1));
+}
+
+function partsOf(rule: Entry): string[] {
+  return splitSentences(statementOf(rule)).flatMap((sentence) => sentence.replace(/\.$/, '').split(/; | [—–] /));
+}
+
+function bansOf(part: string): string[] {
+  const phrase = (BANNED_SUBJECT.exec(part) ?? BAN.exec(part))?.[1]?.replace(/\(\)/g, '').replace(REASON, '');
+  // "Never before X" bans a time or place for something that the phrase does not name.
+  if (!phrase || /^(?:before|after|in|on|at|when)\b/i.test(phrase)) return [];
+  const at = SCOPE.exec(phrase)?.index ?? phrase.length;
+  const either = /,? n?or |, /;
+  const scopes = phrase.slice(at).split(either);
+  return phrase
+    .slice(0, at)
+    .split(either)
+    .flatMap((thing) => scopes.map((scope) => `${thing} ${scope}`));
+}
+
+function does(option: Option, ban: string, subject: Subject): boolean {
+  const { issue, question } = subject;
+  if (ANY_DEPENDENCY.test(ban)) return affirmedBy(option).some((clause) => ADDS_DEPENDENCY.test(clause));
+  const { words, clauses } = claimsOf(option);
+  const names = namesOf(ban);
+  const wanted = contentWords(ban);
+  if (names.length > 0) {
+    const rest = wanted.filter((word) => !names.flat().includes(word) && !/^(?:dependenc|librar|packag)/.test(word));
+    return names.every((name) => clauses.some((clause) => shareOf(name, clause) === 1)) && isInScope(rest, subject);
+  }
+  // What the issue is about goes without saying in each option; the rest the option must say itself.
+  const topic = new Set(keywordsOf(`${issue.title} ${question.text}`));
+  const own = wanted.filter((word) => !topic.has(word));
+  if (own.length === 0) return shareOf(wanted, words) === 1;
+  const [thing = ''] = ban.split(SCOPE);
+  const isSaid = (part: readonly string[]): boolean => clauses.some((clause) => shareOf(part, clause) >= 0.66);
+  return isSaid(own) && contentWords(thing).some((word) => words.has(word) || topic.has(word));
+}
+
+function demandsOf(part: string): string[][] {
+  if (BANNED_SUBJECT.test(part)) return [];
+  return namesOf(DEMAND.exec(affirmedClauses(part).join(' '))?.[1] ?? '');
+}
+
+function shunsDemand(part: string, option: Option, subject: Subject): boolean {
+  const { question } = subject;
+  const names = demandsOf(part);
+  const takesUp = (words: ReadonlySet<string>): boolean => names.some((name) => shareOf(name, words) === 1);
+  if (takesUp(claimsOf(option).words) || !question.options.some((other) => takesUp(claimsOf(other).title)))
+    return false;
+  const scope = contentWords(part).filter((word) => !names.flat().includes(word));
+  return isInScope(scope, subject);
+}
+
+/** Whether the rest of a rule's words are about this issue. A long issue holds some word of any long rule. */
+function isInScope(words: readonly string[], { issue, question }: Subject): boolean {
+  if (words.length <= 2) return words.length === 0 || shareOf(words, new Set(keywordsOf(issue.text))) > 0;
+  return shareOf(words, new Set(keywordsOf(`${issue.title} ${wordingOf(question)}`))) >= 1 / 3;
+}

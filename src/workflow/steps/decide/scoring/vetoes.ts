@@ -1,0 +1,70 @@
+import {
+  activeEntries,
+  type Entry,
+  isRequiredRule,
+  pathsUnder,
+  statementOf,
+  whyIdle,
+} from '../../../../decisions/index.js';
+import { oneLine } from '../../../../formats/text.js';
+import type { Option } from '../../../../issues/index.js';
+import { namesIn, shortened } from '../../../../issues/index.js';
+import { rejectedAs } from './decision-wording.js';
+import { findForbidden } from './forbidden-pattern.js';
+import { breaksWording } from './rule-wording.js';
+import type { Subject } from './subject.js';
+
+/**
+ * Why no host may choose an option: one line for each required rule that it breaks and each decision that rejected it.
+ * `reported` holds the ids of entries that a model says it goes against; they add vetoes and never lift one.
+ */
+export function vetoesOf(subject: Subject, option: Option, now: Date, reported: readonly string[] = []): string[] {
+  const active = activeEntries(subject.log);
+  const exceptions = active.filter((entry) => entry.type === 'exception' && covers(entry, subject, option, now));
+  return active.flatMap((entry) => {
+    if (exceptions.some(({ rule_ref }) => rule_ref === entry.id)) return [];
+    const isReported = reported.includes(entry.id);
+    if (isRequiredRule(entry)) return ruleVeto(entry, option, subject, isReported) ?? [];
+    if (entry.type !== 'decision') return [];
+    const rejected = rejectedAs(entry, option, subject);
+    if (rejected) return [`decision ${entry.id} rejected "${shortened(oneLine(rejected))}"`];
+    return isReported ? [`contradicts decision ${cite(entry)}`] : [];
+  });
+}
+
+/** An entry's id with what it says. */
+export function cite(entry: Entry): string {
+  return `${entry.id} ("${shortened(oneLine(statementOf(entry)))}")`;
+}
+
+function ruleVeto(rule: Entry, option: Option, subject: Subject, isReported: boolean): string | undefined {
+  const broken = `breaks required rule ${cite(rule)}`;
+  if (isReported) return broken;
+  const { forbid, paths = [] } = rule.check ?? {};
+  // A bare file name may stand in any folder, so only whole paths show that the option keeps out of the rule's way.
+  const named = pathsOf(option);
+  if (
+    paths.length > 0 &&
+    named.length > 0 &&
+    named.every((path) => path.includes('/')) &&
+    pathsUnder(paths, named).length === 0
+  ) {
+    return undefined;
+  }
+  if (breaksWording(rule, option, subject)) return broken;
+  if (forbid === undefined) return undefined;
+  const outcome = findForbidden(forbid, option);
+  if ('fault' in outcome) return `cannot be checked against required rule ${cite(rule)}: ${outcome.fault}`;
+  return outcome.found === undefined ? undefined : `${broken} with "${shortened(oneLine(outcome.found))}"`;
+}
+
+function covers(exception: Entry, { issue }: Subject, option: Option, now: Date): boolean {
+  if (whyIdle(exception, { issue: issue.id, now }) !== undefined) return false;
+  if (!exception.paths?.length) return true;
+  const named = pathsOf(option);
+  return named.length > 0 && pathsUnder(exception.paths, named).length === named.length;
+}
+
+function pathsOf({ text }: Option): readonly string[] {
+  return namesIn(text.split('\n')).paths;
+}

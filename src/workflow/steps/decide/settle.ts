@@ -1,0 +1,89 @@
+import { readSoundLog } from '../../../decisions/index.js';
+import type { Issue } from '../../../issues/index.js';
+import type { StepContext } from '../context.js';
+import type { Reply } from './choice.js';
+import type { Answer } from './draft.js';
+import { hold } from './hold.js';
+import { recordPersonAnswer } from './person-answer.js';
+import { preferredAnswer } from './preference.js';
+import { type Plan, type Recorded, record } from './record.js';
+import { answeredReport, decidedReport, type QuestionReport, waitingReport } from './report.js';
+import { scorecardFor } from './scores.js';
+import type { Scorecard } from './scoring/scorecard.js';
+import type { Topic } from './topics.js';
+import { type Decider, NO_OPTIONS, scoredReport, whyOnlyAPerson } from './verdict.js';
+
+export interface SettleOptions {
+  readonly decider: Decider;
+  /** Puts each question to a person, and then no host chooses. */
+  readonly ask?: (issueId: string, question: QuestionReport) => Promise<Reply>;
+}
+
+interface Settled {
+  readonly issue: Issue;
+  readonly report: QuestionReport;
+  readonly hasQuit?: boolean;
+}
+
+interface Weighed {
+  /** How the question stands if nobody answers it. */
+  readonly waiting: QuestionReport;
+  readonly card?: Scorecard;
+  /** What the host would answer, if it may. */
+  readonly answer?: Answer;
+}
+
+/** Takes one unanswered question as far as it can go. */
+export async function settle(
+  context: StepContext,
+  issue: Issue,
+  topic: Topic,
+  options: SettleOptions,
+): Promise<Settled> {
+  const { question } = topic;
+  if (topic.state === 'interrupted') {
+    const finished = await record(context, issue, question, asHost());
+    return settled(finished, waitingReport(question, 'Its log entry was withdrawn while it was being written.'));
+  }
+  const weigh = question.options.length > 0 ? weighOptions : weighProse;
+  const { waiting, card, answer } = await weigh(context, issue, topic, options.decider);
+  if (answer && !options.ask) return settled(await record(context, issue, question, asHost(answer)), waiting);
+
+  const held = card ? await hold(context, issue, question, card) : { issue, topic };
+  const reply = held.topic.state === 'answered' ? undefined : await options.ask?.(issue.id, waiting);
+  if (typeof reply !== 'object') {
+    const reason = answer ? `Not confirmed. ${waiting.reason}` : waiting.reason;
+    return { ...settled(held, { ...waiting, reason }), hasQuit: reply === 'quit' };
+  }
+  return settled(await recordPersonAnswer(context, held.issue, { ...reply, question, card, named: false }), waiting);
+}
+
+/** Whatever somebody recorded while the host was scoring comes first. */
+function asHost(answer?: Answer): Plan {
+  return ({ state }) => {
+    if (state === 'interrupted') return 'finish';
+    return state === 'open' && answer ? answer : 'leave';
+  };
+}
+
+function settled({ issue, topic, entry }: Recorded, waiting: QuestionReport): Settled {
+  if (entry) return { issue, report: { ...decidedReport(topic.question, entry), scored_by: waiting.scored_by } };
+  return { issue, report: topic.state === 'answered' ? answeredReport(topic) : waiting };
+}
+
+async function weighOptions(context: StepContext, issue: Issue, topic: Topic, decider: Decider): Promise<Weighed> {
+  const { project } = context;
+  const card = await scorecardFor(context, issue, topic, 'current');
+  const waiting = scoredReport(project, topic, card, decider);
+  const choice = topic.question.options.find(({ label }) => label === waiting.suggested);
+  if (!choice || whyOnlyAPerson(project, topic, decider)) return { waiting, card };
+  return { waiting, card, answer: { choice, reason: waiting.reason, by: card.by, card } };
+}
+
+async function weighProse({ project }: StepContext, issue: Issue, topic: Topic, decider: Decider): Promise<Weighed> {
+  const { question, state } = topic;
+  const onlyAPerson = whyOnlyAPerson(project, topic, decider);
+  if (onlyAPerson) return { waiting: waitingReport(question, state === 'reopened' ? onlyAPerson : NO_OPTIONS) };
+  const { answer, objection } = preferredAnswer(issue, question, await readSoundLog(project), project.clock.now());
+  return { waiting: waitingReport(question, [NO_OPTIONS, objection ?? []].flat().join(' ')), answer };
+}

@@ -1,0 +1,106 @@
+// An answer is two writes: the log entry, then one edit of the issue that adds the callout, the rationale and a Session
+// Log line and clears the flag. So an entry that has left no mark in the issue was cut short by a crash and may be
+// finished, while a flag or a missing callout beside an entry that has left one is somebody's doing.
+import type { Entry, Log } from '../../../decisions/index.js';
+import { activeEntries } from '../../../decisions/index.js';
+import type { Issue, Question } from '../../../issues/index.js';
+import { AGENT_HEADING, findQuestions, lastWordedQuestion } from '../../../issues/index.js';
+import { FLAG_QUESTION, flagQuestion, holdsAnswer } from './flag-question.js';
+
+export const STEP = 'decide-issue';
+
+/** A question, and where it stands between the issue and the log. */
+export interface Topic {
+  readonly question: Question;
+  /** `reopened` is open to a person only. `interrupted` has an entry that is not in the issue yet. */
+  readonly state: 'open' | 'reopened' | 'interrupted' | 'answered';
+  /** The active entry that answers it, or answered an earlier wording. A new answer supersedes it. */
+  readonly entry?: Entry;
+  /** The dismissed entry whose answer the issue still shows. */
+  readonly dismissed?: Entry;
+  /** An agent put it to a person. */
+  readonly isFromAgent?: boolean;
+}
+
+/** The issue's questions. Where none of them explains a set flag, the flag itself is one more. */
+export function topicsOf(issue: Issue, log: Log): Topic[] {
+  // Options that refine adds for an agent's question in words stand under another heading.
+  const asksInWords = issue.decisionNeeded && lastWordedQuestion(issue.text) !== undefined;
+  return readTopics(issue, log).map((topic) =>
+    asksInWords || topic.question.section.startsWith(AGENT_HEADING) ? { ...topic, isFromAgent: true } : topic,
+  );
+}
+
+function readTopics(issue: Issue, log: Log): Topic[] {
+  const isOurs = (entry: Entry): boolean => entry.question !== undefined && entry.issue === issue.id;
+  const [entries, active] = [log.entries.filter(isOurs), activeEntries(log).filter(isOurs)];
+  const isWritten = (entry: Entry): boolean => hasLeftMark(issue.text, entry, entries);
+  const questions = findQuestions(issue.text);
+  const topics = questions.map((question): Topic => {
+    const topic = topicOf(question, questions, active, isWritten);
+    const dismissed = topic.state === 'answered' && dismissedAnswer(issue, question, entries);
+    return dismissed ? { ...topic, state: 'reopened', dismissed } : topic;
+  });
+  if (!issue.decisionNeeded || topics.some(({ state }) => state !== 'answered')) return topics;
+
+  const question = flagQuestion(issue);
+  const earlier = active.filter((entry) => entry.question?.id === FLAG_QUESTION);
+  const entry = earlier.findLast((entry) => entry.question?.hash === question.hash && !isWritten(entry));
+  if (entry) return [...topics, { question, state: 'interrupted', entry }];
+  const isReopened = (active.length > 0 || holdsAnswer(issue.text)) && lastWordedQuestion(issue.text) === undefined;
+  return [...topics, { question, state: isReopened ? 'reopened' : 'open' }];
+}
+
+/** The same question in a later reading of the issue. */
+export function findTopic(topics: readonly Topic[], { id, hash }: Pick<Question, 'id' | 'hash'>): Topic | undefined {
+  const alike = topics.filter(({ question }) => question.hash === hash);
+  return alike.find(({ question }) => question.id === id) ?? alike[0];
+}
+
+/** The flag's question is gone from the issue once it is answered, but not from the log. */
+export function answeredFlag(issue: Issue, log: Log, question: Question): Topic | undefined {
+  const entry = activeEntries(log).findLast(
+    (entry) => entry.question?.id === FLAG_QUESTION && entry.question.hash === question.hash,
+  );
+  if (!entry || !issue.text.includes(entry.id)) return undefined;
+  return { question: { ...question, answered: {} }, state: 'answered', entry };
+}
+
+export function isByPerson(entry: Entry): boolean {
+  return entry.decided_by?.kind === 'person' || entry.confirmed_by !== undefined;
+}
+
+function topicOf(
+  question: Question,
+  all: readonly Question[],
+  active: readonly Entry[],
+  isWritten: (entry: Entry) => boolean,
+): Topic {
+  const { id, hash, answered } = question;
+  const hasTwin = all.some((other) => other !== question && other.hash === hash);
+  const entry = active.findLast((entry) => entry.question?.hash === hash && (!hasTwin || entry.question.id === id));
+  if (entry) {
+    if (isWritten(entry)) return { question, entry, state: answered ? 'answered' : 'reopened' };
+    const isOverruled = answered && !isByPerson(entry) && answered.label !== entry.selected;
+    return { question, entry, state: isOverruled ? 'answered' : 'interrupted' };
+  }
+  const reworded = active.findLast(
+    (entry) => entry.question?.id === id && !all.some((other) => other.hash === entry.question?.hash),
+  );
+  if (answered) return { question, entry: reworded, state: 'answered' };
+  return { question, entry: reworded, state: reworded && isByPerson(reworded) ? 'reopened' : 'open' };
+}
+
+/** Dismissing an answer sets the flag. Whoever clears it, or writes another answer by hand, has settled the question. */
+function dismissedAnswer(issue: Issue, { hash, answered }: Question, entries: readonly Entry[]): Entry | undefined {
+  const latest = entries.findLast((entry) => entry.question?.hash === hash && issue.text.includes(entry.id));
+  const isShown = latest?.status === 'dismissed' && latest.selected === answered?.label;
+  return issue.decisionNeeded && isShown ? latest : undefined;
+}
+
+/** The rationale names its entry, and the Session Log has one line for each entry, with that entry's time. */
+function hasLeftMark(text: string, entry: Entry, entries: readonly Entry[]): boolean {
+  if (text.includes(entry.id)) return true;
+  const lines = text.split(`\`/ll:${STEP}\` - ${entry.timestamp.slice(0, 19)}`).length - 1;
+  return lines >= entries.filter(({ timestamp }) => timestamp === entry.timestamp).length;
+}

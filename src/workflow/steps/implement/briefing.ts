@@ -1,0 +1,96 @@
+import {
+  activeEntries,
+  coupledPaths,
+  type Entry,
+  isRequiredRule,
+  readSoundLog,
+  statementOf,
+  whyIdle,
+} from '../../../decisions/index.js';
+import { codeSpan } from '../../../formats/markdown-text.js';
+import { oneLine } from '../../../formats/text.js';
+import type { Issue } from '../../../issues/index.js';
+import { findQuestions } from '../../../issues/index.js';
+import type { Project } from '../../../project/project.js';
+import { isAbout, surroundingsOf } from '../../../recall/index.js';
+import { plannedChanges, targetsOf } from '../../../rules/index.js';
+import { precedentsFor } from '../../precedents.js';
+import { clipped, FLAG_QUESTION } from '../decide/flag-question.js';
+import { actorName, optionName, selectionOf } from '../decide/rationale.js';
+
+const MOST_DECISIONS = 40;
+
+/** What the log and the issue's answers ask of the work, as lists by title. What binds is never cut short. */
+export async function briefingFor(project: Project, issue: Issue): Promise<Record<string, string[]>> {
+  const log = await readSoundLog(project);
+  const active = activeEntries(log);
+  const planned = (await plannedChanges(project, issue)).files.map(({ path }) => path);
+  const { rules, decisions } = precedentsFor(log, issue, undefined, await surroundingsOf(project, log, planned));
+  const ofType = (type: Entry['type']): Entry[] => active.filter((entry) => entry.type === type);
+  // The agent may well touch files that the plan does not name, and then a hard coupling blocks all the same.
+  const applies = ({ tier, if_changed }: Entry): boolean =>
+    tier === 'hard' || (if_changed !== undefined && coupledPaths(if_changed, planned).length > 0);
+  const answers = ofType('decision').filter((entry) => entry.question && isAbout(entry, issue.id));
+  const occasion = { issue: issue.id, now: project.clock.now() };
+  return {
+    'Selected options and answers: build these, and none of the alternatives': answerLines(issue, answers),
+    'Required rules': rules.filter(isRequiredRule).map(ruleLine),
+    'Exceptions to those rules': ofType('exception')
+      .filter((entry) => whyIdle(entry, occasion) === undefined)
+      .map(exceptionLine),
+    Couplings: ofType('coupling').filter(applies).map(couplingLine),
+    'Earlier decisions about these files and this subject': decisions
+      .filter((entry) => !answers.includes(entry))
+      .slice(0, MOST_DECISIONS)
+      .map(ruleLine),
+    'Advisory rules': rules.filter((entry) => !isRequiredRule(entry)).map(ruleLine),
+  };
+}
+
+/** The issue says what was chosen, as a person may have written that by hand. The log adds who chose, and why. */
+function answerLines(issue: Issue, entries: readonly Entry[]): string[] {
+  const why = (entry: Entry): string => `Decided by ${actorName(entry.decided_by)}: ${entry.rationale}`;
+  const chosen = findQuestions(issue.text).flatMap(({ text, hash, options, answered }) => {
+    if (!answered) return [];
+    const entry = entries.findLast((one) => one.question?.hash === hash && one.selected === answered.label);
+    const option = options.find(({ label }) => label === answered.label);
+    if (entry) return `${text} → ${selectionOf(entry)}. ${why(entry)}`;
+    return `${text} → ${option ? optionName(option) : 'as the issue says beside the options'}.`;
+  });
+  const worded = entries
+    .filter(({ question }) => question?.id === FLAG_QUESTION)
+    .map((entry) => `${entry.question?.text} → ${selectionOf(entry)}. ${why(entry)}`);
+  return [...chosen, ...worded].map((line) => `- ${oneLine(line)}`);
+}
+
+function ruleLine(entry: Entry): string {
+  const { id, rationale, check, files } = entry;
+  const paths = check?.paths?.length ? check.paths : files;
+  return bullet(id, [
+    statementOf(entry),
+    rationale && `Why: ${clipped(rationale)}`,
+    paths?.length ? `Applies to ${paths.map(codeSpan).join(', ')}` : undefined,
+    check?.forbid && `Forbidden pattern: ${codeSpan(check.forbid)}`,
+    check?.require && `Required pattern: ${codeSpan(check.require)}`,
+    check?.command && `Checked by ${codeSpan(check.command)}`,
+  ]);
+}
+
+function exceptionLine({ id, rule_ref, paths, rationale }: Entry): string {
+  const where = paths?.length ? paths.map(codeSpan).join(', ') : 'this issue';
+  return bullet(id, [`${rule_ref} is lifted for ${where}`, rationale && `Why: ${clipped(rationale)}`]);
+}
+
+function couplingLine(entry: Entry): string {
+  const demand = entry.tier === 'hard' ? 'you must also change' : 'check whether to change';
+  const targets = targetsOf(entry).map(codeSpan).join(', ');
+  return bullet(entry.id, [
+    `If you change ${codeSpan(entry.if_changed ?? '')}, ${demand} ${targets}`,
+    entry.rationale && `Why: ${clipped(entry.rationale)}`,
+  ]);
+}
+
+function bullet(id: string, parts: readonly (string | undefined)[]): string {
+  const sentences = parts.flatMap((part) => (part ? oneLine(part).replace(/(?<![.?!…])$/, '.') : []));
+  return `- [${oneLine(id)}] ${sentences.join(' ')}`;
+}

@@ -1,0 +1,65 @@
+import { codeSpan } from '../../../formats/markdown-text.js';
+import { splitLines } from '../../../formats/text.js';
+import type { Issue } from '../../../issues/index.js';
+import { intactBlocks } from '../../../issues/index.js';
+import { type Project, relativePath } from '../../../project/project.js';
+import type { Work } from '../../../workspace/index.js';
+import { QUESTION_FILE } from '../../../workspace/index.js';
+import { materialOf } from '../../material.js';
+import { briefingFor } from './briefing.js';
+
+const CHECKS = ['test', 'lint', 'type'] as const;
+const HELPERS = ['format', 'build'] as const;
+
+/** All that the implementing agent is told. `isResumed` says that the worktree holds an earlier attempt. */
+export async function promptFor(project: Project, work: Work, issue: Issue, isResumed: boolean): Promise<string> {
+  const research = intactBlocks(splitLines(issue.text)).map(({ name }) => name);
+  const lists = {
+    ...(await briefingFor(project, issue)),
+    'Commands that must pass': commandLines(project, CHECKS),
+    'Other commands of the project': commandLines(project, HELPERS),
+    'Where the work stands': standingOf(work, isResumed),
+  };
+  return `${instructionsFor(project, work)}\n\n${materialOf(issue, lists, research)}\n`;
+}
+
+export function commandsOf(project: Project): string[] {
+  return [...CHECKS, ...HELPERS].flatMap((name) => project.config.project[`${name}_cmd`] || []);
+}
+
+function commandLines(project: Project, names: readonly (typeof CHECKS | typeof HELPERS)[number][]): string[] {
+  return names.flatMap((name) => {
+    const command = project.config.project[`${name}_cmd`];
+    return command ? `- ${name}: ${codeSpan(command)}` : [];
+  });
+}
+
+function instructionsFor(project: Project, { id, branch }: Work): string {
+  const backlog = codeSpan(`${relativePath(project, project.config.issues.base_dir)}/`);
+  return `Implement issue ${id}, given below. Your working directory is a git worktree of its own, on ${branch}. Nobody is watching, so do not wait for a reply.
+
+- Make the change in full, with the tests and docs that the project would expect. Change nothing outside this directory.
+- Leave the changes in the files. You need not commit; do not push, switch branch or stash.
+- When you end, the runner runs the commands below and checks the diff against the rules. Only that counts: a note that the work is done does not.
+- Leave alone ${backlog}, \`.ll/\`, the decisions log, git hooks, and the scripts behind the project's commands. The runner closes the issue. You cannot grant an exception to a rule; ask for one.
+
+If you meet a choice that the issue and the decisions below do not settle, and that its author would want to make, do not guess. Write this JSON to ${codeSpan(QUESTION_FILE)} in your working directory (LL_QUESTION_FILE holds the full path), and end at once:
+
+{"question": "One sentence?", "context": "What you found.", "options": [{"title": "One way", "description": "What follows from it."}, {"title": "Another way", "description": "What follows from it."}]}
+
+Your changes are kept, a person answers, and the work goes on from there. With no question, do not create that file.`;
+}
+
+function standingOf({ asked, feedback, base }: Work, isResumed: boolean): string[] {
+  // Indented, the output of a command cannot pass for a part of this prompt.
+  const rejection = ['It was last rejected for this reason. Mend the cause, not the check:', ''];
+  return [
+    ...(isResumed
+      ? [`An earlier attempt may have left changes here; \`git diff ${base}\` shows them. Go on from them.`]
+      : []),
+    ...(asked
+      ? ['A question was put to a person. Follow the answer. If one that you need is still missing, ask again.']
+      : []),
+    ...(feedback ? [...rejection, ...splitLines(feedback).map((line) => `    ${line}`)] : []),
+  ];
+}

@@ -1,0 +1,52 @@
+import { type Entry, isRequiredRule, readLog, statementOf } from '../../../decisions/index.js';
+import { codeSpan } from '../../../formats/markdown-text.js';
+import type { Issue, Link, Research } from '../../../issues/index.js';
+import { firstPerFile, listUnder, paragraphs, place, quoted, someOf } from '../../../issues/index.js';
+import type { Project } from '../../../project/project.js';
+import { isAbout } from '../../../recall/index.js';
+import { precedentsFor } from '../../precedents.js';
+
+const CLOSEST_DECISIONS = 3;
+
+/** The files and symbols that an issue names, with their callers and tests, as Markdown. */
+export function codeFindings({ repository, found, missing, symbols, planned, links }: Research): string[] {
+  const files = found.map((path) => {
+    const own = links.filter(({ target }) => target === path);
+    return [codeSpan(path), ...usesOf(own)].join('; ');
+  });
+  const defined = symbols.map(({ name, definitions }) => {
+    const own = links.filter(({ subject }) => subject === name);
+    return [`${codeSpan(name)} is defined at ${someOf(definitions.map(place))}`, ...usesOf(own)].join('; ');
+  });
+  const isNew = (name: string): boolean => planned.some(({ path, listed }) => path === name && listed === 'create');
+  const notFound = repository.hasCode ? missing.filter((path) => path.includes('/') && !isNew(path)) : [];
+  return paragraphs(
+    listUnder('Files Named', files),
+    listUnder('Symbols Named', defined),
+    listUnder('Named but Not Found', notFound.map(codeSpan)),
+  );
+}
+
+/** The active rules and earlier decisions that bear on an issue, as Markdown. */
+export async function decisionFindings(project: Project, issue: Issue): Promise<string[]> {
+  const { rules, decisions } = precedentsFor(await readLog(project), issue);
+  // An entry that only repeats the issue's title tells its reader nothing.
+  const own = decisions.filter((entry) => isAbout(entry, issue.id) && !statementOf(entry).endsWith(issue.title));
+  const others = decisions.filter((entry) => !isAbout(entry, issue.id)).slice(0, CLOSEST_DECISIONS);
+  const entries = [...rules, ...own, ...others];
+  return listUnder('Decisions That Apply', entries.map(describeEntry), entries.length);
+}
+
+function describeEntry(entry: Entry): string {
+  const kind = isRequiredRule(entry) ? 'Required rule' : entry.type;
+  const origin = entry.issue ? `, from ${quoted(entry.issue)}` : '';
+  return `${quoted(statementOf(entry))} (${kind.toLowerCase()} ${codeSpan(entry.id)}${origin})`;
+}
+
+function usesOf(links: readonly Link[]): string[] {
+  const phrase = (verb: string, ...roles: Link['role'][]): string[] => {
+    const places = firstPerFile(links.filter(({ role }) => roles.includes(role))).map(place);
+    return places.length === 0 ? [] : [`${verb} ${someOf(places)}`];
+  };
+  return [...phrase('used by', 'dependent', 'registration'), ...phrase('tested in', 'test')];
+}

@@ -1,0 +1,120 @@
+import { shortHash } from '../../../base/hash.js';
+import { hostLabel } from '../../../hosts/index.js';
+import type { Issue } from '../../../issues/index.js';
+import {
+  addSessionLog,
+  bulletsOf,
+  listUnder,
+  openQuestions,
+  paragraphs,
+  researchIssue,
+  scoreState,
+  setFields,
+  stampScores,
+  withText,
+  writeGeneratedBlock,
+} from '../../../issues/index.js';
+import { generatedLines } from '../../generated-lines.js';
+import { raiseFlag } from '../../raise-flag.js';
+import { addedLines, thinkThenEdit } from '../../step-edit.js';
+import { carryStamp, isStamped, stamp, stampedWords } from '../../step-stamp.js';
+import { requestRescoring } from '../confidence-check/rescoring.js';
+import type { StepContext } from '../context.js';
+import { askToRefine, checkedFindings } from './ask-model.js';
+import { depositOptions } from './deposit-options.js';
+import { codeFindings, decisionFindings } from './findings.js';
+
+export interface RefineOptions {
+  /** What the last confidence check found missing. */
+  readonly gaps?: readonly string[];
+  /** Asks a model for the options of a flagged issue that lists none. */
+  readonly wantOptions?: boolean;
+  /** Refines even what has been refined. */
+  readonly force?: boolean;
+}
+
+export interface RefineReport {
+  readonly id: string;
+  readonly path: string;
+  readonly changed: boolean;
+  readonly refined_by: string;
+  /** The lines that the body gained. */
+  readonly added: readonly string[];
+  readonly open_questions: number;
+  readonly decision_needed: boolean;
+}
+
+const SECTION = 'Codebase Research Findings';
+/** The further requests that a model has answered for this text. */
+const REQUESTS = 'refined_for';
+const OPTIONS = 'options';
+
+/** Adds what the repository and the log show to an issue, and flags it while it has open options. */
+export async function refineIssue(
+  context: StepContext,
+  id: string,
+  options: RefineOptions = {},
+): Promise<RefineReport> {
+  const edited = await thinkThenEdit(context, id, async (issue) => {
+    const write = isRepeat(context, issue, options) ? undefined : await refine(context, issue, options);
+    return (current) => raiseFlag(write ? withText(current, write(current)) : current);
+  });
+  const { after, changed } = edited;
+  return {
+    id: after.id,
+    path: after.path,
+    changed,
+    refined_by: String(after.fields.refined_by ?? hostLabel(context.host, 'refine')),
+    added: addedLines(edited),
+    open_questions: openQuestions(after.text).length,
+    decision_needed: after.decisionNeeded,
+  };
+}
+
+function isRepeat({ project, host }: StepContext, issue: Issue, options: RefineOptions): boolean {
+  if (options.force || !isStamped(issue, 'refined', host)) return false;
+  if (host.kind === 'builtin') return true;
+  const answered = stampedWords(issue, REQUESTS);
+  // The bound holds across runs: gaps that are worded anew each time must not cost a call in each run.
+  const rounds = Math.max(1, project.config.workflow.max_refinements - 1);
+  const isSpent = answered.filter((request) => request !== OPTIONS).length >= rounds;
+  return requestsOf(options).every((request) => answered.includes(request) || (request !== OPTIONS && isSpent));
+}
+
+function requestsOf({ gaps = [], wantOptions }: RefineOptions): string[] {
+  return [...(gaps.length > 0 ? [shortHash(gaps.join('\n'))] : []), ...(wantOptions ? [OPTIONS] : [])];
+}
+
+async function refine(context: StepContext, issue: Issue, options: RefineOptions): Promise<(issue: Issue) => string> {
+  const { project, host, signal } = context;
+  const { gaps = [], wantOptions = false } = options;
+  const research = await researchIssue(project, issue);
+  const { repository } = research;
+  const known = paragraphs(codeFindings(research), await decisionFindings(project, issue));
+  const reply = host.kind === 'model' && (await askToRefine(host, { issue, known, gaps, wantOptions, signal }));
+  const isFurther = !options.force && isStamped(issue, 'refined', host);
+
+  return (current) => {
+    let text = writeGeneratedBlock(current.text, { name: 'findings', section: SECTION, lines: known });
+    if (reply) {
+      const earlier = isFurther ? bulletsOf(generatedLines(text, 'analysis')) : [];
+      const items = [...new Set([...earlier, ...checkedFindings(repository, reply).slice(0, 12)])];
+      const lines = listUnder('Analysis by a Model', items, items.length);
+      text = writeGeneratedBlock(text, { name: 'analysis', section: SECTION, lines });
+      if (gaps.length > 0 && items.length > earlier.length) text = requestRescoring(withText(current, text), host);
+      const deposited = depositOptions(text, { reply, repository, wanted: wantOptions });
+      text = wantOptions && deposited !== text ? keepStamps(current, deposited) : deposited;
+    }
+    if (text !== current.text) text = addSessionLog(text, 'refine-issue', project.clock);
+    // A model's findings outlive a builtin pass over the same text, and so does its stamp.
+    if (!reply && isStamped(current, 'refined', host)) return text;
+    const requests = reply ? [...(isFurther ? stampedWords(current, REQUESTS) : []), ...requestsOf(options)] : [];
+    return setFields(stamp(text, 'refined', host), { [REQUESTS]: [...new Set(requests)].join(' ') || undefined });
+  };
+}
+
+/** Options that spell out a flag already set call for no new wiring or scores until one of them is chosen. */
+function keepStamps(before: Issue, text: string): string {
+  const { state, by } = scoreState(before);
+  return carryStamp(before, state === 'current' && by ? stampScores(text, by) : text, 'wired');
+}

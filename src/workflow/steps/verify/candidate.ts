@@ -1,0 +1,82 @@
+import { posix } from 'node:path';
+import type { Issue } from '../../../issues/index.js';
+import { FILES_TO_CREATE, FILES_TO_MODIFY, planOf, readIssue } from '../../../issues/index.js';
+import { CONFIG_PATHS, type Config, readConfigFile } from '../../../project/config.js';
+import type { Project } from '../../../project/project.js';
+import {
+  configOf,
+  type DiffRow,
+  diffRows,
+  folderOf,
+  revisionTree,
+  type Snapshot,
+  topOf,
+} from '../../../rules/index.js';
+import type { Work } from '../../../workspace/index.js';
+
+/** A snapshot of an issue's work, and what it is judged by. Nothing that judges is read from the worktree. */
+export interface Candidate {
+  /** The user's checkout, with its own config. */
+  readonly project: Project;
+  readonly work: Work;
+  readonly commit: string;
+  /** As the checkout has it. */
+  readonly issue: Issue;
+  /** The base commit's, or the checkout's when none was committed. */
+  readonly config: Config;
+  readonly before: Snapshot;
+  readonly after: Snapshot;
+  /** The whole repository's. Paths start at the project root, so those outside it begin with `../`. */
+  readonly rows: readonly DiffRow[];
+  /** Whether the issue lists a path among its files to modify or create. */
+  lists(path: string): boolean;
+}
+
+/** Why work may not land. */
+export interface Objection {
+  /** One line, for a person. */
+  readonly reason: string;
+  /** What a person could do about it. The agent is not told. */
+  readonly hint?: string;
+  /** What the agent needs to mend it. */
+  readonly advice: string;
+}
+
+export async function candidateOf(project: Project, work: Work, commit: string): Promise<Candidate> {
+  const before = revisionTree(project, work.base);
+  const [issue, rows, configFiles] = await Promise.all([
+    readIssue(project, work.id),
+    diffRows({ ...project, root: topOf(project) }, work.base, { commit }),
+    before.read(CONFIG_PATHS),
+  ]);
+  const plan = planOf(issue);
+  const listed = [FILES_TO_MODIFY, FILES_TO_CREATE].flatMap((heading) => plan.under(heading));
+  const names = new Set(listed.flatMap((line) => line.split(/[\s`*,:;|]+/)).map((name) => name.replace(/^\.\//, '')));
+  return {
+    project,
+    work,
+    commit,
+    issue,
+    config: readConfigFile(configFiles) ? await configOf(project, before) : project.config,
+    before,
+    after: revisionTree(project, commit),
+    rows: rows.map((row) => ({
+      ...row,
+      path: fromRoot(project, row.path),
+      from: row.from && fromRoot(project, row.from),
+    })),
+    lists: (path) => names.has(path) || listed.some((line) => line.includes(`\`${path}\``)),
+  };
+}
+
+/** A path from the repository's top, as one from the project root. */
+export function fromRoot(project: Project, path: string): string {
+  return posix.relative(`/${folderOf(project)}`, `/${path}`);
+}
+
+const MOST_LISTED = 30;
+
+export function bullets(items: readonly string[]): string {
+  const more = items.length > MOST_LISTED ? [`and ${items.length - MOST_LISTED} more`] : [];
+  return [...items.slice(0, MOST_LISTED), ...more].map((item) => `- ${item}`).join('\n');
+}

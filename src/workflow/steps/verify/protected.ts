@@ -1,0 +1,93 @@
+// What judges work may not be changed by it.
+import { relative, resolve } from 'node:path';
+import { AGENT_FILES, collectFault, logPaths, withRulesBlock } from '../../../decisions/index.js';
+import { baseName } from '../../../formats/file-kinds.js';
+import { pathMatcher } from '../../../formats/glob.js';
+import { categoriesOf } from '../../../issues/index.js';
+import { tryGit } from '../../../platform/git.js';
+import { CONFIG_PATHS } from '../../../project/config.js';
+import { relativePath } from '../../../project/project.js';
+import { pathsOf, topOf } from '../../../rules/index.js';
+import { type Candidate, fromRoot } from './candidate.js';
+import { type Edit, textOf } from './edits.js';
+
+/** A protected thing that the work changes. */
+export interface Trespass {
+  readonly path: string;
+  /** Such as `the decisions log`. */
+  readonly what: string;
+}
+
+const GIT_HOOKS = [
+  '.husky',
+  '.githooks',
+  '.lefthook',
+  '.pre-commit-config.{yaml,yml}',
+  '{,.,.config/}lefthook{,-local}.{yml,yaml,toml,json}',
+  '.simple-git-hooks.*',
+];
+const AGENT_SETTINGS = [
+  '.{claude,codex,gemini}/hooks{,.json}',
+  '.{claude,gemini}/settings{,.local}.json',
+  '.codex/config.toml',
+  '.opencode/plugin{,s}',
+  '{,.opencode/}opencode.json{,c}',
+];
+
+export async function trespasses(candidate: Candidate, edits: readonly Edit[]): Promise<Trespass[]> {
+  const areas = await protectedAreas(candidate);
+  const direct = pathsOf(edits).flatMap((path) => {
+    // On some disks `.LL/` is `.ll/`.
+    const area = areas.find(([, holds]) => holds(path.toLowerCase()));
+    return area ? [{ path, what: area[0] }] : [];
+  });
+  const rules = edits.filter(altersRulesBlock).map(({ path }) => ({ path, what: 'its list of rules' }));
+  return [...direct, ...rules, ...(direct.length > 0 ? [] : await throughLinks(candidate))];
+}
+
+async function protectedAreas({ project, config }: Candidate): Promise<[string, (path: string) => boolean][]> {
+  const views = [project, { ...project, config }];
+  const under = (paths: readonly string[]): ((path: string) => boolean) => {
+    const starts = paths.filter((path) => path !== '').map((path) => `${path.toLowerCase()}/`);
+    return (path) => starts.some((start) => `${path}/`.startsWith(start));
+  };
+  const top = fromRoot(project, '');
+  const atRootOrTop = (globs: readonly string[]): ((path: string) => boolean) => {
+    const matches = pathMatcher(globs);
+    return (path) => matches(top !== '' && path.startsWith(`${top}/`) ? path.slice(top.length + 1) : path);
+  };
+  const backlog = views.flatMap((view) => [
+    relativePath(view, view.config.issues.base_dir),
+    ...categoriesOf(view).map(({ folder }) => folder),
+  ]);
+  const { stdout } = await tryGit(['config', '--get', 'core.hooksPath'], { cwd: project.root });
+  const hooks = stdout.toString().trim();
+  return [
+    ['the configuration', under(CONFIG_PATHS)],
+    ['the decisions log', under(views.flatMap((view) => Object.values(logPaths(view))))],
+    ["Tiebreak's own files", atRootOrTop(['.ll'])],
+    ['the backlog', under(backlog)],
+    ['git hooks', atRootOrTop(GIT_HOOKS)],
+    ['git hooks', under(hooks === '' ? [] : [relative(project.root, resolve(topOf(project), hooks))])],
+    ["an agent's hooks and rights", atRootOrTop(AGENT_SETTINGS)],
+  ];
+}
+
+function altersRulesBlock({ path, old, now }: Edit): boolean {
+  if (!AGENT_FILES.some((name) => name === baseName(path))) return false;
+  const [was, is] = [old, now].map((lines) =>
+    collectFault([], () => withRulesBlock(textOf(lines).join('\n'), [], path))?.removed.join('\n'),
+  );
+  return was !== undefined && was !== is;
+}
+
+/** The config and the log may be links to files with any name. */
+async function throughLinks({ project, config, before, after }: Candidate): Promise<Trespass[]> {
+  const { flat, fragments } = logPaths({ ...project, config });
+  const paths = [...CONFIG_PATHS, flat];
+  const [was, is] = await Promise.all([before.read(paths), after.read(paths)]);
+  const changed = paths.filter((path) => !(was.get(path) ?? Buffer.of()).equals(is.get(path) ?? Buffer.of()));
+  const [had, has] = await Promise.all([before.list(fragments), after.list(fragments)]);
+  if (had.join('/') !== has.join('/')) changed.push(fragments);
+  return changed.map((path) => ({ path, what: 'the file that it links to' }));
+}

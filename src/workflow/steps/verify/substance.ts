@@ -1,0 +1,80 @@
+// Whether a diff is work at all. Tests that passed before also pass when nothing was done.
+
+import { somePaths } from '../../../base/wording.js';
+import { baseName, kindOf } from '../../../formats/file-kinds.js';
+import { FILES_TO_CREATE, FILES_TO_MODIFY, pathsIn, planOf } from '../../../issues/index.js';
+import { bullets, type Candidate, type Objection } from './candidate.js';
+import { type Edit, textOf } from './edits.js';
+
+const PROSE = /\.(md|rst|adoc)$/i;
+const INDENTED = /\.(pyi?|ya?ml|mk|md|rst|hs|nim|sass|pug|haml|coffee)$|(^|\/)(GNU)?makefile$/i;
+const MARKER_FILE = /^(py\.typed|__init__\.py|\.\w+)$/;
+const REPORT_NAME =
+  /^\.?(?:(?:agent|implementation|task|work|fix|final|all|[a-z]+-\d+)[-_. ])*(?:notes?|done|summary|status|report|results?|progress|plan|todo|completed?|completion|implementation)(?:\.(?:md|txt|log))?$/i;
+const ABOUT_DOCS =
+  /\b(docs?|document\w*|readme|changelog|guides?|manual|tutorials?|typos?|wording|markdown|adr|write-?up)\b/i;
+const ABOUT_LAYOUT =
+  /\b((re)?format\w*|white-?space|indent\w*|line end\w*|newlines?|blank lines?|crlf|bom|encoding)\b/i;
+const FINISHED = /^(done|completed?|finished|implemented|fixed|resolved|pass(es|ed|ing)?|needed|required)$/;
+const FILLER =
+  /^(all|everything|the|this|it|i|is|are|was|has|have|been|now|and|no|already|fully|successfully|work|task|issue|feature|bug|changes?|tests?|implementation|status|as|requested)$/;
+
+export function lackOfSubstance(candidate: Candidate, edits: readonly Edit[]): Objection[] {
+  const advice =
+    "Make the change that the issue asks for in the project's own files. Saying that it is done does not count.";
+  if (edits.length === 0) return [{ reason: 'the agent changed nothing', advice }];
+  const hollow: string[] = [];
+  const wantsDocs = edits.some(({ path }) => PROSE.test(path)) && asksForDocs(candidate);
+  for (const edit of edits) {
+    const why = whyHollow(candidate, edit, wantsDocs);
+    if (why === undefined) return [];
+    hollow.push(`${edit.path} (${why})`);
+  }
+  return [{ reason: `the agent made no real change: ${somePaths(hollow)}`, advice: `${bullets(hollow)}\n\n${advice}` }];
+}
+
+function whyHollow({ issue, lists }: Candidate, edit: Edit, wantsDocs: boolean): string | undefined {
+  const { path, from, before, after, old, now } = edit;
+  // A deletion, a link, a rename, a new mode or a binary file.
+  if (after === undefined || from !== undefined || before === after) return undefined;
+  if (typeof old === 'string' || typeof now === 'string') return undefined;
+  const name = baseName(path);
+  const isNamed = lists(path) || issue.title.includes(name);
+  const [was, is] = [significant(path, textOf(old)), significant(path, textOf(now))];
+  if (before === undefined && is.length === 0) return isNamed && MARKER_FILE.test(name) ? undefined : 'empty';
+  if (was.join('\n') === is.join('\n')) return ABOUT_LAYOUT.test(issue.title) ? undefined : 'only whitespace';
+  const isLoose = before === undefined && !path.includes('/') && kindOf(path) !== 'code';
+  const withoutClaims = is.filter((line) => !claimsSuccess(line, isLoose ? 1 : 2));
+  if (withoutClaims.join('\n') === was.join('\n')) return 'only says that the work is done';
+  if (isNamed) return undefined;
+  if (before === undefined && kindOf(path) !== 'code' && REPORT_NAME.test(name)) {
+    if (!issue.text.includes(name) && (!path.includes('/') || (PROSE.test(path) && !wantsDocs))) return 'a note';
+  }
+  return PROSE.test(path) && !wantsDocs && !issue.text.includes(path) ? 'prose, for an issue about code' : undefined;
+}
+
+function significant(path: string, lines: readonly string[]): string[] {
+  const keepsIndent = INDENTED.test(path);
+  return lines.map((line) => (keepsIndent ? line.trimEnd() : line.trim())).filter((line) => line !== '');
+}
+
+/** A sentence or comment such as "All done." One word alone may be code, like the shell's `done`. */
+function claimsSuccess(line: string, fewestWords: number): boolean {
+  if (line.length > 200 || /[=(){};"'`]/.test(line)) return false;
+  const words =
+    line
+      .toLowerCase()
+      .replace(/[a-z]+-\d+/g, '')
+      .match(/[\p{L}\d_]+/gu) ?? [];
+  const isWordy = words.length >= fewestWords && words.some((word) => FINISHED.test(word));
+  return isWordy && words.every((word) => FINISHED.test(word) || FILLER.test(word));
+}
+
+/** Its title or labels speak of docs; or its text does, and it lists no file of another kind. */
+function asksForDocs({ issue }: Candidate): boolean {
+  if (ABOUT_DOCS.test([issue.type, issue.title, ...issue.labels].join(' '))) return true;
+  const plan = planOf(issue);
+  const listed = [FILES_TO_MODIFY, FILES_TO_CREATE].flatMap((heading) => plan.under(heading)).flatMap(pathsIn);
+  if (listed.length > 0) return listed.every((path) => kindOf(path) === 'doc');
+  return plan.lines.some((line) => !line.startsWith('#') && ABOUT_DOCS.test(line));
+}

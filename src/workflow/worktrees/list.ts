@@ -1,0 +1,65 @@
+import { join } from 'node:path';
+import { TiebreakError } from '../../base/errors.js';
+import { type Backlog, idKey, isResolved, loadBacklog } from '../../issues/index.js';
+import { isFolder } from '../../platform/files.js';
+import { fs } from '../../platform/fs.js';
+import { type Project, relativePath } from '../../project/project.js';
+import type { Work } from '../../workspace/index.js';
+import { findWork, handedOver, isProven, QUESTION_FILE, unlandedFiles } from '../../workspace/index.js';
+import { runStatus } from '../run/status.js';
+
+export type WorkState = 'running' | 'waiting' | 'handed_over' | 'proven' | 'unfinished' | 'finished' | 'orphaned';
+
+export interface KeptWork {
+  readonly id: string;
+  readonly state: WorkState;
+  readonly branch: string;
+  /** From the project's root; null where only the branch is left. */
+  readonly path: string | null;
+  /** The files whose changes have not landed. Those of a running issue are not looked at. */
+  readonly unlanded: readonly string[];
+}
+
+/** Every worktree and branch that runs have left. */
+export async function listWorktrees(project: Project): Promise<{ worktrees: KeptWork[] }> {
+  return { worktrees: (await surveyWork(project, runningIds(project))).map(({ kept }) => kept) };
+}
+
+export async function surveyWork(
+  project: Project,
+  running: readonly string[],
+): Promise<{ work: Work; kept: KeptWork }[]> {
+  if (!project.git) return [];
+  const backlog = await loadBacklog(project);
+  const surveyed = [];
+  for (const work of await findWork(project)) {
+    const { id, branch } = work;
+    const state = running.includes(id) ? 'running' : await stateOf(project, backlog, work);
+    const path = isFolder(work.path) ? relativePath(project, work.path) : null;
+    const unlanded = state === 'running' ? [] : await unlandedFiles(project, work);
+    surveyed.push({ work, kept: { id, state, branch, path, unlanded } });
+  }
+  return surveyed;
+}
+
+function runningIds(project: Project): string[] {
+  const { state, issues } = runStatus(project);
+  return state === 'running' ? issues.filter(({ result }) => result === null).map(({ id }) => id) : [];
+}
+
+async function stateOf(project: Project, backlog: Backlog, work: Work): Promise<WorkState> {
+  const isThis = ({ id }: { id?: string }): boolean => id !== undefined && idKey(id) === idKey(work.id);
+  const issue = backlog.issues.find(isThis);
+  if (issue && isResolved(issue)) return 'finished';
+  // A question that was asked just before a crash is still only in the worktree.
+  if (work.asked || issue?.decisionNeeded || fs.existsSync(join(work.root, QUESTION_FILE))) return 'waiting';
+  if (!issue && !backlog.faults.some(isThis)) return 'orphaned';
+  try {
+    if ((await handedOver(project, work.id)) !== undefined) return 'handed_over';
+  } catch (error) {
+    if (!(error instanceof TiebreakError)) throw error;
+    project.warn(error.diagnostic);
+    return 'unfinished';
+  }
+  return isProven(project, work.id) ? 'proven' : 'unfinished';
+}

@@ -1,0 +1,119 @@
+import { dirname, join, relative, resolve, sep } from 'node:path';
+import { TiebreakError } from '../base/errors.js';
+import { listFolder, readBytes } from '../platform/files.js';
+import { fs } from '../platform/fs.js';
+import { git, tryGit } from '../platform/git.js';
+import type { GitLayout } from '../platform/git-layout.js';
+import type { Project } from '../project/project.js';
+import type { Work } from './work.js';
+
+/** Git, bound to one working tree. It runs no hooks. */
+export interface BoundGit {
+  readonly gitDir: string;
+  readonly commonDir: string;
+  /** The output without its last line end. A failure is an error. */
+  run(args: readonly string[], input?: string): Promise<string>;
+  /** The same, or undefined when git says no. */
+  ask(args: readonly string[]): Promise<string | undefined>;
+}
+
+export function repositoryOf(project: Project): GitLayout {
+  if (project.git) return project.git;
+  throw new TiebreakError('implementing needs a git repository', {
+    path: project.root,
+    remedy: 'Run `git init` and commit the project, or stop at `--until ready`.',
+  });
+}
+
+export function checkoutGit(project: Project): BoundGit {
+  return boundGit(repositoryOf(project));
+}
+
+/** Names the git folder outright: had an agent removed the worktree's `.git`, git would find the user's checkout. */
+export function worktreeGit(project: Project, work: Work): BoundGit {
+  const gitDir = registrationOf(project, work.path);
+  if (gitDir) return boundGit({ ...repositoryOf(project), top: work.path, gitDir });
+  throw new TiebreakError(`the worktree of ${work.id} is gone`, {
+    path: work.path,
+    remedy: `Run the issue again; that makes a new one from ${work.branch}.`,
+  });
+}
+
+/** The git folder of the worktree at `path`, if the repository knows of one. */
+export function registrationOf(project: Project, path: string): string | undefined {
+  const folder = join(repositoryOf(project).commonDir, 'worktrees');
+  return listFolder(folder)
+    .map(({ name }) => join(folder, name))
+    .find((gitDir) => {
+      const pointer = readBytes(join(gitDir, 'gitdir'), { maxBytes: 65_536 })?.toString().trim();
+      return pointer && dirname(resolve(gitDir, pointer)) === path;
+    });
+}
+
+/** A path from the project's root, as git names it in a worktree or in the checkout. */
+export function fromTop(place: Work | Project, path: string): string {
+  const top = 'branch' in place ? place.path : repositoryOf(place).top;
+  return relative(top, resolve(place.root, path)).split(sep).join('/');
+}
+
+/** By the file alone, which saves a process. Where refs are kept in a reftable, it is always false. */
+export function isOnBranch({ gitDir }: Pick<GitLayout, 'gitDir'>, branch: string): boolean {
+  return looseRef(gitDir, 'HEAD') === `ref: refs/heads/${branch}`;
+}
+
+function looseRef(folder: string, name: string): string {
+  try {
+    return fs.readFileSync(join(folder, name), 'utf8').trim();
+  } catch {
+    // It is packed or missing, and git can tell which.
+    return '';
+  }
+}
+
+export async function tipOf(bound: BoundGit, branch: string): Promise<string | undefined> {
+  // Git replaces this file whole, and prefers it to a packed ref.
+  const loose = looseRef(bound.commonDir, `refs/heads/${branch}`);
+  if (/^[0-9a-f]{40,64}$/.test(loose)) return loose;
+  return bound.ask(['rev-parse', '--quiet', '--verify', `refs/heads/${branch}^{commit}`]);
+}
+
+export async function isAncestor(bound: BoundGit, commit: string, of: string): Promise<boolean> {
+  return commit === of || (await bound.ask(['merge-base', '--is-ancestor', commit, of])) !== undefined;
+}
+
+export function commitTree(
+  bound: BoundGit,
+  tree: string,
+  parents: readonly string[],
+  message: string,
+): Promise<string> {
+  return bound.run(['commit-tree', '--no-gpg-sign', ...parents.flatMap((parent) => ['-p', parent]), tree], message);
+}
+
+const SETTINGS = ['core.hooksPath=/dev/null', 'core.fsmonitor=false', 'gc.auto=0', 'maintenance.auto=false'];
+// These commits only carry work between steps, and must not fail where git has been told no name.
+const AUTHOR = { NAME: 'Tiebreak', EMAIL: 'tiebreak@localhost' };
+
+function boundGit({ top: cwd, gitDir, commonDir }: GitLayout): BoundGit {
+  const env: NodeJS.ProcessEnv = { GIT_DIR: gitDir, GIT_WORK_TREE: cwd, GIT_INDEX_FILE: undefined };
+  // After those that the caller's environment sets in the same way.
+  const given = Number(process.env.GIT_CONFIG_COUNT) || 0;
+  for (const [index, setting] of SETTINGS.entries()) {
+    [env[`GIT_CONFIG_KEY_${given + index}`], env[`GIT_CONFIG_VALUE_${given + index}`]] = setting.split('=');
+  }
+  env.GIT_CONFIG_COUNT = String(given + SETTINGS.length);
+  for (const [key, value] of Object.entries(AUTHOR)) {
+    env[`GIT_AUTHOR_${key}`] = value;
+    env[`GIT_COMMITTER_${key}`] = value;
+  }
+  const chomped = (output: string): string => output.replace(/\n$/, '');
+  return {
+    gitDir,
+    commonDir,
+    run: async (args, input) => chomped(await git(args, { cwd, env, input })),
+    async ask(args) {
+      const { exitCode, stdout } = await tryGit(args, { cwd, env });
+      return exitCode === 0 ? chomped(stdout.toString()) : undefined;
+    },
+  };
+}

@@ -1,0 +1,68 @@
+import { join, relative, resolve } from 'node:path';
+import { TiebreakError } from '../../base/errors.js';
+import { writeAtomically } from '../../platform/atomic-write.js';
+import { fileError, listNames } from '../../platform/files.js';
+import { fs } from '../../platform/fs.js';
+import { type Project, relativePath } from '../../project/project.js';
+import type { Work } from '../work.js';
+import { checkoutGit, repositoryOf, tipOf } from '../work-git.js';
+
+/** The record of work that is about to start. A branch that an earlier run left is taken up. */
+export async function newWork(project: Project, id: string): Promise<Work> {
+  const git = checkoutGit(project);
+  const { tip, target } = await checkedOutBranch(project);
+  const branch = `tiebreak/${id}`;
+  if (target === branch) {
+    throw new TiebreakError(`${branch} is checked out here`, {
+      remedy: 'Switch to the branch that it should land on.',
+    });
+  }
+  const earlier = await tipOf(git, branch);
+  const base = earlier === undefined ? tip : await git.ask(['merge-base', earlier, tip]);
+  if (base === undefined) {
+    throw new TiebreakError(`${branch} shares no history with ${target}`, { remedy: 'Rename or delete that branch.' });
+  }
+  return { id, branch, ...(await placeFor(project, id)), target, base, asked: false, feedback: '', excluded: [] };
+}
+
+/** The branch that new work starts from and lands on. */
+export async function checkedOutBranch(project: Project): Promise<{ tip: string; target: string }> {
+  const [tip, ref] =
+    (await checkoutGit(project).ask(['rev-parse', 'HEAD', '--symbolic-full-name', 'HEAD']))?.split('\n') ?? [];
+  if (tip === undefined) throw new TiebreakError('the repository has no commit', { remedy: 'Commit the project.' });
+  if (!ref?.startsWith('refs/heads/')) {
+    throw new TiebreakError('no branch is checked out, so the work has nowhere to land', {
+      remedy: 'Switch to the branch that it should land on.',
+    });
+  }
+  return { tip, target: ref.slice('refs/heads/'.length) };
+}
+
+/** Where an issue's worktree goes. The folder above it is made, and ignores itself. */
+export async function placeFor(project: Project, id: string): Promise<Pick<Work, 'path' | 'root'>> {
+  const { top } = repositoryOf(project);
+  const folder = made(project, resolve(project.root, project.config.parallel.worktree_base));
+  const isInside = `${folder}/`.startsWith(`${top}/`);
+  const names = listNames(folder);
+  if (isInside && (folder === top || folder === project.root || !names.includes('.gitignore'))) {
+    if (names.length > 0 && (await checkoutGit(project).run(['ls-files', '--', folder])) !== '') {
+      throw new TiebreakError("parallel.worktree_base is a folder with the project's own files in it", {
+        path: relativePath(project, folder) || '.',
+        remedy: 'Name a folder of its own, such as .worktrees.',
+      });
+    }
+    writeAtomically(join(folder, '.gitignore'), '*\n');
+  }
+  const path = join(folder, id);
+  return { path, root: join(path, relative(top, project.root)) };
+}
+
+/** Git records a worktree under its real path. */
+function made(project: Project, folder: string): string {
+  try {
+    fs.mkdirSync(folder, { recursive: true });
+    return fs.realpathSync(folder);
+  } catch (error) {
+    throw fileError(error, 'write', relativePath(project, folder));
+  }
+}

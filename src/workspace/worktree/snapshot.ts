@@ -1,0 +1,127 @@
+import { basename, join } from 'node:path';
+import { TiebreakError } from '../../base/errors.js';
+import { isFolder, readBytes } from '../../platform/files.js';
+import { fs } from '../../platform/fs.js';
+import { splitOnNul } from '../../platform/git.js';
+import { findGitLayout } from '../../platform/git-layout.js';
+import type { Project } from '../../project/project.js';
+import { exclusionTest, type Work } from '../work.js';
+import { type BoundGit, commitTree, fromTop, isAncestor, isOnBranch, repositoryOf, worktreeGit } from '../work-git.js';
+import { restoreIssueCopy } from './issue-copy.js';
+
+export interface Snapshot {
+  readonly commit: string;
+  readonly tree: string;
+}
+
+/**
+ * Commits the files that the agent left to the work's branch, whatever it did with git, and leaves the worktree on that
+ * branch. With nothing new it makes no commit. No process may be working there meanwhile.
+ */
+export async function snapshotWork(project: Project, work: Work): Promise<Snapshot> {
+  const git = worktreeGit(project, work);
+  if (!isFolder(work.path)) {
+    throw new TiebreakError(`the worktree of ${work.id} has been deleted`, {
+      path: work.path,
+      remedy: `Run the issue again; that makes a new one from ${work.branch}.`,
+    });
+  }
+  mendWorktree(project, work, git);
+  const isWithheld = withheldIn(project, work);
+  await stageAll(git, work, isWithheld);
+  await restoreIssueCopy(git, work);
+  const [tree, heads] = await Promise.all([git.run(['write-tree']), git.ask(['rev-parse', 'HEAD', 'HEAD^{tree}'])]);
+
+  const [head, headTree] = heads?.split('\n') ?? [];
+  const parents = await parentsOf(git, work, head);
+  const isCommitted = head !== undefined && tree === headTree && parents.join() === head;
+  const commit = isCommitted ? head : await commitTree(git, tree, parents, `Work on ${work.id}\n`);
+  const ref = `refs/heads/${work.branch}`;
+  const hasLeft = !isOnBranch(git, work.branch);
+  if (!isCommitted || hasLeft) await git.run(['update-ref', '-m', 'snapshot', ref, commit]);
+  if (hasLeft) await git.run(['symbolic-ref', 'HEAD', ref]);
+  for (const name of UNFINISHED) fs.rmSync(join(git.gitDir, name), { recursive: true, force: true });
+  return { commit, tree };
+}
+
+/** The branch's commit, if it has the proven tree and nothing has been touched since, so that a snapshot would add nothing. */
+export async function provenSnapshot(project: Project, work: Work): Promise<Snapshot | undefined> {
+  const git = worktreeGit(project, work);
+  if (work.proven === undefined || !isFolder(work.path) || !isOnBranch(git, work.branch)) return undefined;
+  if (UNFINISHED.some((name) => fs.existsSync(join(git.gitDir, name)))) return undefined;
+  mendWorktree(project, work, git);
+  const [listed, staged, head] = await Promise.all([
+    git.run(['ls-files', '-z', '-v', '--cached', '--modified', '--others', '--exclude-standard']),
+    git.ask(['diff-index', '--cached', '--name-only', '--ignore-submodules=none', work.proven, '--']),
+    git.ask(['rev-parse', 'HEAD', 'HEAD^{tree}']),
+  ]);
+  const [commit, tree] = head?.split('\n') ?? [];
+  const isExcluded = exclusionTest(work);
+  // Any tag but H is a change, or a mark that could hide one.
+  const isUntouched = splitOnNul(listed).every((row) => row[0] === 'H' || (row[0] === '?' && isExcluded(row.slice(2))));
+  return commit && tree === work.proven && staged === '' && isUntouched ? { commit, tree } : undefined;
+}
+
+/** What git keeps during a merge, a rebase and the like. The snapshot has concluded those. */
+const UNFINISHED = [
+  ...['MERGE_HEAD', 'MERGE_MSG', 'MERGE_MODE', 'SQUASH_MSG', 'CHERRY_PICK_HEAD', 'REVERT_HEAD'],
+  ...['rebase-merge', 'rebase-apply', 'sequencer'],
+];
+
+/** Undoes what a killed git or a careless agent leaves behind. */
+export function mendWorktree(project: Project, work: Work, { gitDir }: BoundGit): void {
+  const branchLock = join(repositoryOf(project).commonDir, 'refs', 'heads', `${work.branch}.lock`);
+  const locks = ['index', 'HEAD', 'ORIG_HEAD'].map((name) => join(gitDir, `${name}.lock`));
+  for (const lock of [branchLock, ...locks]) fs.rmSync(lock, { force: true });
+  if (!isFolder(work.path) || findGitLayout(work.path)?.gitDir === gitDir) return;
+  fs.rmSync(join(work.path, '.git'), { recursive: true, force: true });
+  fs.writeFileSync(join(work.path, '.git'), `gitdir: ${gitDir}\n`);
+}
+
+/** The excluded files, and the issue itself in any folder of the backlog that the agent may have moved it to. */
+function withheldIn(project: Project, work: Work): (path: string) => boolean {
+  const isExcluded = exclusionTest(work);
+  if (work.issueCopy === undefined) return isExcluded;
+  const [backlog, name] = [`${fromTop(work, project.config.issues.base_dir)}/`, basename(work.issueCopy)];
+  return (path) => isExcluded(path) || (path.startsWith(backlog) && basename(path) === name);
+}
+
+async function stageAll(git: BoundGit, work: Work, isWithheld: (path: string) => boolean): Promise<void> {
+  const listed = splitOnNul(await git.run(['ls-files', '-z', '-v', '--cached', '--others', '--exclude-standard']));
+  const tagged = (tag: RegExp): string[] => listed.filter((row) => tag.test(row)).map((row) => row.slice(2));
+  const update = async (flags: readonly string[], paths: readonly string[]): Promise<void> => {
+    if (paths.length > 0) await git.run(['update-index', ...flags, '-z', '--stdin'], paths.join('\0'));
+  };
+  // Either mark would hide a change from git that the tests still see. A sparse checkout's absent files keep theirs.
+  const present = tagged(/^s/i).filter((path) => fs.existsSync(join(work.path, path)));
+  await update(['--no-assume-unchanged'], tagged(/^[a-z]/));
+  await update(['--no-skip-worktree'], present);
+  await git.run(['add', '--update']);
+  // Not `add --all`, which would store the excluded files, secrets among them, as objects.
+  const added = tagged(/^\?/).filter((path) => !isWithheld(path));
+  await update(['--add', '--replace'], added);
+  const changed = await git.run(['diff-index', '--cached', '--name-only', '-z', work.base, '--']);
+  const withheld = splitOnNul(changed).filter(isWithheld);
+  if (withheld.length === 0) return;
+  await git.run(['reset', '--quiet', work.base, '--pathspec-from-file=-', '--pathspec-file-nul'], withheld.join('\0'));
+}
+
+/** The agent's own commits stay, unless they leave out the base or hold an excluded file, which a push would publish. */
+async function parentsOf(git: BoundGit, work: Work, head: string | undefined): Promise<string[]> {
+  const merging = readState(git, 'MERGE_HEAD')?.match(/^[0-9a-f]{40,}$/gm) ?? [];
+  if (head === undefined) return [work.base];
+  const parents = [...new Set([head, ...merging])];
+  if (parents.join() === work.base) return parents;
+  const holdsBase = await Promise.all(parents.map((parent) => isAncestor(git, work.base, parent)));
+  if (!holdsBase.includes(true)) return [work.base];
+  const touched = await git.run([
+    ...['log', '--format=', '--name-only', '--no-renames', '--no-show-signature', '-z', '--ignore-missing'],
+    ...[...parents, `^${work.base}`, `^refs/heads/${work.target}`, '--'],
+  ]);
+  if (!splitOnNul(touched).some(exclusionTest(work))) return parents;
+  return [(await git.ask(['merge-base', `refs/heads/${work.target}`, ...parents])) ?? work.base];
+}
+
+function readState({ gitDir }: BoundGit, name: string): string | undefined {
+  return readBytes(join(gitDir, name), { maxBytes: 65_536 })?.toString().trim();
+}
