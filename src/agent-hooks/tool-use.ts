@@ -1,16 +1,26 @@
 import { TiebreakError } from '../base/errors.js';
-import type { Entry } from '../decisions/index.js';
-import { logPaths } from '../decisions/index.js';
+import { type Entry, logPaths } from '../decisions/index.js';
+import { BrokenPattern } from '../formats/pattern.js';
 import { realPath } from '../platform/real-path.js';
 import { type Project, relativePath } from '../project/project.js';
-import { type FileLog, readFileLog, recordDeliveries } from '../recall/index.js';
+import {
+  byWeight,
+  claimNotices,
+  type FileLog,
+  governing,
+  moreLine,
+  type Notice,
+  noticed,
+  noticeLine,
+  readFileLog,
+  recordDeliveries,
+} from '../recall/index.js';
 import type { Finding } from '../rules/index.js';
 import { carriesNotice } from './agents.js';
 import type { HookAnswer, HookCall } from './call.js';
 import type { ToolEdit } from './edits/edit.js';
 import { toolEditsOf } from './edits/tool-edits.js';
 import { guardLog } from './guard-log.js';
-import { noticesFor } from './notices.js';
 import { type Place, placeFinder } from './places.js';
 
 /** An edit, with its paths as its project's log names them. */
@@ -23,6 +33,8 @@ interface Work extends Place {
   readonly log: FileLog;
   readonly edits: readonly ProjectEdit[];
 }
+
+const NOTICES_PER_EDIT = 3;
 
 /** Blocks an edit that corrupts a log or adds a forbidden line; otherwise tells of the decisions on its files. */
 export async function judgeToolUse(call: HookCall): Promise<HookAnswer> {
@@ -83,4 +95,26 @@ function forbids({ type, enforcement, check }: Entry): boolean {
 
 function pathsOf(edits: readonly ProjectEdit[]): string[] {
   return edits.flatMap(({ path, oldPath }) => (oldPath === undefined ? [path] : [oldPath, path]));
+}
+
+/** A line for each entry on these files that the conversation has not had yet. The rest wait for its next edit. */
+async function noticesFor(project: Project, log: FileLog, paths: readonly string[], call: HookCall): Promise<string[]> {
+  const found = paths.flatMap((path) => entriesOn(project, log, path));
+  if (found.length === 0) return [];
+  const known = noticed(project, call);
+  const fresh = found.sort(byWeight).filter(({ entry }) => !known.has(entry.id) && known.add(entry.id));
+  const wanted = fresh.slice(0, NOTICES_PER_EDIT).map(({ entry, path }) => ({ entry: entry.id, path }));
+  const claimed = new Set((await claimNotices(project, call, wanted)).map(({ entry }) => entry));
+  const lines = fresh.filter(({ entry }) => claimed.has(entry.id)).map(noticeLine);
+  return lines.length === 0 ? [] : [...lines, ...moreLine(fresh.slice(NOTICES_PER_EDIT))];
+}
+
+function entriesOn(project: Project, log: FileLog, path: string): Notice[] {
+  try {
+    return governing(log, path, project.clock.now()).map((found) => ({ ...found, path }));
+  } catch (error) {
+    if (!(error instanceof BrokenPattern)) throw error;
+    project.warn({ path, message: `its decisions could not be found: ${error.message}` });
+    return [];
+  }
 }

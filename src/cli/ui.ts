@@ -1,12 +1,17 @@
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import type { Command } from 'commander';
 import { errorMessage, TiebreakError } from '../base/errors.js';
 import { listInbox } from '../inbox/index.js';
 import type { Project } from '../project/project.js';
 import { addExamples, projectOf, report, wholeNumber } from './command.js';
-import { openBrowser } from './open-browser.js';
 import { note, warn } from './output.js';
 import { interruptible } from './run/interrupt.js';
+
+const OPENERS: Partial<Record<NodeJS.Platform, readonly [string, ...string[]]>> = {
+  darwin: ['open'],
+  win32: ['rundll32', 'url.dll,FileProtocolHandler'],
+};
 
 export function define(command: Command): void {
   command
@@ -39,4 +44,13 @@ async function fillCaches(project: Project): Promise<void> {
     if (!(error instanceof TiebreakError)) throw error;
     warn(error.diagnostic);
   }
+}
+
+/** Hands a link to the desktop. The browser outlives this process, so it is not run as a child that we end. */
+function openBrowser(url: string, onFailure: () => void): void {
+  const [program, ...words] = OPENERS[process.platform] ?? ['xdg-open'];
+  spawn(program, [...words, url], { stdio: 'ignore', detached: true })
+    .on('error', onFailure)
+    .on('exit', (code) => code !== 0 && onFailure())
+    .unref();
 }

@@ -1,3 +1,4 @@
+// The decisions log, and the architecture records that are stored beside it.
 export { addDerivedEntries, type DerivedDraft, derivedName } from './add-derived.js';
 export { addEntry, type Draft, withMirroredLinks } from './add-entry.js';
 export { admitChange, admitId, admitPattern, isTypable } from './admit.js';

@@ -1,13 +1,19 @@
 import { sha256OfParts } from '../base/hash.js';
 import { type Cache, noCache } from '../platform/cache.js';
-import type { EarlierFlat, Log, Tier } from './log.js';
+import type { EarlierFlat, Log, StoredEntry, Tier } from './log.js';
 import type { LogFile, LogFiles } from './log-files.js';
 import { mergeCopies } from './merge-copies.js';
-import { cachedTier } from './tier-cache.js';
 
 const EMPTY: Tier = { stored: [], faults: [] };
 // A run reads the log at every step, and nearly always finds the same bytes.
 const lastRead = new WeakMap<Cache, { key: string; log: Log }>();
+
+// A large log is cached in pages: as one JSON text it would need five times its size in memory.
+const PAGE_SIZE = 2000;
+
+interface FirstPage extends Tier {
+  readonly total: number;
+}
 
 /** Reads a log from its bytes alone. Each tier is cached by content, so a new fragment costs no YAML parse. */
 export async function parseLog(
@@ -47,4 +53,28 @@ function fragmentTier(files: readonly LogFile[], key: string, cache: Cache): Pro
   return cachedTier(cache, 'log-fragments', key, async () =>
     (await import('./parse-fragments.js')).parseFragments(files),
   );
+}
+
+/** What `parse` gives, from the cache if it was stored under the same `key`. */
+async function cachedTier(cache: Cache, name: string, key: string, parse: () => Promise<Tier>): Promise<Tier> {
+  const known = readPages(cache, name, key);
+  if (known) return known;
+  const { stored, faults } = await parse();
+  for (let start = PAGE_SIZE; start < stored.length; start += PAGE_SIZE) {
+    cache.write(`${name}-${start}`, key, stored.slice(start, start + PAGE_SIZE));
+  }
+  cache.write(name, key, { stored: stored.slice(0, PAGE_SIZE), faults, total: stored.length } satisfies FirstPage);
+  return { stored, faults };
+}
+
+function readPages(cache: Cache, name: string, key: string): Tier | undefined {
+  const first = cache.read<FirstPage>(name, key);
+  if (!first) return undefined;
+  const { stored, faults, total } = first;
+  for (let start = PAGE_SIZE; start < total; start += PAGE_SIZE) {
+    const page = cache.read<StoredEntry[]>(`${name}-${start}`, key);
+    if (!page) return undefined;
+    stored.push(...page);
+  }
+  return { stored, faults };
 }

@@ -1,3 +1,4 @@
+// Steps a machine and journals each event.
 export { definitionHash, drive, type Effect } from './driver.js';
 export { type LiveRun, withDurableRun } from './durable-run.js';
 export {

@@ -1,3 +1,4 @@
+// The map of the architecture, and what other choices would change.
 export { type ListedClaim, listClaims, listClaimsToReview } from './claims.js';
 export { mermaidOf } from './compile/mermaid.js';
 export { addTo } from './compile/model.js';

@@ -1,3 +1,4 @@
+// The port to models and coding agents.
 export type { AgentName } from './agents/adapters.js';
 export { agentSettings } from './agents/settings.js';
 export {

@@ -1,3 +1,4 @@
+// What waits for a person, and the overviews of runs.
 export { type Inbox, type InboxItem, listInbox, type Proposal } from './inbox.js';
 export { type Board, type BoardInput, type Card, issueBoard } from './overview/board.js';
 export {

@@ -1,3 +1,4 @@
+// The backlog of Markdown issues.
 export { authoredText, contentHash, intactBlocks } from './authored-text.js';
 export { type Backlog, loadBacklog } from './backlog.js';
 export { dependantsOf, dependencyOrder, unresolvedPrerequisites } from './dependencies.js';

@@ -1,6 +1,6 @@
 import type { Diagnostic } from '../base/diagnostics.js';
+import { daysIn, isoDate } from '../formats/dates.js';
 import { oneLine } from '../formats/text.js';
-import { dateDoubts, dateField } from './dates.js';
 import { type BlockReading, listField, numberField, readPlainBlock, textField } from './fields.js';
 import { blocksOf, type Head, headOf } from './head.js';
 import { type Fields, type Issue, type IssueFile, idKey } from './issue.js';
@@ -99,4 +99,19 @@ function titleInBody({ id, path }: IssueFile, text: string, after: Line | undefi
     first ??= heading;
   }
   return first || path.slice(path.lastIndexOf('/') + 1, -'.md'.length);
+}
+
+/** A date in ISO 8601, so that it sorts. One that cannot be read for certain stays as it was typed. */
+function dateField(fields: Fields, key: string): string | undefined {
+  const written = textField(fields, key);
+  return written && (isoDate(written) ?? written);
+}
+
+function dateDoubts(fields: Fields): Diagnostic[] {
+  return ['discovered_date', 'completed_at'].flatMap((key) => {
+    const written = textField(fields, key);
+    const days = written && !isoDate(written) ? daysIn(written) : [];
+    if (days.length === 0) return [];
+    return { message: `${key} ${written} can mean two days`, remedy: `Write ${days.join(' or ')}.` };
+  });
 }

@@ -1,3 +1,4 @@
+// Automation written in YAML, compiled to machines.
 export type { LoopSummary } from './definition/load-loop.js';
 export { type Chart, machineChart } from './diagram.js';
 export type { Loop, LoopState, Violation } from './loop.js';

@@ -7,9 +7,8 @@ import { decodeText } from '../formats/text.js';
 import type { Cache } from '../platform/cache.js';
 import { isFolder, readBytes } from '../platform/files.js';
 import { fs } from '../platform/fs.js';
-import { findGitLayout, type GitLayout } from '../platform/git-layout.js';
+import { ancestors, findGitLayout, type GitLayout } from '../platform/git-layout.js';
 import { type Config, loadConfig } from './config.js';
-import { findRoot } from './root.js';
 import { openCache, type StateFolders, stateFolders } from './state.js';
 
 /** Everything that an operation needs to know about where it runs. */
@@ -92,4 +91,25 @@ function readDotEnv(root: string): NodeJS.ProcessEnv {
   if (isFolder(path)) return {};
   const bytes = readBytes(path, { name: '.env', maxBytes: LIMITS.configBytes });
   return bytes ? { ...process.getBuiltinModule('node:util').parseEnv(decodeText(bytes, '.env').text) } : {};
+}
+
+/**
+ * The project root at or above `start`, never above the repository. A folder with both `.ll/` and `.git` wins over a
+ * nearer stray `.ll/`. Without any `.ll/`: the nearest `.issues/` or `ll-config.json`, the repository's top, `start`.
+ */
+function findRoot(start: string): string {
+  const folders: string[] = [];
+  let top: string | undefined;
+  for (const folder of ancestors(start)) {
+    folders.push(folder);
+    if (fs.existsSync(join(folder, '.git'))) {
+      top = folder;
+      break;
+    }
+  }
+  const hasLog = (folder: string): boolean => isFolder(join(folder, '.ll'));
+  const hasIssues = (folder: string): boolean =>
+    isFolder(join(folder, '.issues')) || fs.existsSync(join(folder, 'll-config.json'));
+  if (top !== undefined && hasLog(top)) return top;
+  return folders.find(hasLog) ?? folders.find(hasIssues) ?? top ?? start;
 }

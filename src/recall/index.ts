@@ -1,3 +1,4 @@
+// Reading the log back: list, why, context and health.
 export type { Brief } from './brief.js';
 export type { Context } from './context/choose.js';
 export { recallContext } from './context/context.js';

@@ -1,3 +1,4 @@
+// Verifies the log, and audits a change by its rules.
 export { acceptEdit } from './accept-edit.js';
 export { type AuditInput, type AuditReport, audit } from './audit/audit.js';
 export { auditChanges } from './audit/audit-changes.js';

@@ -1,3 +1,4 @@
+// The issue machine, its steps and the scheduler.
 export { type DismissReport, dismissEntry } from './dismiss.js';
 export { issueMachine, passesGate } from './machine.js';
 export { precedentsFor } from './precedents.js';

@@ -1,3 +1,4 @@
+// The one door to worktrees, branches, installs and landing.
 export { QUESTION_FILE, refreshSetUp } from './install/set-up.js';
 export { findWork } from './kept/find-work.js';
 export { holdsWork, unlandedFiles } from './kept/unlanded.js';

@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { dateIn } from '../../src/capture/adr/date.js';
-import { readAdr } from '../../src/capture/adr/read-adr.js';
+import { dateIn, readAdr } from '../../src/capture/adr/read-adr.js';
 import { adrSource } from '../../src/capture/adr/source.js';
 import { statusIn } from '../../src/capture/adr/status.js';
 

@@ -1,11 +1,10 @@
 import { unstamped } from '../../decisions/index.js';
+import { daysIn } from '../../formats/dates.js';
 import type { Candidate } from '../candidate.js';
 import { cutAtWord } from '../evidence/cite.js';
 import { ALTERNATIVES, markedChoice, optionsOf, selectInProse, selectMarked } from './choice.js';
-import { dateIn } from './date.js';
 import { type AdrDocument, documentOf, proseOf, type Section, sectionOf, withoutLinks } from './document.js';
 import { exportedId, readExported } from './exported.js';
-import { isFieldLine, metadataOf } from './metadata.js';
 import { isAdr, isPlaceholder, stemOf } from './recognise.js';
 import { type Reference, referencesOf } from './references.js';
 import { statusIn } from './status.js';
@@ -27,6 +26,12 @@ const PART =
   /^(?:status|date|context|context and problem statement|decisions?|decision outcome|consequences|what|why)$/;
 const TITLE_NUMBER =
   /^(?:\[?(?:[a-z]+-)?adr[ _#-]{0,2}(?:[a-z]+-)?\d+\]?[\s:.–—-]*|adr:\s*|\d+\s?[.:–—-]\s+|0\d+[\s-]+)/i;
+
+const KEYS =
+  'status|state|date|created|last updated|title|tags|deciders|decision-makers|authors?|scope|super[sc]edes|super[sc]eded[ _-]by|replaces|replaced[ _-]by';
+const FIELD = new RegExp(`^\\s{0,3}(?:[-*+>|]\\s*)?[*_]{0,2}(${KEYS})[*_]{0,2}\\s*(?::[*_]{0,2}\\s*\\|?|\\|)(.*)`, 'i');
+const FIELD_HEADING = new RegExp(`^(?:${KEYS})$`);
+const CONTENT = /^(?:context|decisions?(?: outcome| drivers)?|what|why|problem.*|background|consequences)$|^context /;
 
 /** The record in a Markdown text, in any dialect. Undefined when its shape and place do not make it one. */
 export function readAdr(path: string, text: string, isDeclared = false): Adr | undefined {
@@ -113,4 +118,50 @@ function opening(document: AdrDocument, heading: Section | undefined): string {
 
 function because(decision: string): string {
   return /\bbecause\s+((?:[^.\n]|\.(?=\S)|\n(?!\n))+)/.exec(decision)?.[1] ?? '';
+}
+
+/** Midnight UTC of a record's date. `04/03/2021` is read day first, as adr-tools wrote it. */
+export function dateIn(written: string): string | undefined {
+  const [day] = daysIn(written);
+  return day && `${day}T00:00:00Z`;
+}
+
+function isFieldLine(line: string): boolean {
+  return FIELD.test(line);
+}
+
+/** What a record says of itself in frontmatter, bullets, bare lines, table rows or sections. The first value wins. */
+function metadataOf(document: AdrDocument): Map<string, string> {
+  const fields = new Map<string, string>();
+  const add = (written: string, value: string): void => {
+    const key = written
+      .toLowerCase()
+      .replace(/[_-]by$/, ' by')
+      .replace('superc', 'supers');
+    if (value.trim() && !fields.has(key)) fields.set(key, value.trim());
+  };
+  // Line by line, since `status: superseded by [ADR-5](x.md): why` is common and is not YAML.
+  const front = document.lines.slice(0, document.bodyStart).join('\n');
+  for (const [, key = '', value = ''] of front.matchAll(/^([\w -]+):(.*(?:\n(?:[ \t]+|- ).*)*)/gm)) {
+    const items = value.split(/\n\s*(?:- )?/).map((item) => unquoted(item.trim()));
+    add(key, items.filter((item) => item && !/^[>|][+-]?$/.test(item)).join(', '));
+  }
+  const addLines = (lines: readonly string[]): void => {
+    for (const [, key = '', value = ''] of lines.map((line) => FIELD.exec(line) ?? [])) {
+      add(key, value.replace(/\|\s*$/, ''));
+    }
+  };
+  // Further down, "Status:" is about something else, such as an API's reply.
+  const content = document.sections.find(({ name }) => CONTENT.test(name)) ?? document.sections[2];
+  addLines(document.prose.slice(0, content?.start));
+  for (const { name, body, ownEnd, title } of document.sections) {
+    if (FIELD_HEADING.test(name)) add(name, proseOf(document, body, ownEnd));
+    else if (/^(?:status|date):/.test(name)) addLines([title]);
+    else if (name === 'metadata') addLines(document.prose.slice(body, ownEnd));
+  }
+  return fields;
+}
+
+function unquoted(value: string): string {
+  return /^(["'])(.*)\1(?:\s+#.*)?$/.exec(value)?.[2] ?? value.replace(/(?:^|\s)# .*/, '');
 }

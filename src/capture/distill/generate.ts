@@ -1,11 +1,10 @@
 import { TiebreakError } from '../../base/errors.js';
-import type { Entry } from '../../decisions/index.js';
-import { addDerivedEntries, type DerivedDraft, readSoundLog } from '../../decisions/index.js';
-import type { IssueSummary } from '../../issues/index.js';
-import { categoriesOf, loadBacklog, readIssueFile } from '../../issues/index.js';
+import { addDerivedEntries, type DerivedDraft, type Entry, readSoundLog } from '../../decisions/index.js';
+import { projectRedactor } from '../../hosts/index.js';
+import { categoriesOf, type Issue, type IssueSummary, idKey, loadBacklog, readIssueFile } from '../../issues/index.js';
 import type { Project } from '../../project/project.js';
-import { decisionDraft } from './decision-draft.js';
-import { namedBy } from './finished.js';
+import { finishTime, namedBy } from './finished.js';
+import { selectionsOf } from './selections.js';
 
 export interface GenerateReport {
   readonly dry_run: boolean;
@@ -56,4 +55,32 @@ function coveredTypes(project: Project): (issue: IssueSummary) => boolean {
     return category?.prefix;
   });
   return ({ type }) => types.length === 0 || types.includes(type);
+}
+
+/** The `DEC-` entry of a finished issue. Without a Selected callout it records no choice, and gives the title. */
+function decisionDraft(project: Project, issue: Issue): DerivedDraft {
+  const { content: redacted } = projectRedactor(project);
+  const selections = selectionsOf(redacted(issue.text));
+  const title = redacted(issue.title);
+  const type = issue.type.toLowerCase();
+  const reasons = selections
+    .filter(({ reason }) => reason !== '')
+    .map(({ choice, reason }) => (selections.length > 1 ? `${choice}: ${reason}` : reason));
+  return {
+    key: `generate:${idKey(issue.id)}`,
+    id: `DEC-${issue.id}`,
+    type: 'decision',
+    timestamp: finishTime(issue),
+    category: type,
+    labels: [issue.priority, type],
+    rule: selections.map(({ choice }) => choice).join('; '),
+    rationale: reasons.join('\n') || title,
+    alternatives_rejected: selections.flatMap(({ rejected }) => rejected).join('; ') || undefined,
+    issue: issue.id,
+    source: 'generated',
+    ...(selections.length > 0 && {
+      title,
+      evidence: selections.map(({ quote }) => ({ source: 'issue', path: issue.path, quote })),
+    }),
+  };
 }

@@ -1,18 +1,24 @@
 import { resolve } from 'node:path';
 import type { Diagnostic } from '../../base/diagnostics.js';
 import { TiebreakError, UsageError } from '../../base/errors.js';
-import type { Entry } from '../../decisions/index.js';
 import {
+  derivedName,
+  type Entry,
+  fragmentBytes,
   keepingRulesSynced,
   type ListedEntry,
   listed,
+  logPaths,
+  pathInProject,
+  REFS_FOLDER,
   readSoundArchitecture,
   readSoundLog,
+  storeOneOfMany,
   withLogLock,
 } from '../../decisions/index.js';
 import { fs } from '../../platform/fs.js';
 import type { Project } from '../../project/project.js';
-import { applyImport } from './apply.js';
+import { writeProjectFile } from '../../project/write-file.js';
 import { importArchitecture, type RecordCounts, withSoundDeltas } from './architecture.js';
 import { readCompozy } from './compozy/read.js';
 import { readDecisionHistory } from './decision-history/read.js';
@@ -140,4 +146,18 @@ function reportOf(done: Imported[], entries: Entry[], dryRun: boolean): ImportRe
       .map(({ supersedes: _claimed, ...fault }) => fault),
     warnings: plans.flatMap(({ warnings }) => warnings),
   };
+}
+
+/** Writes what is pointed at before what points at it, so the log is valid after every file. Hold the log lock. */
+async function applyImport(project: Project, { snapshots, added, updated }: ImportPlan): Promise<void> {
+  const write = (path: string, content: string | Buffer): void => writeProjectFile(project, path, content);
+  if (snapshots.size > 0) for (const folder of ['.ll', REFS_FOLDER]) pathInProject(project, folder);
+  for (const [path, text] of snapshots) if (!fs.existsSync(resolve(project.root, path))) write(path, text);
+  for (const entry of added) {
+    const name = derivedName(`import:${entry.source}:${entry.id}`);
+    write(`${logPaths(project).fragments}/${name}.json`, fragmentBytes(entry));
+  }
+  if (updated.length === 0) return;
+  let log = await readSoundLog(project);
+  for (const { next } of updated) log = await storeOneOfMany(project, log, next);
 }

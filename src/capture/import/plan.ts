@@ -1,19 +1,19 @@
 import type { Diagnostic } from '../../base/diagnostics.js';
 import { TiebreakError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
-import type { Entry } from '../../decisions/index.js';
 import {
   admitId,
   canonicalJson,
+  type Entry,
   followingVersion,
   hasBrokenSeal,
   isLeftToSource,
+  oldValues,
   sealed,
   successorsOf,
   toEntry,
   withMirroredLinks,
 } from '../../decisions/index.js';
-import { followed, isSameRecord } from './follow.js';
 import { type Linked, linkRecords } from './links.js';
 import { type ForeignRecord, type ImportFormat, orSkip, type Reading, type Skipped } from './record.js';
 
@@ -37,6 +37,13 @@ export interface Origin {
   /** Put before every id. */
   readonly prefix: string;
 }
+
+/** The keys that a source can give. Others, such as an outcome, are never an import's to remove. */
+const SOURCE_KEYS = new Set([
+  ...['timestamp', 'labels', 'rationale', 'rule', 'scope', 'alternatives_rejected', 'title', 'context'],
+  ...['consequences', 'files', 'status', 'options', 'selected', 'decided_by', 'evidence', 'links', 'supersedes'],
+  ...['refs', 'imported'],
+]);
 
 /** What importing one log would do to these entries. It reads and writes nothing. */
 export function planImport(entries: Entry[], reading: Reading, origin: Origin): ImportPlan {
@@ -138,4 +145,24 @@ function requireRoom(entry: Entry, known: Entry | undefined): void {
       remedy: `Restore the entry, or keep the edit with \`tiebreak decisions amend ${known.id} --accept-edit\`.`,
     });
   }
+}
+
+/** The entry with what its source says now, and the keys in which it keeps a change of its own instead. */
+function followed(entry: Entry, fresh: Entry): { next: Entry; kept: string[] } {
+  const follows = (key: string): boolean => isLeftToSource(entry, key, 'import');
+  // compozy drops a record's rationale, with its index row, when the record is superseded.
+  const differing = Object.keys(oldValues(entry, fresh)).filter(
+    (key) => SOURCE_KEYS.has(key) && (key !== 'rationale' || fresh.rationale !== ''),
+  );
+  const values = new Map<string, unknown>(Object.entries(fresh));
+  const taken = differing.filter(follows).map((key) => [key, values.get(key)]);
+  return { next: toEntry({ ...entry, ...Object.fromEntries(taken) }), kept: differing.filter((key) => !follows(key)) };
+}
+
+/** Whether an entry came from this record, and not from another log that uses the same id. */
+function isSameRecord(entry: Entry, fresh: Entry): boolean {
+  if (entry.source !== fresh.source || entry.id !== fresh.id) return false;
+  if (fresh.imported?.from !== undefined && entry.imported?.from === fresh.imported.from) return true;
+  const versions = [entry, ...(entry.history ?? []).map(({ old }) => old)];
+  return versions.some(({ title, rule }) => rule === fresh.rule || (title !== undefined && title === fresh.title));
 }

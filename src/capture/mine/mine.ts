@@ -1,14 +1,17 @@
+import { join } from 'node:path';
 import type { Diagnostic } from '../../base/diagnostics.js';
 import { UsageError } from '../../base/errors.js';
+import { sha256OfParts } from '../../base/hash.js';
+import { readLogFiles } from '../../decisions/index.js';
+import { listFolder, listNames } from '../../platform/files.js';
+import { fs } from '../../platform/fs.js';
 import type { Project } from '../../project/project.js';
-import { recordsStamp } from '../architecture/records-stamp.js';
 import { SOURCE_RANKS, type SourceName } from '../candidate.js';
 import type { Watcher } from './harvest.js';
 import { endsOf } from './history.js';
 import { asRerun, type MineReport } from './report.js';
 import type { Sources } from './sources.js';
 import { workingTree } from './tree.js';
-import { keepResult, resultIfUnchanged } from './unchanged.js';
 
 export type { MineReport };
 
@@ -100,4 +103,34 @@ function sourcesOn({ config }: Project, asked: readonly string[] | undefined): S
     throw new UsageError(`there is no source ${JSON.stringify(unknown)}`, { remedy: `Choose from ${all.join(', ')}.` });
   }
   return all.filter((name) => wanted.includes(name));
+}
+
+/** Differs whenever an architecture record does. It opens none. */
+function recordsStamp({ root }: Project): string {
+  const base = join(root, '.ll/architecture');
+  const folders = listFolder(base, '.ll/architecture').filter((entry) => entry.isDirectory());
+  const stamps = folders.flatMap(({ name: folder }) =>
+    listNames(join(base, folder)).map((name) => {
+      const stats = fs.statSync(join(base, folder, name), { throwIfNoEntry: false });
+      return `${folder}/${name}:${stats?.size}:${stats?.ctimeMs}`;
+    }),
+  );
+  return sha256OfParts(stamps.sort());
+}
+
+/** The result of the last run, if neither its inputs nor the log have changed since. It spares loading any parser. */
+function resultIfUnchanged<T>(project: Project, inputs: string): T | undefined {
+  const known = project.cache.read<{ log: string; result: T }>('mine-result', inputs);
+  return known && known.log === logHash(project) ? known.result : undefined;
+}
+
+/** The caller holds the log lock, so that the log is the one that `result` speaks of. */
+function keepResult(project: Project, inputs: string, result: unknown): void {
+  project.cache.write('mine-result', inputs, { log: logHash(project), result });
+}
+
+function logHash(project: Project): string {
+  const { flat, fragments, faults } = readLogFiles(project);
+  const files = flat ? [flat, ...fragments] : fragments;
+  return sha256OfParts([JSON.stringify(faults), ...files.flatMap(({ path, bytes }) => [path, bytes])]);
 }

@@ -1,16 +1,25 @@
 import { LIMITS } from '../../base/limits.js';
-import type { Entry } from '../../decisions/index.js';
-import { readSoundLog, statusOf, withLogLock } from '../../decisions/index.js';
+import {
+  type Entry,
+  fragmentBytes,
+  type Log,
+  readSoundLog,
+  statusOf,
+  storeOneOfMany,
+  withLogLock,
+} from '../../decisions/index.js';
 import { hostLabel, selectHost, usageOf } from '../../hosts/index.js';
 import type { Project } from '../../project/project.js';
+import { writeProjectFile } from '../../project/write-file.js';
 import type { SourceName } from '../candidate.js';
 import { STRUCTURE_STEP } from '../structure/ask-model.js';
 import { scanTranscripts } from '../transcripts/scan.js';
 import { waitingIn } from './cap.js';
 import { type Extractor, NO_ARCHITECTURE } from './extractor.js';
 import { findingsOf } from './findings.js';
-import type { Harvest, Watcher } from './harvest.js';
+import { type Harvest, pause, type Watcher } from './harvest.js';
 import type { Ends } from './history.js';
+import { targetsFirst } from './link-drafts.js';
 import { type Plan, planMining } from './plan.js';
 import type { MinedEntry, MineReport, SourceReport } from './report.js';
 import { scanCommits } from './scan-commits.js';
@@ -18,7 +27,6 @@ import { scanFiles } from './scan-files.js';
 import { type Sources, sourcesOf } from './sources.js';
 import { structureNew } from './structure-new.js';
 import type { WorkingTree } from './tree.js';
-import { writePlan } from './write-plan.js';
 
 export interface Mining extends Watcher {
   readonly tree: WorkingTree;
@@ -115,4 +123,19 @@ function sourceReport(source: SourceName, harvests: readonly Harvest[], plan: Pl
 function summaryOf(plan: Plan, entry: Entry): MinedEntry {
   const { id, title = '', source = '', confidence = 0 } = entry;
   return { id, title, status: statusOf(plan, entry), source, confidence };
+}
+
+/** The log is valid after each single write. The caller holds the log lock, and made the plan from `log` under it. */
+async function writePlan(project: Project, log: Log, { added, updated }: Plan, watcher: Watcher): Promise<void> {
+  const writes = targetsFirst([...updated, ...added]);
+  let current = log;
+  for (const [done, write] of writes.entries()) {
+    await pause(watcher, { stage: 'entries', done, total: writes.length });
+    const { entry } = write;
+    if (write.path !== undefined) {
+      writeProjectFile(project, write.path, fragmentBytes(entry));
+      continue;
+    }
+    current = await storeOneOfMany(project, current, entry);
+  }
 }

@@ -1,16 +1,24 @@
-import type { Entry, Log } from '../../decisions/index.js';
-import { followingVersion, hasBrokenSeal, resolveEvidence, sealed, toEntry } from '../../decisions/index.js';
+import {
+  type Entry,
+  followingVersion,
+  hasBrokenSeal,
+  isLeftToSource,
+  LINK_KINDS,
+  type Log,
+  resolveEvidence,
+  sealed,
+  supersededIds,
+  toEntry,
+} from '../../decisions/index.js';
 import type { Evidence } from '../../formats/generated/entry.js';
 import type { Project } from '../../project/project.js';
 import { confidenceOf } from '../evidence/confidence.js';
 import type { Gated } from '../evidence/gate.js';
 import { withRows } from '../evidence/merge.js';
-import { adrLinks } from './adr-links.js';
 import { admitNew, type Cap } from './cap.js';
 import { draftOf, isMined } from './draft.js';
 import type { Extraction, Extractor } from './extractor.js';
-import { followed, followsSource, withEvidence } from './follow.js';
-import { withLinks } from './link-drafts.js';
+import { type WantedLink, withLinks } from './link-drafts.js';
 import { matchEntries } from './match.js';
 
 export interface Plan {
@@ -28,6 +36,11 @@ interface PlanOptions extends Cap {
   readonly paths: readonly string[];
   readonly extractor?: Extractor;
 }
+
+const STATED_BY_AN_ADR: readonly (keyof Entry)[] = [
+  ...(['timestamp', 'title', 'rule', 'rationale', 'context', 'consequences', 'alternatives_rejected'] as const),
+  ...(['options', 'selected', 'status', 'files', 'labels', 'links', 'supersedes', 'source'] as const),
+];
 
 /** What must be written for the log to hold these findings, which come best first. It writes nothing. */
 export async function planMining(
@@ -115,4 +128,57 @@ function withFinding(entry: Entry, { source, evidence: found }: Gated): Entry {
   });
   const evidence = withRows(known, rows);
   return { ...withEvidence(entry, evidence), confidence: confidenceOf(evidence) };
+}
+
+/** The links that ADRs state, between the ids of their entries. Either end of a supersession may state it. */
+function adrLinks(project: Project, ids: ReadonlyMap<Gated, string>, { entries }: Log): WantedLink[] {
+  // By key, so that the result does not depend on which of them the log already had.
+  const adrs = [...ids].filter(([{ source }]) => source === 'adr').sort(([a], [b]) => (a.key < b.key ? -1 : 1));
+  const byKey = new Map(adrs.map(([{ key }, id]) => [key, id]));
+  const idsOf = (keys: readonly string[] = []): string[] => keys.flatMap((key) => byKey.get(key) ?? []);
+  const stated = adrs.flatMap(([adr, id]): WantedLink[] => [
+    ...idsOf(adr.superseded_by).map((from) => ({ from, kind: 'supersedes' as const, to: id })),
+    ...LINK_KINDS.flatMap((kind) =>
+      idsOf(kind === 'supersedes' ? adr.supersedes : adr.links?.[kind]).map((to) => ({ from: id, kind, to })),
+    ),
+  ]);
+  const rules = new Set(entries.filter(({ type }) => type !== 'decision').map(({ id }) => id));
+  return stated.map((link) => {
+    const { from, kind, to } = link;
+    if (kind !== 'supersedes' || !rules.has(to)) return link;
+    if (entries.some((entry) => entry.id === from && supersededIds(entry).includes(to))) return link;
+    project.warn({
+      message: `the ADR of ${from} supersedes ${to}, which is a rule, and only a person lifts a rule`,
+      remedy: `If it no longer holds, run \`tiebreak decisions deprecate ${to}\`.`,
+    });
+    return { ...link, kind: 'relates_to' };
+  });
+}
+
+/** Whether mining may still change this key. A dismissed entry stays as it was dismissed. */
+function followsSource(entry: Entry, key: keyof Entry): boolean {
+  return entry.status !== 'dismissed' && isLeftToSource(entry, key, 'mine');
+}
+
+/** The entry with what its ADR now says. `stated` has no links, so those that follow the ADR are cleared. */
+function followed(project: Project, entry: Entry, stated: Entry): Entry {
+  const isRetired = stated.status === 'deprecated' || stated.status === 'superseded';
+  if (isRetired && entry.status === 'active' && !followsSource(entry, 'status')) {
+    project.warn({
+      path: stated.evidence?.[0]?.path,
+      message: `this ADR is ${stated.status}, but ${entry.id} keeps the status that a person gave it`,
+      remedy: `If it no longer holds, run \`tiebreak decisions deprecate ${entry.id}\`.`,
+    });
+  }
+  const keys = STATED_BY_AN_ADR.filter((key) => followsSource(entry, key));
+  return toEntry({ ...entry, ...Object.fromEntries(keys.map((key) => [key, stated[key]])) });
+}
+
+/** The entry with these rows in place of its own. One that governs the file of its quote moves with the quote. */
+function withEvidence(entry: Entry, evidence: NonNullable<Entry['evidence']>): Entry {
+  const { evidence: earlier = [], files } = entry;
+  if (!files || entry.source === 'adr' || !followsSource(entry, 'files')) return { ...entry, evidence };
+  const movedTo = (file: string): string | undefined =>
+    evidence.some(({ path }) => path === file) ? file : evidence[earlier.findIndex(({ path }) => path === file)]?.path;
+  return { ...entry, evidence, files: [...new Set(files.map((file) => movedTo(file) ?? file))] };
 }

@@ -1,12 +1,19 @@
 import { TiebreakError } from '../../base/errors.js';
 import { sha256 } from '../../base/hash.js';
-import type { Entry, Log } from '../../decisions/index.js';
-import { activeEntries, hasBrokenSeal, statusOf, supersededIds } from '../../decisions/index.js';
+import {
+  activeEntries,
+  type Entry,
+  hasBrokenSeal,
+  type Log,
+  statementOf,
+  statusOf,
+  supersededIds,
+} from '../../decisions/index.js';
 import type { Reconciliation } from '../../formats/generated/entry.js';
 import { type Host, hostLabel } from '../../hosts/index.js';
+import { sameStance, stanceOf } from '../evidence/stance.js';
 import { readByModel } from './ask-model.js';
 import { readByWords, reverses } from './builtin.js';
-import { comesFrom, matchOf } from './match.js';
 import { CAPTURE_STEP, filesOf, type Plan, type Reading, type Skipped, type Subject } from './subject.js';
 import { verdictOf, whyLocal } from './verdict.js';
 
@@ -89,4 +96,41 @@ async function read(plan: Plan, others: readonly Entry[], { host, subject, signa
 
 function hashOf(data: unknown): string {
   return sha256(JSON.stringify(data)).slice(0, 16);
+}
+
+function comesFrom({ name }: Subject, entry: Entry): boolean {
+  const folder = `.compozy/tasks/${name}/`;
+  return entry.issue === name || originsOf(entry).some((at) => at.startsWith(`${name}/`) || at.startsWith(folder));
+}
+
+/**
+ * The entry that already records a plan: by provenance, then by meaning, for an ADR that was renumbered.
+ * An entry that the plan now reverses is no match, since a reversal never edits the old meaning.
+ */
+function matchOf(plan: Plan, subject: Subject, entries: readonly Entry[]): Entry | undefined {
+  if (plan.entryId) return entries.find(({ id }) => id === plan.entryId);
+  const own = entries.filter((entry) => entry.type === 'decision' && comesFrom(subject, entry));
+  const cited = own.filter((entry) =>
+    originsOf(entry).some((at) => at === plan.key || (subject.kind === 'workflow' && at === plan.path)),
+  );
+  const free = own.filter((entry) => !subject.plans.some((other) => other !== plan && means(other, entry)));
+  return (
+    cited.find((entry) => means(plan, entry)) ??
+    free.find((entry) => means(plan, entry)) ??
+    cited.find((entry) => free.includes(entry) && !reverses(plan, entry))
+  );
+}
+
+function means({ decision, rationale }: Plan, entry: Entry): boolean {
+  const statement = statementOf(entry);
+  return statement === decision || sameStance(stanceOf(decision, rationale), stanceOf(statement, entry.rationale));
+}
+
+/** Where capture, an import of compozy's log, or mining says that the entry came from. */
+function originsOf(entry: Entry): string[] {
+  const { source_slug: slug, source_adr: adr } = (entry.imported ?? {}) as Record<string, unknown>;
+  const imported = slug ? `${slug}/${adr ?? ''}` : '';
+  return [entry.reconciliation?.source, imported, ...(entry.evidence ?? []).map(({ path }) => path)].flatMap(
+    (origin) => origin || [],
+  );
 }

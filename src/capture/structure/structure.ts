@@ -1,9 +1,12 @@
 import { sha256 } from '../../base/hash.js';
 import { LIMITS } from '../../base/limits.js';
+import { oneLine } from '../../formats/text.js';
 import { type Host, type HostFailure, hostLabel, projectRedactor } from '../../hosts/index.js';
 import type { Project } from '../../project/project.js';
+import { confidenceOf } from '../evidence/confidence.js';
 import type { Gated } from '../evidence/gate.js';
-import { applyReading, type Refusal } from './apply-reading.js';
+import { stanceOf, takesOtherSide } from '../evidence/stance.js';
+import { bestVerdict, judgeAgainst } from '../evidence/verdict.js';
 import { askForReadings, excerptOf, type Reading, STRUCTURE_STEP } from './ask-model.js';
 
 export interface Structured {
@@ -25,6 +28,12 @@ interface StructureOptions {
 const BATCH = 10;
 const CACHE = 'structure';
 const REMEMBERED = 5000;
+
+type Refusal = 'no_decision' | 'invented_quote';
+
+// A word or two can be found in any text.
+const SHORTEST_QUOTE = 12;
+const REWORDED = ['title', 'decision', 'rationale', 'alternatives'] as const;
 
 /**
  * Has a model set out the candidates that are about to be proposed, given best first. ADRs have their structure already,
@@ -77,4 +86,34 @@ export async function structureCandidates(
     else kept.push(outcome);
   }
   return { kept, dropped, waiting, asked, ...(failure && { failure }) };
+}
+
+/**
+ * Takes those of a model's fields that the span backs; for the others the source's own words stay. A true quote does not
+ * vouch for them, since a model can put one beside anything. Identity, status, files and links are never the model's.
+ */
+export function applyReading(candidate: Gated, reading: Reading): Gated | Refusal {
+  if (reading === null) return 'no_decision';
+  const judge = judgeAgainst(candidate.span.text);
+  if (oneLine(reading.quote).length < SHORTEST_QUOTE || judge(reading.quote) !== 'exact') return 'invented_quote';
+
+  const [own = {}, ...others] = candidate.evidence;
+  const { fields: earlier, ...row } = own;
+  const fields = { ...earlier };
+  const taken: Partial<Record<(typeof REWORDED)[number], string>> = {};
+  const stated = stanceOf(candidate.decision, '');
+  for (const field of REWORDED) {
+    const text = oneLine(reading[field]);
+    const verdict = judge(text);
+    if (verdict === 'unverified' || text.length > LIMITS.ruleCharacters) continue;
+    // The option that lost stands in the span too, word for word.
+    if ((field === 'title' || field === 'decision') && takesOtherSide(stanceOf(text, ''), stated)) continue;
+    taken[field] = text;
+    if (verdict === 'exact') delete fields[field];
+    else fields[field] = verdict;
+  }
+  const structured = { ...candidate, ...taken };
+  const verdict = taken.decision ? bestVerdict([judge(taken.decision), judge(structured.rationale)]) : row.verdict;
+  const evidence = [{ ...row, verdict, ...(Object.keys(fields).length > 0 && { fields }) }, ...others];
+  return { ...structured, evidence, confidence: confidenceOf(evidence) };
 }

@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
 import { sha256 } from '../../base/hash.js';
+import { LIMITS } from '../../base/limits.js';
 import { fs } from '../../platform/fs.js';
 import { claudeCodeLine } from './claude-code.js';
 import { codexLine } from './codex.js';
 import { type Conversation, hear, type Listener } from './conversation.js';
-import { linesFrom } from './lines.js';
 import { type Fields, fieldsOf, stringOf } from './turn.js';
 
 const CHECKED_BYTES = 4096;
@@ -20,6 +20,18 @@ export interface Cursor {
   /** A Codex conversation that began in another project is read no further. */
   isForeign?: boolean;
   readonly conversation: Conversation;
+}
+
+const CHUNK_BYTES = 1 << 20;
+const NEWLINE = 10;
+
+interface RawLine {
+  /** Undefined for a line over the limit, which is an image or a tool's output. */
+  readonly text: string | undefined;
+  /** The offset of the next line. */
+  readonly end: number;
+  /** False for a last line with no newline, which the agent may still be writing. */
+  readonly isWhole: boolean;
 }
 
 /** Reads what was added since `known`, which is left as it is. */
@@ -70,4 +82,27 @@ function checkOf(path: string, offset: number): string {
   } finally {
     fs.closeSync(file);
   }
+}
+
+/** The lines from a byte offset on, holding one at a time in memory. */
+async function* linesFrom(path: string, start: number): AsyncGenerator<RawLine> {
+  let parts: Buffer[] = [];
+  let [lineStart, end] = [start, start];
+  const fits = (): boolean => end - lineStart <= LIMITS.transcriptLineBytes;
+  const take = (isWhole: boolean): RawLine => {
+    const text = fits() ? Buffer.concat(parts).toString().trim() : undefined;
+    [parts, lineStart] = [[], end];
+    return { text, end, isWhole };
+  };
+  for await (const chunk of fs.createReadStream(path, { start, highWaterMark: CHUNK_BYTES }) as AsyncIterable<Buffer>) {
+    for (let at = 0; at < chunk.length; ) {
+      const newline = chunk.indexOf(NEWLINE, at);
+      const stop = newline === -1 ? chunk.length : newline + 1;
+      end += stop - at;
+      if (fits()) parts.push(chunk.subarray(at, stop));
+      at = stop;
+      if (newline !== -1) yield take(true);
+    }
+  }
+  if (end > lineStart) yield take(false);
 }

@@ -1,6 +1,6 @@
-import type { Command, Option } from 'commander';
-import { addExamples, loadCommand, report, subcommandNamed } from '../command.js';
-import { type Candidate, valuesOf } from './values.js';
+import type { Argument, Command, Option } from 'commander';
+import { openProject, type Project } from '../../project/project.js';
+import { addExamples, loadCommand, report, subcommandNamed, wordsOf } from '../command.js';
 
 interface Position {
   command: Command;
@@ -14,6 +14,11 @@ interface Position {
 
 // The shell puts a value on the command line unquoted, and ids come from files that anyone may have written.
 const PLAIN_WORD = /^[\p{L}\p{N}_.=/@+-]+$/u;
+
+interface Candidate {
+  readonly value: string;
+  readonly about?: string;
+}
 
 export function define(command: Command): void {
   command.argument('[words...]', 'the line up to the cursor; the last word may be empty').action(async (words) => {
@@ -64,4 +69,35 @@ async function candidatesAt({ command, given, pending, cwd }: Position, typed: s
 
 function optionWithValue(command: Command, flag: string): Option | undefined {
   return command.options.find(({ short, long, required }) => required && (short === flag || long === flag));
+}
+
+/** The values that an argument or option of a command may take: its fixed choices, or names from the project. */
+async function valuesOf(command: Command, slot: Argument | Option, cwd?: string): Promise<Candidate[]> {
+  if (slot.argChoices) return slot.argChoices.map((value) => ({ value }));
+  const name = slot.name();
+  if (name === 'host') return (await import('../../hosts/index.js')).HOST_NAMES.map((value) => ({ value }));
+  const list = listerFor(wordsOf(command)[1], name);
+  return list ? list(await openProject({ cwd })) : [];
+}
+
+function listerFor(group: string | undefined, name: string): ((project: Project) => Promise<Candidate[]>) | undefined {
+  if (name === 'loop') return loops;
+  if (name === 'issue' || name === 'ids') return issues;
+  if (name !== 'id' || group === 'architecture') return undefined;
+  return group === 'decisions' ? entries : issues;
+}
+
+async function issues(project: Project): Promise<Candidate[]> {
+  const { selectIssues } = await import('../../issues/index.js');
+  return (await selectIssues(project, { status: ['all'] })).map(({ id, title }) => ({ value: id, about: title }));
+}
+
+async function entries(project: Project): Promise<Candidate[]> {
+  const { listEntries } = await import('../../recall/index.js');
+  return (await listEntries(project)).map(({ id, title, rule }) => ({ value: id, about: title ?? rule }));
+}
+
+async function loops(project: Project): Promise<Candidate[]> {
+  const { selectLoops } = await import('../../loops/index.js');
+  return selectLoops(project).map(({ name }) => ({ value: name }));
 }

@@ -1,13 +1,22 @@
 import { type Command, Option } from 'commander';
 import { HOOK_AGENTS, HOOK_EVENTS, type HookAgent, runHook } from '../../agent-hooks/index.js';
-import { errorMessage, TiebreakError, UsageError } from '../../base/errors.js';
+import { errorCode, errorMessage, TiebreakError, UsageError } from '../../base/errors.js';
+import { LIMITS } from '../../base/limits.js';
+import { parseJson } from '../../formats/json.js';
+import { decodeText } from '../../formats/text.js';
+import { fs } from '../../platform/fs.js';
 import { addExamples, commonOptions } from '../command.js';
-import { printJson, warn } from '../output.js';
-import { readPayload } from './read-payload.js';
-import { writeReply } from './write-reply.js';
+import { printable, printJson, warn } from '../output.js';
 
 // Agents block the call on this code, so here wrong usage must not end with it.
 const BLOCK = 2;
+
+const DESCRIPTORS = { stdout: 1, stderr: 2 };
+
+const CHUNK_BYTES = 64 * 1024;
+const RETRY_MS = 2;
+
+const scratch = Buffer.allocUnsafe(CHUNK_BYTES);
 
 export function define(command: Command): void {
   command
@@ -37,4 +46,48 @@ export function define(command: Command): void {
 
 function asFailure(error: unknown): never {
   throw error instanceof UsageError ? new TiebreakError(errorMessage(error)) : error;
+}
+
+/** Prints a line without Node's streams, which cost a hook a tenth of its time to load. */
+function writeReply(name: keyof typeof DESCRIPTORS, text: string): void {
+  const bytes = Buffer.from(`${printable(text)}\n`);
+  let written = 0;
+  try {
+    while (written < bytes.length) written += fs.writeSync(DESCRIPTORS[name], bytes, written);
+  } catch (error) {
+    // A full pipe that does not block needs the stream after all. A closed one has no reader to tell.
+    if (errorCode(error) === 'EAGAIN') process[name].write(bytes.subarray(written));
+    else if (errorCode(error) !== 'EPIPE') throw error;
+  }
+}
+
+/** The JSON on standard input, if any. It goes around `process.stdin`, whose streams cost a hook a tenth of its time to load. */
+async function readPayload(): Promise<unknown> {
+  // At a terminal, nobody is about to type a payload.
+  if (fs.fstatSync(0).isCharacterDevice()) return undefined;
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for (let chunk = await nextChunk(); chunk.length > 0; chunk = await nextChunk()) {
+    size += chunk.length;
+    if (size > LIMITS.hookPayloadBytes) {
+      throw new TiebreakError(`standard input is over the limit of ${LIMITS.hookPayloadBytes} bytes`);
+    }
+    chunks.push(chunk);
+  }
+  const { text } = decodeText(Buffer.concat(chunks), 'standard input');
+  return text.trim() === '' ? undefined : parseJson(text, 'standard input');
+}
+
+/** Empty at the end of the input. */
+async function nextChunk(): Promise<Buffer> {
+  for (;;) {
+    try {
+      return Buffer.from(scratch.subarray(0, fs.readSync(0, scratch)));
+    } catch (error) {
+      // Windows ends a pipe with an error, and a non-blocking one has nothing until its writer catches up.
+      if (errorCode(error) === 'EOF') return Buffer.alloc(0);
+      if (errorCode(error) !== 'EAGAIN') throw new TiebreakError(`cannot read standard input: ${errorCode(error)}`);
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    }
+  }
 }

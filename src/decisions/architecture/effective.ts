@@ -1,11 +1,25 @@
-import { type Identity, identityOf } from './identity.js';
 import { statementKey } from './ids.js';
-import type { AliasRecord, ClaimRecord, Records, RelationshipRecord, Statement } from './record.js';
+import {
+  type AliasRecord,
+  type ClaimRecord,
+  type EntityRecord,
+  type Records,
+  type RelationshipRecord,
+  SAME_ENTITY,
+  type Statement,
+} from './record.js';
 import { entitiesNamed } from './references.js';
 
 export interface Effective extends Identity, Pick<Records, 'entities' | 'relationships'> {
   readonly claims: readonly ClaimRecord[];
   readonly aliases: readonly AliasRecord[];
+}
+
+interface Identity {
+  /** Sorted ids of entities that a person says are one. */
+  readonly groups: readonly (readonly string[])[];
+  /** Groups that stay unmerged, because a person also says that two of their members differ. */
+  readonly blocked: readonly { readonly members: readonly string[]; readonly rejected: ClaimRecord }[];
 }
 
 /** What holds once people's judgements are applied: one record for each statement, and nothing rejected. */
@@ -67,4 +81,26 @@ function outranks(record: Statement, rival: Statement): boolean {
 function weight({ reviewer, epistemic_state }: Statement): number {
   if (reviewer === 'human') return 2;
   return epistemic_state === 'inferred' ? 0 : 1;
+}
+
+/** Joins the entities that people's links connect. `claims` are the standing ones, rejections included. */
+function identityOf(claims: readonly ClaimRecord[], entities: readonly EntityRecord[]): Identity {
+  const links = claims.filter(({ predicate, reviewer }) => predicate === SAME_ENTITY && reviewer === 'human');
+  if (links.length === 0) return { groups: [], blocked: [] };
+  const kinds = new Map(entities.map(({ id, kind }) => [id, kind]));
+  const groupOf = new Map<string, string[]>();
+  for (const { subject, object, epistemic_state } of links) {
+    if (epistemic_state !== 'confirmed' && epistemic_state !== 'asserted') continue;
+    if (subject === object || !kinds.has(subject) || kinds.get(subject) !== kinds.get(object)) continue;
+    const [one, other] = [groupOf.get(subject) ?? [subject], groupOf.get(object) ?? [object]];
+    if (one === other) continue;
+    const joined = [...one, ...other].sort();
+    for (const id of joined) groupOf.set(id, joined);
+  }
+  const blocked = links.flatMap((rejected) => {
+    const members = groupOf.get(rejected.subject);
+    return rejected.epistemic_state === 'rejected' && members?.includes(rejected.object) ? [{ members, rejected }] : [];
+  });
+  const groups = [...new Set(groupOf.values())].filter((group) => blocked.every(({ members }) => members !== group));
+  return { groups: groups.sort((a, b) => (a.join() < b.join() ? -1 : 1)), blocked };
 }

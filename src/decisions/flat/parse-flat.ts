@@ -1,15 +1,17 @@
 import type { Diagnostic } from '../../base/diagnostics.js';
+import { isRecord } from '../../base/records.js';
 import { refuseConflictMarkers } from '../../formats/conflict-markers.js';
 import { decodeText } from '../../formats/text.js';
 import type { Entry } from '../entry.js';
 import type { EarlierFlat, Tier } from '../log.js';
 import { collectFault, type LogFile } from '../log-files.js';
-import { splitJsonItems } from './json-items.js';
-import { readLinkedItems } from './linked-items.js';
 import { type Item, parseItems } from './parse-items.js';
 import { readSimpleItem } from './simple-item.js';
 import { type ItemText, splitItems } from './split-items.js';
 import { toTier } from './to-tier.js';
+
+// Prose may match too, which only makes a group larger than it need be.
+const ANCHOR_OR_ALIAS = /(?<![\w&*])[&*][^\s,[\]{}]+/g;
 
 /** The entries of the flat file, in file order. A broken item is a fault, and hides none of the others. */
 export function parseFlat({ path, bytes }: LogFile, earlier?: EarlierFlat): Tier {
@@ -76,5 +78,66 @@ function* oneByOne(
     const data =
       dataOf?.(item) ?? readSimpleItem(text) ?? collectFault(faults, () => parseItems(text, path, line))?.[0]?.data;
     if (data !== undefined) yield { data, line };
+  }
+}
+
+/** Cuts a file that is one JSON list of maps into lists of one, for the reason that `splitItems` gives. */
+function splitJsonItems(text: string): ItemText[] | undefined {
+  if (!text.trimStart().startsWith('[') || !isListOfMaps(text)) return undefined;
+  const items: ItemText[] = [];
+  let [depth, line, isQuoted] = [0, 1, false];
+  let start = { at: 0, line };
+  for (let at = 0; at < text.length; at++) {
+    const sign = text[at];
+    if (sign === '\\') at++;
+    else if (sign === '"') isQuoted = !isQuoted;
+    else if (sign === '\n') line++;
+    else if (isQuoted) continue;
+    else if (sign === '{' && depth++ === 0) start = { at, line };
+    else if (sign === '}' && --depth === 0) items.push({ text: `[${text.slice(start.at, at + 1)}]`, line: start.line });
+  }
+  return items;
+}
+
+function isListOfMaps(text: string): boolean {
+  try {
+    const list: unknown[] = JSON.parse(text);
+    return list.every(isRecord);
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * The data of the items that share an anchor with another. Each group of them is parsed as one document, so that an
+ * alias does not cost the memory of parsing the whole file. A group that cannot be parsed is left out.
+ */
+function readLinkedItems(items: readonly ItemText[], path: string): Map<ItemText, unknown> {
+  const data = new Map<ItemText, unknown>();
+  for (const group of groupsOf(items)) {
+    const parsed = collectFault([], () => parseItems(group.map(({ text }) => text).join(''), path));
+    if (parsed?.length === group.length) for (const [at, item] of group.entries()) data.set(item, parsed[at]?.data);
+  }
+  return data;
+}
+
+function* groupsOf(items: readonly ItemText[]): Generator<ItemText[]> {
+  const marksIn = ({ text }: ItemText): string[] => text.match(ANCHOR_OR_ALIAS) ?? [];
+  const users = new Map<string, ItemText[]>();
+  for (const item of items) {
+    for (const mark of marksIn(item)) {
+      if (mark.startsWith('&') && !users.has(mark.slice(1))) users.set(mark.slice(1), []);
+      users.get(mark.slice(1))?.push(item);
+    }
+  }
+  for (const first of users.values()) {
+    const group = new Set(first);
+    for (const item of group) {
+      for (const mark of marksIn(item)) {
+        for (const other of users.get(mark.slice(1)) ?? []) group.add(other);
+        users.delete(mark.slice(1));
+      }
+    }
+    if (group.size > 1) yield [...group].sort((one, other) => one.line - other.line);
   }
 }

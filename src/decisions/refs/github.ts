@@ -1,8 +1,6 @@
 import { errorCode, TiebreakError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
 import type { Project } from '../../project/project.js';
-import { refusal } from './github-refusal.js';
-import { type GitHubServer, gitHubServer } from './github-server.js';
 import type { Repository } from './spec.js';
 
 const REDIRECTS = 3;
@@ -11,6 +9,19 @@ interface Request extends GitHubServer {
   /** How messages name the file. */
   readonly path: string;
   readonly signal: AbortSignal;
+}
+
+interface GitHubServer {
+  /** Ends in a slash. */
+  readonly base: URL;
+  readonly token?: string;
+}
+
+interface Asked {
+  readonly path: string;
+  /** Completes "GitHub has no …". */
+  readonly what: string;
+  readonly hasToken: boolean;
 }
 
 /** Resolves the git ref first and reads the file at that commit, so that the two belong together. */
@@ -89,4 +100,64 @@ function unreachable({ base, path, signal }: Request, error: unknown): TiebreakE
     ? `${base.host} did not answer within ${LIMITS.referenceFetchMs / 1000} s`
     : `cannot read from ${base.host}${code ? ` (${code})` : ''}`;
   return new TiebreakError(cause, { path, remedy: 'Check the connection, or attach a local copy of the file.' });
+}
+
+export function gitHubServer({ env, callerEnv }: Project): GitHubServer {
+  const address = env.GITHUB_API_URL?.trim();
+  // A repository can bring its own .env file, and must not choose where the user's token goes.
+  if (address && address !== callerEnv.GITHUB_API_URL?.trim()) {
+    throw new TiebreakError('GITHUB_API_URL counts only in the environment', {
+      path: '.env',
+      remedy: 'Remove it from this file, and export it if you trust that server with your token.',
+    });
+  }
+  const token = env.GITHUB_TOKEN?.trim() || undefined;
+  if (token !== undefined && /[^\x21-\x7e]/.test(token)) {
+    throw new TiebreakError('GITHUB_TOKEN holds a character that no token has', { remedy: 'Copy the token again.' });
+  }
+  return { base: parseBase(address || 'https://api.github.com'), token };
+}
+
+function parseBase(address: string): URL {
+  const url = URL.canParse(address) ? new URL(address) : undefined;
+  const isLoopback = url !== undefined && /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/.test(url.hostname);
+  const isPrivate = url?.protocol === 'https:' || (url?.protocol === 'http:' && isLoopback);
+  if (!url || !isPrivate || url.username || url.password) {
+    throw new TiebreakError('GITHUB_API_URL must be an https address without a user name or password', {
+      remedy: 'Give one like https://github.example.com/api/v3. Plain http serves this machine only.',
+    });
+  }
+  return new URL(`${url.origin}${url.pathname.replace(/\/?$/, '/')}`);
+}
+
+/** Words a failed response from its status and headers. Its body is never quoted, since a server may echo the token. */
+function refusal({ status, headers }: Response, { path, what, hasToken }: Asked): TiebreakError {
+  const failure = (cause: string, remedy: string): TiebreakError =>
+    new TiebreakError(`${cause} (HTTP ${status})`, { path, remedy });
+  const isSpent = headers.get('x-ratelimit-remaining') === '0' || headers.has('retry-after');
+  if (status === 429 || (status === 403 && isSpent)) {
+    const more = hasToken ? '' : ', or set GITHUB_TOKEN for a higher limit';
+    return failure("GitHub's rate limit is used up", `Try again ${retryTime(headers)}${more}.`);
+  }
+  if (status === 401 || status === 403) {
+    if (!hasToken) return failure('GitHub refused a request without a token', 'Set GITHUB_TOKEN.');
+    return status === 401
+      ? failure('GitHub rejected GITHUB_TOKEN', 'Renew the token, or unset it for a public repository.')
+      : failure('GITHUB_TOKEN may not read this repository', 'Give the token read access to its contents.');
+  }
+  // 409 is an empty repository, and 422 an unknown git ref.
+  if ([404, 409, 422].includes(status)) {
+    const access = hasToken
+      ? 'that GITHUB_TOKEN may read the repository'
+      : 'set GITHUB_TOKEN if the repository is private';
+    return failure(`GitHub has no ${what}`, `Check the spelling, and ${access}.`);
+  }
+  return failure('GitHub could not serve the file', 'Try again later.');
+}
+
+function retryTime(headers: Headers): string {
+  const seconds = Number(headers.get('retry-after'));
+  if (seconds > 0) return `in ${seconds} s`;
+  const reset = new Date(Number(headers.get('x-ratelimit-reset')) * 1000);
+  return reset.getTime() > 0 ? `after ${reset.toISOString().slice(0, 19)}Z` : 'in a minute';
 }

@@ -1,3 +1,4 @@
+import { timestamp } from '../../base/clock.js';
 import { requirePerson, runningStep } from '../../project/person.js';
 import type { Project } from '../../project/project.js';
 import { addEntry, type Draft } from '../add-entry.js';
@@ -5,9 +6,9 @@ import type { Actor, Entry } from '../entry.js';
 import { findTarget } from '../find-entry.js';
 import { readLog } from '../read-log.js';
 import { attachRefs } from '../refs/attach-refs.js';
+import { statusOf } from '../status.js';
 import { afterAdding, type Effects } from './after-change.js';
 import { plainFields } from './fields.js';
-import { warnIfIdle } from './idle-exception.js';
 import { checkedInput, checkOf, type NewEntry } from './new-entry.js';
 
 /** Adds a rule, decision, exception or coupling to the log, as one new fragment. */
@@ -45,4 +46,23 @@ async function linksFor(
 function draftOf(input: NewEntry): Draft {
   const { id, type, paths } = input;
   return { ...plainFields(input), id, type, ...(type === 'rule' ? { check: checkOf(input) } : { paths }) };
+}
+
+/** Someone who adds an exception expects their commit to pass, so they are told at once when it will not. */
+async function warnIfIdle(project: Project, entry: Entry): Promise<void> {
+  if (entry.type !== 'exception') return;
+  const { id, issue, paths, expires, rule_ref: ruleRef } = entry;
+  const warn = (cause: string, flags: string): void =>
+    project.warn({
+      message: `${cause}, so it covers nothing`,
+      remedy: `Use \`tiebreak decisions amend ${id}\` with ${flags}.`,
+    });
+  if (!issue && !paths) warn('this exception names no issue and no paths', '--issue or --paths');
+  if (expires && expires.slice(0, 10) < timestamp(project.clock).slice(0, 10)) {
+    warn(`this exception expired on ${expires}`, '--expires');
+  }
+  const log = await readLog(project);
+  const lifted = log.entries.find((other) => other.id === ruleRef);
+  const status = lifted && statusOf(log, lifted);
+  if (status && status !== 'active') warn(`this exception is to ${ruleRef}, and ${ruleRef} is ${status}`, '--rule-ref');
 }

@@ -1,14 +1,13 @@
 import { LIMITS } from '../../base/limits.js';
+import { isRecord } from '../../base/records.js';
 import type { Project } from '../../project/project.js';
 import type { Loop } from '../loop.js';
 import type { LoopFile } from './find-loop.js';
 import { type Findings, findingsIn } from './findings.js';
-import { withFlowExpanded } from './flow.js';
 import { withFragments } from './fragments.js';
 import { fragmentsOf, inherited } from './inherit.js';
 import { normalise } from './normalise.js';
-import { type Fields, mapAt } from './places.js';
-import { setAside } from './set-aside.js';
+import { type Fields, type Keys, mapAt, merged, own, placeOf, put, without } from './places.js';
 import { fitted } from './shape.js';
 
 export interface Expanded {
@@ -18,6 +17,14 @@ export interface Expanded {
   readonly data: Fields;
   readonly findings: Findings;
 }
+
+// Without one of these, sound states would look unreachable, and sound references unknown.
+const LOOP_RESTS_ON =
+  /^(?:|schema_version|name|initial|states|context|parameters|required_inputs|input_key|visibility|circuit|on_max_steps)$/;
+const OTHER_STATES_REST_ON = /^(?:|next|route|on_.*|capture|terminal|loop)$/;
+
+const ENTRY = /^([^?]+?)\s*(?:\?\s*([^?:]+?)\s*:\s*([^?:]+))?$/;
+const OWN_ROUTES = ['next', 'route', 'terminal', 'on_yes', 'on_success'];
 
 /** Applies `from`, `flow`, `import` and `fragment`, in that order, and checks the result against the schema. */
 export function expand(project: Project, file: LoopFile): Expanded {
@@ -71,4 +78,62 @@ function isTooLong(data: Fields, findings: Findings): boolean {
     return true;
   }
   return false;
+}
+
+// Lets the checks go on past a value of the wrong shape, so that one `validate` shows a file's other faults too.
+/** Removes the faulty keys from `data`, and names the states that lost one. Undefined when the rest cannot be judged. */
+function setAside(data: Fields, faults: readonly Keys[]): Set<string> | undefined {
+  const incomplete = new Set<string>();
+  for (const keys of faults) {
+    const [top = '', state, key = ''] = keys.map(String);
+    if (top === 'states' && state !== undefined) {
+      if (OTHER_STATES_REST_ON.test(key)) return undefined;
+      delete mapAt(mapAt(data, 'states'), state)[key];
+      incomplete.add(state);
+    } else if (LOOP_RESTS_ON.test(top)) return undefined;
+    else delete data[top];
+  }
+  return incomplete;
+}
+
+/** Turns `flow` and `state_defs` into states. Each leads to the one after it, and the last is terminal. */
+function withFlowExpanded(data: Fields, outer: Findings): Fields {
+  const findings = outer.about(data);
+  const result = without(data, 'flow', 'state_defs');
+  const { flow } = data;
+  if (!Array.isArray(flow)) {
+    if (data.state_defs) findings.warn(['state_defs'], 'the key "state_defs" is ignored without "flow".');
+    return result;
+  }
+  const entries = flow.map((entry) => ENTRY.exec(String(entry).trim())?.slice(1) ?? []);
+  const definitions = mapAt(data, 'state_defs');
+  const states = merged(mapAt(data, 'states'), definitions);
+  const listed = new Set<string>();
+  for (const [index, [name, yes, no]] of entries.entries()) {
+    if (name === undefined || name === '__proto__') {
+      findings.error(['flow', index], `"${flow[index]}" is not a step of a flow. Write NAME or NAME?YES:NO.`);
+      continue;
+    }
+    if (listed.has(name)) findings.error(['flow', index], `"${name}" is in the flow twice. Rename one.`);
+    listed.add(name);
+    const body = own(states, name) ?? {};
+    if (!isRecord(body)) continue;
+    const definition = mapAt(definitions, name);
+    // The flow replaces the order that a parent's states had, but not a route in `state_defs`.
+    const state = merged(without(body, ...OWN_ROUTES), definition);
+    const place = placeOf(flow, index);
+    const following = entries[index + 1]?.[0];
+    if (yes !== undefined) {
+      put(state, 'on_yes', yes, place);
+      put(state, 'on_no', no, place);
+    } else if (!OWN_ROUTES.some((key) => definition[key] != null)) {
+      const branches = definition.on_no != null || definition.on_failure != null;
+      if (following === undefined) put(state, 'terminal', true, place);
+      else put(state, branches ? 'on_yes' : 'next', following, place);
+    }
+    put(states, name, state, placeOf(states, name) ?? place);
+  }
+  put(result, 'states', states, placeOf(data, 'flow'));
+  if (result.initial == null) put(result, 'initial', entries[0]?.[0], placeOf(flow, 0));
+  return result;
 }

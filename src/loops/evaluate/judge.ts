@@ -1,10 +1,9 @@
+import { stripVTControlCharacters } from 'node:util';
 import { judgeReplyFormat } from '../../formats/generated/judge-reply.js';
 import type { Format } from '../../formats/schema.js';
-import type { HostFailure } from '../../hosts/index.js';
-import { NO_ISSUE, projectRedactor } from '../../hosts/index.js';
+import { type HostFailure, NO_ISSUE, projectRedactor } from '../../hosts/index.js';
 import { interpolate } from '../template/interpolate.js';
 import type { EvaluationInput, EvaluationResult, Spec } from './evaluation.js';
-import { isQuoted } from './evidence.js';
 
 /** A reply in any schema. Further keys are the loop author's own. */
 export interface Judgement {
@@ -30,6 +29,8 @@ const NO_MODEL: HostFailure = {
   kind: 'misconfigured',
   message: 'llm_structured needs a model, and the host has none. Choose one with --host or workflow.host.',
 };
+
+const SHORTEST_PART = 4;
 
 export async function judge(spec: Spec<'llm_structured'>, input: EvaluationInput): Promise<EvaluationResult> {
   const { host, project, signal, exitCode } = input;
@@ -77,4 +78,34 @@ function abridged(output: string): string {
   const left = output.length - HEAD_CHARACTERS - TAIL_CHARACTERS;
   if (left <= 0) return output;
   return `${output.slice(0, HEAD_CHARACTERS)}\n[${left} characters left out]\n${output.slice(-TAIL_CHARACTERS)}`;
+}
+
+/** True when each passage of the evidence stands in the text. Spacing, colours and quotation marks do not count. */
+export function isQuoted(evidence: unknown, text: string): boolean {
+  const passages = [evidence].flat().map((passage) => (typeof passage === 'string' ? plain(passage) : ''));
+  const whole = plain(text);
+  return passages.length > 0 && passages.every((passage) => standsIn(passage, whole));
+}
+
+function standsIn(passage: string, whole: string): boolean {
+  if (passage === whole) return passage !== '';
+  // A lone letter or sign is found in almost any text.
+  if (passage.length > 1 && whole.includes(passage)) return true;
+  // A quote may skip a stretch, if what it keeps is in order.
+  const parts = passage.split(/ ?(?:\[\.\.\.\]|\.\.\.) ?/).filter(Boolean);
+  let from = 0;
+  for (const part of parts) {
+    const at = whole.indexOf(part, from);
+    if (at < 0 || part.length < SHORTEST_PART) return false;
+    from = at + part.length;
+  }
+  return parts.length > 0;
+}
+
+function plain(text: string): string {
+  return stripVTControlCharacters(text)
+    .normalize('NFKC')
+    .replace(/["'`‘’“”]/g, '')
+    .replace(/\s+/g, ' ')
+    .trim();
 }

@@ -2,8 +2,8 @@
 import { timestamp } from '../../base/clock.js';
 import { errorMessage } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
-import type { LiveRun } from '../../engine/index.js';
-import { endLeftovers, projectRedactor } from '../../hosts/index.js';
+import type { Journal, LiveRun } from '../../engine/index.js';
+import { endLeftovers, projectRedactor, type Redactor } from '../../hosts/index.js';
 import { processRecordsIn } from '../../platform/process-record.js';
 import { type ProcessSeries, startSeries } from '../../platform/process-series.js';
 import type { Project } from '../../project/project.js';
@@ -16,7 +16,6 @@ import { changeContext, type Fold, type Summary, timeSpent } from './fold.js';
 import type { SubLoops } from './preflight.js';
 import { begin, type Progress, type Start } from './progress.js';
 import type { LoopEvent, LoopResult } from './run-types.js';
-import { redactedJournal, withoutSecrets } from './secrets.js';
 import { Interruption, type Session } from './session.js';
 import { fileName } from './stores.js';
 
@@ -120,4 +119,15 @@ function openShell(project: Project, loop: Loop): ProcessSeries {
     recordIn: processRecordsIn(project.git, project.state),
     mostCharacters: LIMITS.actionOutputCharacters,
   });
+}
+
+/** A copy of plain JSON without the environment's secrets. */
+function withoutSecrets<T>(value: T, { content }: Redactor): T {
+  const text = JSON.stringify(value);
+  if (content(text) === text) return value;
+  return JSON.parse(text, (_key, item: unknown) => (typeof item === 'string' ? content(item) : item));
+}
+
+function redactedJournal(journal: Journal, redactor: Redactor): Journal {
+  return { past: journal.past, append: (record) => journal.append(withoutSecrets(record, redactor)) };
 }

@@ -1,14 +1,15 @@
 // One visit to a state: act, capture, evaluate, route.
 import { TiebreakError } from '../../base/errors.js';
 import { type HostFailure, isFatal } from '../../hosts/index.js';
-import type { Loop } from '../loop.js';
+import type { Project } from '../../project/project.js';
+import type { Loop, LoopState } from '../loop.js';
+import { interpolateValue } from '../template/interpolate.js';
+import type { Scope } from '../template/scope.js';
 import { askPerson, runPrompt, runShell, runStep } from './act.js';
 import { judge } from './judge.js';
 import { type Finished, type Move, type Progress, remember, type Start, type Work } from './progress.js';
-import { waitOutRateLimit } from './rate-limit.js';
 import { exhausted, failureStreak, halt, type Junction, moveTo, route, stateNamed } from './route.js';
 import type { Capture } from './run-types.js';
-import { scopeOf } from './scope-of.js';
 import { Interruption, type Outcome, type Session, type Turn } from './session.js';
 import { type OutputSignal, signalIn } from './signals.js';
 import { runSubLoop } from './sub-loop.js';
@@ -23,6 +24,8 @@ interface Arrival {
   elapsed(): number;
   runChild(loop: Loop, start: Start, wantsOutput: boolean): Promise<Finished>;
 }
+
+const LADDER_SECONDS = [300, 900, 1800, 3600];
 
 /** A fault of the loop's own, such as a reference with no value, ends it with an error. */
 export async function visitState(arrival: Arrival): Promise<{ work: Work; move: Move }> {
@@ -110,4 +113,48 @@ function afterSignal(junction: () => Junction, signal: OutputSignal | undefined)
   // Every prompt starts a new session, so repeating the state is all that `spawn` needs.
   if (at.loop.on_handoff === 'spawn') return moveTo(at, '$current');
   throw new Interruption({ status: 'handoff', terminated_by: 'handoff', reason }, at.loop.on_handoff === 'pause');
+}
+
+/** What the references of a state can read. */
+function scopeOf(project: Project, loop: Loop, state: LoopState, progress: Progress, elapsedMs: number): Scope {
+  const scope: Scope = {
+    context: progress.context,
+    captured: { ...progress.inherited, ...progress.captured },
+    prev: progress.prev,
+    result: progress.result,
+    state: { name: progress.state, iteration: progress.iteration + 1 },
+    loop: { name: loop.name, started_at: progress.started_at, elapsed_ms: elapsedMs, elapsed: spoken(elapsedMs) },
+    env: project.env,
+  };
+  return state.params ? { ...scope, param: interpolateValue(state.params, scope) } : scope;
+}
+
+function spoken(milliseconds: number): string {
+  if (milliseconds < 1000) return `${milliseconds}ms`;
+  const seconds = Math.floor(milliseconds / 1000);
+  return seconds < 60 ? `${seconds}s` : `${Math.floor(seconds / 60)}m ${seconds % 60}s`;
+}
+
+/** Waits and repeats the state: first doubling pauses, then the ladder, until the longest total wait is used up. */
+function waitOutRateLimit(at: Junction, failure: HostFailure, now: Date): Move {
+  const { state, progress, elapsedMs } = at;
+  const { waits, waited_ms } = progress.rateLimit ?? { waits: 0, waited_ms: 0 };
+  const shortWaits = state.max_rate_limit_retries ?? 3;
+  const ladder = state.rate_limit_long_wait_ladder ?? LADDER_SECONDS;
+  const seconds =
+    waits < shortWaits
+      ? (state.rate_limit_backoff_base_seconds ?? 30) * 2 ** waits
+      : ladder[Math.min(waits - shortWaits, ladder.length - 1)];
+  // At least a second on the ladder, so that one of zeros also uses up the total.
+  const pause = Math.max((seconds ?? 0) * 1000, failure.retryAfterMs ?? 0, waits < shortWaits ? 0 : 1000);
+  if (seconds === undefined || waited_ms + pause > (state.rate_limit_max_wait_seconds ?? 21_600) * 1000) {
+    const target = state.on_rate_limit_exhausted ?? state.on.error ?? state.route?._error;
+    return target === undefined ? halt(at, exhausted('rate_limit', failure.message)) : moveTo(at, target);
+  }
+  if (progress.timeout_ms !== undefined && elapsedMs + pause >= progress.timeout_ms) {
+    const reason = `a rate limit would outlast the timeout of ${progress.timeout_ms / 1000} s`;
+    return halt(at, { status: 'timed_out', terminated_by: 'timeout', reason });
+  }
+  const wakeAt = new Date(now.getTime() + pause).toISOString();
+  return { to: progress.state, rateLimit: { waits: waits + 1, waited_ms: waited_ms + pause }, wakeAt };
 }

@@ -1,4 +1,3 @@
-import type { Log } from '../../decisions/index.js';
 import {
   activeEntries,
   conflictFlaws,
@@ -7,20 +6,22 @@ import {
   type EntryType,
   hasExpired,
   isProvisional,
+  type Log,
   readLog,
   resolveEvidence,
   STATUSES,
   type Status,
   statusOf,
 } from '../../decisions/index.js';
+import { kindOf } from '../../formats/file-kinds.js';
 import { idKey, listIssueFiles } from '../../issues/index.js';
 import type { Project } from '../../project/project.js';
 import { type Brief, briefOf } from '../brief.js';
-import type { History } from '../history/history.js';
+import { isSweep } from '../history/co-change.js';
+import { dateOf, type History, lastChange } from '../history/history.js';
 import { readHistory } from '../history/read-history.js';
-import { type Staleness, stalenessOf } from '../history/staleness.js';
+import { filesOf, type Staleness, stalenessOf } from '../history/staleness.js';
 import { type Conflict, conflictsAmong } from './conflicts.js';
-import { type Hotspot, ungovernedHotspots } from './hotspots.js';
 import { daysDue, deciderOf, type OutcomeRow, tallyOutcomes } from './outcomes.js';
 import { type Reversal, reversalFinder } from './reverted.js';
 
@@ -45,6 +46,15 @@ export interface Health {
 }
 
 const CHANGED_NAMED = 10;
+
+interface Hotspot {
+  readonly path: string;
+  readonly commits: number;
+  readonly last_changed: string;
+}
+
+const FEWEST_COMMITS = 3;
+const TOP_SHARE = 0.25;
 
 /** What in the log needs a person's attention. It changes nothing. */
 export async function decisionHealth(project: Project): Promise<Health> {
@@ -139,5 +149,19 @@ async function unresolvedEvidence(
     const lost = (current.get(entry) ?? entry.evidence ?? []).filter(({ state }) => state === 'unresolved');
     const paths = [...new Set(lost.flatMap(({ path }) => path ?? []))];
     return lost.length > 0 ? { ...briefOf(log, entry), paths } : [];
+  });
+}
+
+/** The most often changed quarter of the source files, less those that any of `active` governs. The busiest first. */
+function ungovernedHotspots(active: readonly Entry[], history: History): Hotspot[] {
+  const files = [...history.tracked]
+    .filter((path) => kindOf(path) === 'code')
+    .map((path) => ({ path, commits: history.changes.get(path)?.filter((at) => !isSweep(history, at)).length ?? 0 }))
+    .sort((one, other) => other.commits - one.commits || (one.path < other.path ? -1 : 1));
+  const fewest = Math.max(FEWEST_COMMITS, files[Math.ceil(files.length * TOP_SHARE) - 1]?.commits ?? 0);
+  const governed = new Set(active.flatMap((entry) => (entry.type === 'exception' ? [] : filesOf(entry, history))));
+  return files.flatMap(({ path, commits }) => {
+    const last = lastChange(history, path);
+    return last && commits >= fewest && !governed.has(path) ? { path, commits, last_changed: dateOf(last) } : [];
   });
 }

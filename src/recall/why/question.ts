@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import { UsageError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
-import type { Entry } from '../../decisions/index.js';
-import { pathInProject, readLog } from '../../decisions/index.js';
+import { type Entry, type Log, pathInProject, readLog } from '../../decisions/index.js';
+import { pathMatcher } from '../../formats/glob.js';
 import { openProject, type Project } from '../../project/project.js';
-import { anchoredBy } from '../search/anchors.js';
+import { claimsOf, naming } from '../governing.js';
 import { findAnswers, isGround, type Shelf } from '../search/find.js';
 import { referenceReader } from '../search/references.js';
 import { textIndexOf } from '../search/text-index.js';
@@ -108,4 +108,19 @@ function summaryOf(grounded: boolean, hits: readonly Pick<FoundEntry, 'answers' 
   if (hits.some(({ answers }) => answers))
     return 'The log does not know: only a proposal speaks of this, and it is no ruling.';
   return 'The log does not know.';
+}
+
+/** The entries, of any status, that cover one of these files or folders, lie inside it, or name it in their text. */
+function anchoredBy({ entries }: Pick<Log, 'entries'>, targets: readonly string[]): Entry[] {
+  const paths = targets.filter((target) => target !== '');
+  if (paths.length === 0) return [];
+  const isInside = pathMatcher(paths);
+  // A bare folder name such as `test` is an ordinary word too.
+  const names = paths.filter((path) => /[./]/.test(path));
+  const covering = new Set(naming(entries, paths).map(({ entry }) => entry));
+  return entries.filter((entry) => {
+    if (covering.has(entry) || claimsOf(entry).some(({ pattern }) => isInside(pattern))) return true;
+    const text = [entry.rule, entry.title, entry.rationale, entry.context].join('\n');
+    return names.some((name) => text.includes(name));
+  });
 }

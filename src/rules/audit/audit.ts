@@ -1,17 +1,16 @@
 import { TiebreakError, UsageError } from '../../base/errors.js';
 import { somePaths } from '../../base/wording.js';
-import type { Log } from '../../decisions/index.js';
-import { reachIn, soundLog } from '../../decisions/index.js';
+import { type Log, reachIn, soundLog } from '../../decisions/index.js';
+import { tryGit } from '../../platform/git.js';
 import type { Project } from '../../project/project.js';
 import { logStateOf } from '../log-state.js';
-import { workingTree } from '../snapshot.js';
+import { revisionTree, type Snapshot, stagedTree, unknownRevision, workingTree } from '../snapshot.js';
 import { revisionBaseline } from '../verify/baselines.js';
 import { type Audit, auditChanges } from './audit-changes.js';
 import { activeExceptions, bindingEntries, commandsOf } from './binding.js';
-import { type Comparison, range, uncommitted } from './comparison.js';
 import { currentIssue } from './current-issue.js';
 import { exceptedPlans } from './excepted-plans.js';
-import { differingOnDisk, folderOf } from './git-diff.js';
+import { commitOf, differingOnDisk, folderOf, type Side, topOf } from './git-diff.js';
 import type { Pending } from './hints.js';
 import { readChanges } from './read-changes.js';
 import type { Finding, RuleRow } from './report.js';
@@ -45,6 +44,19 @@ export interface AuditReport {
 }
 
 type Subject = Omit<Audit, 'now' | 'archetype'> & { readonly judged: string };
+
+/** The two ends of a diff. Before the first commit it has no older one. */
+interface Comparison {
+  readonly label: string;
+  /** The revision whose command checks may run. */
+  readonly base: string | undefined;
+  /** Where the diff starts: the base, or the commit at which a branch left it. */
+  readonly start: string | undefined;
+  /** The commit that is being merged in. */
+  readonly merged?: string;
+  readonly side: Side;
+  readonly snapshot: Snapshot;
+}
 
 /** Judges a change by the rules and couplings. It reads the config from what it judges, not from `project.config`. */
 export async function audit(project: Project, input: AuditInput = {}): Promise<AuditReport> {
@@ -131,4 +143,33 @@ async function pendingLog(project: Project, until: Pending['until']): Promise<Pe
     project.warn(error.diagnostic);
     return undefined;
   }
+}
+
+async function uncommitted(project: Project, staged: boolean): Promise<Comparison> {
+  const [head, merged] = await Promise.all([commitOf(project, 'HEAD'), commitOf(project, 'MERGE_HEAD')]);
+  const older = { base: head, start: head, merged };
+  return staged
+    ? { ...older, label: 'the staged changes', side: 'index', snapshot: stagedTree(project) }
+    : { ...older, label: 'the working tree', side: 'working tree', snapshot: workingTree(project) };
+}
+
+/** `REV`, `REV..TIP` or `REV...TIP`: what the tip has done since it left the revision, as a pull request shows it. */
+async function range(project: Project, given: string): Promise<Comparison> {
+  const [from = '', to] = given.split(/\.{2,3}(.*)/s);
+  const tip = to || 'HEAD';
+  const [base, commit] = [await knownCommit(project, from), await knownCommit(project, tip)];
+  const { exitCode, stdout } = await tryGit(['merge-base', base, commit], { cwd: topOf(project) });
+  if (exitCode !== 0) {
+    throw new TiebreakError(`${from} and ${tip} have no commit in common`, {
+      remedy: 'In a shallow clone, run `git fetch --unshallow`.',
+    });
+  }
+  const start = stdout.toString().trim();
+  return { label: `${from}...${tip}`, base, start, side: { commit }, snapshot: revisionTree(project, commit) };
+}
+
+async function knownCommit(project: Project, revision: string): Promise<string> {
+  const commit = await commitOf(project, revision);
+  if (commit) return commit;
+  throw unknownRevision(revision);
 }

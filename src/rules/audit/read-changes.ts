@@ -1,9 +1,24 @@
+import { join } from 'node:path';
+import { TiebreakError } from '../../base/errors.js';
 import { collectFault, coupledPaths } from '../../decisions/index.js';
+import { fs } from '../../platform/fs.js';
+import { tryGit } from '../../platform/git.js';
 import type { Project } from '../../project/project.js';
-import { addedLines } from './added-lines.js';
 import { type Changes, type FileText, pathsOf } from './changes.js';
 import { type Lines, linesOfBlobs, linesOnDisk } from './file-lines.js';
 import { type DiffRow, diffRows, type Side, topOf } from './git-diff.js';
+import { withScratchFolder } from './scratch-folder.js';
+
+interface Versions {
+  readonly before: readonly string[];
+  readonly after: readonly string[];
+}
+
+const DIFF = [
+  ...['diff', '--no-index', '--no-renames', '--no-color', '--no-ext-diff', '--no-textconv', '--text', '--no-prefix'],
+  ...['--unified=0', '--inter-hunk-context=0', '--diff-algorithm=myers', '-O/dev/null', 'old', 'new'],
+];
+const OUTSIDE_ANY_REPOSITORY = { GIT_DIFF_OPTS: undefined, GIT_DIR: '/dev/null', GIT_WORK_TREE: undefined };
 
 /**
  * What `side` changes since `base`, which is undefined before the first commit. While a merge is being concluded,
@@ -75,4 +90,36 @@ function addedToBoth(one: Text | undefined, other: Text): Text {
   if (typeof one !== 'object' || typeof other !== 'object') return other;
   const alsoAdded = new Set(other.added);
   return { lines: one.lines, added: one.added.filter((index) => alsoAdded.has(index)) };
+}
+
+/**
+ * For each pair, the indexes of the lines that `after` adds. Git compares files in which a number stands for each
+ * line, so that no encoding, attribute or file name has a say, and no content can pass for a header.
+ */
+export async function addedLines(pairs: readonly Versions[]): Promise<number[][]> {
+  const added = pairs.map(({ before, after }) => (before.length === 0 ? [...after.keys()] : []));
+  if (pairs.every(({ before }) => before.length === 0)) return added;
+  const patch = await withScratchFolder(async (cwd) => {
+    for (const side of ['old', 'new']) fs.mkdirSync(join(cwd, side));
+    for (const [index, { before, after }] of pairs.entries()) {
+      if (before.length === 0) continue;
+      const numbers = new Map<string, number>();
+      fs.writeFileSync(join(cwd, 'old', String(index)), numbered(before, numbers));
+      fs.writeFileSync(join(cwd, 'new', String(index)), numbered(after, numbers));
+    }
+    const { exitCode, stdout, stderr } = await tryGit(DIFF, { cwd, env: OUTSIDE_ANY_REPOSITORY });
+    if (exitCode > (stdout.length > 0 ? 1 : 0)) throw new TiebreakError(`git diff failed: ${stderr.trim()}`);
+    return stdout.toString();
+  });
+  let current: number[] | undefined;
+  for (const [, file, start, count = '1'] of patch.matchAll(/^(?:\+\+\+ new\/(\d+)|@@ \S+ \+(\d+)(?:,(\d+))?)/gm)) {
+    if (file !== undefined) current = added[Number(file)];
+    else for (let offset = 0; offset < Number(count); offset++) current?.push(Number(start) - 1 + offset);
+  }
+  return added;
+}
+
+function numbered(lines: readonly string[], numbers: Map<string, number>): string {
+  for (const line of lines) if (!numbers.has(line)) numbers.set(line, numbers.size);
+  return lines.map((line) => `${numbers.get(line)}\n`).join('');
 }

@@ -1,7 +1,5 @@
 import { type Entry, statementOf } from '../../decisions/index.js';
-import { mayBecomeRule, occasionOf } from './candidates.js';
-import { type Neighbour, neighbourSearch } from './neighbours.js';
-import { type Profile, profilesOf, spellings } from './terms.js';
+import { type Profile, profilesOf, similarity, spellings } from './terms.js';
 
 /** Decisions that say much the same. */
 export interface Cluster {
@@ -25,6 +23,25 @@ interface Group {
 const MOST_MEMBERS = 8;
 /** The likeness that counts without a third decision, or a second shared term, to back it. */
 const CLOSE = 0.3;
+
+const ONE_OFF =
+  /^[\s*_`"']*(?:option\s+(?:[a-z]|\d+)(?![a-z\d])|no-go\b|captured:|(?:close|cancel|defer) (?:as|the issue)\b)/i;
+const ISSUE = String.raw`\b(?:BUG|FEAT|ENH|EPIC)-\d`;
+// It opens with an issue, as in "Defer FEAT-12", or lists issues, or speaks of its own.
+const ABOUT_AN_ISSUE = new RegExp(
+  `^(?:\\S+ ){0,2}${ISSUE}|${ISSUE}.{0,40}${ISSUE}|\\bthis (?:issue|epic|child)\\b`,
+  'i',
+);
+
+interface Neighbour {
+  readonly profile: Profile;
+  readonly score: number;
+}
+
+const ALIKE = 0.15;
+// These two bound the comparisons for one entry, whatever the size of the log.
+const TERMS_TRIED = 4;
+const TRIED_PER_TERM = 8;
 
 /** The clusters among active entries, strongest first. No decision is in two. */
 export function findClusters(active: readonly Entry[]): Cluster[] {
@@ -86,4 +103,38 @@ function gather(lead: Profile, neighbours: readonly Neighbour[]): Group | undefi
 /** Two entries can share one word by chance. */
 function isPair({ terms }: Profile, { profile, score }: Neighbour): boolean {
   return score >= CLOSE && terms.filter((term) => profile.terms.includes(term)).length > 1;
+}
+
+/** A decision that could stand as a rule: it held up, and is more than a pick or a verdict on one issue. */
+function mayBecomeRule(entry: Entry): boolean {
+  const statement = statementOf(entry);
+  const failed = entry.outcome?.result === 'reversed' || entry.outcome?.result === 'did_not_work';
+  return statement !== '' && !failed && !ONE_OFF.test(statement) && !ABOUT_AN_ISSUE.test(statement);
+}
+
+/** Decisions of one issue are one occasion, however alike they read. */
+function occasionOf({ id, issue, source_issue_id }: Entry): string {
+  return (issue || source_issue_id)?.toUpperCase().replace(/-0+(?=\d)/, '-') ?? `entry ${id}`;
+}
+
+/** Indexes `among` by terms, and gives a search for those that are like a profile, closest first. */
+export function neighbourSearch(among: readonly Profile[]): (profile: Profile) => Neighbour[] {
+  const holders = new Map<string, Profile[]>();
+  for (const profile of among) {
+    for (const term of profile.terms) {
+      const list = holders.get(term);
+      if (list) list.push(profile);
+      else holders.set(term, [profile]);
+    }
+  }
+  return (profile) => {
+    const lists = profile.terms.map((term) => holders.get(term) ?? []);
+    const withOthers = lists.filter((list) => list.length > (list[0] === profile ? 1 : 0));
+    const tried = new Set(withOthers.slice(0, TERMS_TRIED).flatMap((list) => list.slice(0, TRIED_PER_TERM)));
+    tried.delete(profile);
+    return [...tried]
+      .map((other) => ({ profile: other, score: similarity(profile, other) }))
+      .filter(({ score }) => score >= ALIKE)
+      .sort((one, other) => other.score - one.score);
+  };
 }

@@ -1,9 +1,19 @@
-import type { Fault } from '../../decisions/index.js';
-import { type LogFile, type LogFiles, logPaths, parseLog } from '../../decisions/index.js';
+import {
+  type Fault,
+  inFragmentOrder,
+  type Log,
+  type LogFile,
+  type LogFiles,
+  logPaths,
+  mergeCopies,
+  parseFragments,
+  parseLog,
+  type StoredEntry,
+} from '../../decisions/index.js';
 import type { Project } from '../../project/project.js';
 import { type LogState, logStateOf, sideCache } from '../log-state.js';
 import { workingTree } from '../snapshot.js';
-import { editedLog } from './edited-log.js';
+import { editedFlat } from './edited-flat.js';
 import { unreadParts } from './unread.js';
 import { verifyLog } from './verify-log.js';
 
@@ -86,4 +96,27 @@ function logFilesWith(project: Project, files: LogFiles, file: LogFile): LogFile
   if (file.path === paths.flat) return { ...others, flat: file };
   if (!file.path.startsWith(`${paths.fragments}/`)) return files;
   return { ...others, fragments: [...files.fragments.filter(({ path }) => path !== file.path), file] };
+}
+
+/**
+ * What `parseLog` would give once one file of a sound log is replaced, from parsing only the entries that differ.
+ * An agent's edit is never in the cache. Undefined means that the whole log must be parsed.
+ */
+export async function editedLog(
+  before: { files: LogFiles; log: Log },
+  file: LogFile,
+  tier: StoredEntry['tier'],
+): Promise<Log | undefined> {
+  if (before.log.faults.length > 0) return undefined;
+  const flat = before.log.stored.filter((stored) => stored.tier === 'flat');
+  const fragments = before.log.stored.filter((stored) => stored.tier === 'fragment' && stored.path !== file.path);
+  const old = before.files.flat?.bytes;
+  const edited = tier === 'flat' ? old && (await editedFlat(old, flat, file)) : parseFragments([file]);
+  if (!edited) return undefined;
+  const stored =
+    tier === 'flat'
+      ? edited.stored.concat(fragments)
+      : flat.concat(fragments.concat(edited.stored).sort(inFragmentOrder));
+  const { entries, conflicts } = mergeCopies(stored);
+  return { entries, stored, faults: [...edited.faults, ...conflicts] };
 }

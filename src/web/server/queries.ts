@@ -1,14 +1,32 @@
 // The routes that read. Each loads its operation on first use, so that the first view waits for no other.
 import { basename } from 'node:path';
 import { BUILD } from '../../base/build.js';
+import { UsageError } from '../../base/errors.js';
 import { ENTRY_TYPES, STATUSES } from '../../decisions/index.js';
 import { browseEntries, entryDetail, listInbox } from '../../inbox/index.js';
-import type { Queries } from '../api.js';
+import type { Choices, GraphQueries, Queries } from '../api.js';
 import { ENFORCEMENT, OUTCOME } from './actions.js';
-import { GRAPH_QUERIES } from './architecture.js';
 import type { Routes } from './route.js';
 
 const BY_ID = { fields: { id: 'text' }, required: ['id'] } as const;
+
+const CHOICES = { select: 'texts', scenario: 'text' } as const;
+
+const GRAPH_QUERIES: Routes<GraphQueries> = {
+  '/api/graph': {
+    fields: CHOICES,
+    run: async (project, input) => (await import('../../graph/index.js')).architectureGraph(project, selected(input)),
+  },
+  '/api/what-if': {
+    fields: { ...CHOICES, compare: 'text' },
+    run: async (project, input) => (await import('../../graph/index.js')).whatIf(project, selected(input)),
+  },
+  '/api/entity': {
+    fields: { ...CHOICES, entity: 'text' },
+    required: ['entity'],
+    run: async (project, input) => (await import('../../graph/index.js')).inspectEntity(project, selected(input)),
+  },
+};
 
 export const QUERIES: Routes<Queries> = {
   ...GRAPH_QUERIES,
@@ -67,3 +85,13 @@ export const QUERIES: Routes<Queries> = {
     run: async (project) => (await import('../../recall/index.js')).decisionHealth(project),
   },
 };
+
+// The routes that compile the architecture graph.
+function selected<Input extends Choices>({ select = [], ...rest }: Input) {
+  const pairs = select.map((choice): [string, string] => {
+    const [, decision, option] = /^([^=]+)=(.+)$/s.exec(choice) ?? [];
+    if (decision && option) return [decision, option];
+    throw new UsageError(`"${choice}" is not a selection`, { remedy: 'Write it as DECISION=OPTION.' });
+  });
+  return { ...rest, selections: Object.fromEntries(pairs) };
+}

@@ -1,15 +1,17 @@
 import { errorMessage } from '../../base/errors.js';
 import { drive, type Effect } from '../../engine/index.js';
-import type { IssueSummary } from '../../issues/index.js';
-import { holdingFile } from '../../issues/index.js';
-import { readWork } from '../../workspace/index.js';
-import { issueMachine } from '../machine.js';
+import type { AgentHost } from '../../hosts/index.js';
+import { holdingFile, type IssueSummary, loadBacklog } from '../../issues/index.js';
+import { isProven, readWork } from '../../workspace/index.js';
+import { issueMachine, passesGate } from '../machine.js';
 import { checkConfidence } from '../steps/confidence-check/check-confidence.js';
 import { decideIssue } from '../steps/decide/decide.js';
 import type { QuestionReport } from '../steps/decide/report.js';
+import { implementIssue } from '../steps/implement/implement.js';
+import { landIssue } from '../steps/land/land-issue.js';
 import { refineIssue } from '../steps/refine/refine.js';
 import { wireIssue } from '../steps/refine/wire/wire.js';
-import { buildEffects } from './build-effects.js';
+import { verifyWork } from '../steps/verify/verify-work.js';
 import type { RunContext } from './context.js';
 import { readGate } from './gate.js';
 import { endingOf, type IssueOutcome } from './progress.js';
@@ -94,5 +96,30 @@ function guarded({ meter, signal, setbacks, onProgress }: RunContext, effect: Is
       }
       return event;
     }
+  };
+}
+
+/** The effects of the states past the gate. */
+function buildEffects(run: RunContext, agent: AgentHost): Record<string, Effect<typeof issueMachine>> {
+  const { project } = run;
+  const recallOf = (id: string) => async (): Promise<string | undefined> => {
+    const gate = await readGate(project, await loadBacklog(project), id);
+    return passesGate(gate) ? undefined : gate.reason;
+  };
+  const counted: AgentHost = {
+    ...agent,
+    edit(request) {
+      run.onAttempt(request.issueId);
+      return agent.edit(request);
+    },
+  };
+  return {
+    async implement({ id }) {
+      if (isProven(project, id)) return { type: 'IMPLEMENTED' };
+      const onActivity = (activity: string): void => run.onProgress({ type: 'activity', id, activity });
+      return implementIssue(run, id, { agent: counted, isClear: recallOf(id), onActivity });
+    },
+    verify: ({ id }) => verifyWork(run, id),
+    land: ({ id }) => landIssue(run, id, { mode: run.land, isClear: recallOf(id) }),
   };
 }

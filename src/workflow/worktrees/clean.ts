@@ -1,21 +1,23 @@
+import { basename, join } from 'node:path';
 import { TiebreakError } from '../../base/errors.js';
 import { runStore } from '../../engine/index.js';
 import { endLeftovers } from '../../hosts/index.js';
+import { listNames } from '../../platform/files.js';
 import { tryLock } from '../../platform/lock.js';
 import type { Project } from '../../project/project.js';
-import type { Work } from '../../workspace/index.js';
 import {
   closeWork,
   finishLandings,
   holdsWork,
   refreshSetUp,
+  repositoryOf,
   snapshotWork,
   unlandedFiles,
+  type Work,
   worktreeGit,
 } from '../../workspace/index.js';
 import { BACKLOG_RUN } from '../run/run-name.js';
 import { type KeptWork, listWorktrees, surveyWork, type WorkState } from './list.js';
-import { liveRunners } from './runner.js';
 
 interface CleanInput {
   /** Also removes the worktrees of open issues. Their changes stay on their branches. */
@@ -93,4 +95,16 @@ async function committed(project: Project, found: Work): Promise<Work> {
   const work = refreshSetUp(project, found, worktreeGit(project, found));
   await snapshotWork(project, work);
   return work;
+}
+
+/** The processes of the live runs in all checkouts of the repository, which share their worktrees and branches. */
+function liveRunners(project: Project): { own?: number; elsewhere?: number } {
+  const { commonDir, gitDir } = repositoryOf(project);
+  const linked = join(commonDir, 'worktrees');
+  const runnerIn = (folder: string): number | undefined => {
+    const state = { ...project.state, own: join(folder, basename(project.state.own)) };
+    return runStore({ ...project, state }, BACKLOG_RUN).runner()?.pid;
+  };
+  const others = [commonDir, ...listNames(linked).map((name) => join(linked, name))].filter((one) => one !== gitDir);
+  return { own: runnerIn(gitDir), elsewhere: others.map(runnerIn).find(Boolean) };
 }

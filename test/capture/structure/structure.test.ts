@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import { applyReading } from '../../../src/capture/structure/apply-reading.js';
-import { structureCandidates } from '../../../src/capture/structure/structure.js';
+import { applyReading, structureCandidates } from '../../../src/capture/structure/structure.js';
 import { selectHost } from '../../../src/hosts/select-host.js';
 import { gated } from '../../support/candidates.js';
 import { sandbox } from '../../support/sandbox.js';

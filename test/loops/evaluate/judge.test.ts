@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { selectHost } from '../../../src/hosts/select-host.js';
 import { evaluate } from '../../../src/loops/evaluate/evaluate.js';
-import { isQuoted } from '../../../src/loops/evaluate/evidence.js';
+import { isQuoted } from '../../../src/loops/evaluate/judge.js';
 import { sandbox } from '../../support/sandbox.js';
 import { httpReply, scriptedModel } from '../../support/scripted-model.js';
 

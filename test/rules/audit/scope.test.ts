@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { commaList } from '../../../src/cli/command.js';
 import { exceptionCommand } from '../../../src/decisions/exceptions.js';
 import { coupledPaths, pathsUnder } from '../../../src/decisions/scope.js';
-import { addedLines } from '../../../src/rules/audit/added-lines.js';
+import { addedLines } from '../../../src/rules/audit/read-changes.js';
 
 test.each([
   ['cli/**/*.py', 'cli/a.py', 'lib/cli/a.py'],

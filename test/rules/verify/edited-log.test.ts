@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseLog } from '../../../src/decisions/parse-log.js';
-import { editedLog } from '../../../src/rules/verify/edited-log.js';
+import { editedLog } from '../../../src/rules/verify/verify-edit.js';
 import { FLAT, fragment } from './fixture.js';
 
 const file = (path, text) => ({ path, bytes: Buffer.from(text) });

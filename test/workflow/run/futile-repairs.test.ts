@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { troubleIn } from '../../../src/workflow/steps/verify/trouble.js';
+import { troubleIn } from '../../../src/workflow/steps/verify/base-failure.js';
 import { job, jobs, night, RULE, RULE_PATH } from '../../overnight/night.js';
 
 const BUSY = 'echo "export {};" >> src/more.js';

@@ -1,14 +1,17 @@
 import { join, sep } from 'node:path';
 import { TiebreakError } from '../../../base/errors.js';
-import { instantOf } from '../../../decisions/index.js';
+import { sha256 } from '../../../base/hash.js';
+import { LIMITS } from '../../../base/limits.js';
+import { instantOf, type Ref, snapshotOf } from '../../../decisions/index.js';
 import { outlineOf } from '../../../formats/markdown.js';
-import { filesUnder, textOf } from '../files.js';
+import { decodeText } from '../../../formats/text.js';
+import { fs } from '../../../platform/fs.js';
+import { bytesOf, filesUnder, textOf } from '../files.js';
 import { emptyReading, type ForeignLog, type ForeignRecord, orSkip, type Reading, type Skipped } from '../record.js';
 import { citeSection, otherSections, sectionTexts } from '../sections.js';
-import { optionalText, requiredText, textList, timeOf } from '../values.js';
+import { optionalText, requiredText, textList, timeOf, type Values } from '../values.js';
 import { blocksOf, checkIntegrity, type HistoryBlock, markdownOf } from './blocks.js';
 import { metadataOf } from './metadata.js';
-import { referencesOf } from './references.js';
 
 const ID = /DEC-\d{8}-\d{6}(?:-\d{2,})?/g;
 const SECTIONS = ['Decision', 'Rationale', 'Consequences', 'Agent action'];
@@ -101,4 +104,31 @@ function withoutBackdating(reading: Reading): Reading {
     return !newer;
   });
   return { ...reading, records };
+}
+
+/** Checks a record's reference files, and gives a snapshot of each. The YAML forms have no hashes for them. */
+function referencesOf(log: ForeignLog, values: Values, isYaml: boolean): { ref: Ref; text: string }[] {
+  const hashes = new Map(
+    textList(values, 'ref_hashes').map((item) => {
+      const split = item.lastIndexOf('=');
+      return [item.slice(0, split), item.slice(split + 1).toLowerCase()];
+    }),
+  );
+  return textList(values, 'refs').map((path) => {
+    const fault = (cause: string): TiebreakError => new TiebreakError(`the reference ${path} ${cause}`);
+    if (!/^ref\/[^\\\p{Cc}]+\.md$/iu.test(path) || path.split('/').includes('..')) {
+      throw fault('is not a Markdown file under ref/');
+    }
+    const file = join(log.folder, path);
+    if (!fs.existsSync(file)) throw fault('is missing');
+    const bytes = bytesOf(log, file, { within: join(log.folder, 'ref'), maxBytes: LIMITS.referenceBytes });
+    const source = log.name(file);
+    const text = decodeText(bytes, source).text.replaceAll('\r\n', '\n');
+    const stated = hashes.get(path);
+    if (stated === undefined && !isYaml) throw fault('has no hash');
+    // A checkout may have converted its line ends, either way.
+    const forms = [bytes, text, text.replaceAll('\n', '\r\n')];
+    if (stated !== undefined && !forms.some((form) => sha256(form) === stated)) throw fault('does not match its hash');
+    return { ref: { ...snapshotOf({ path, text }), source }, text };
+  });
 }

@@ -1,11 +1,14 @@
+import { questionDeltas } from '../../../capture/index.js';
 import { readSoundLog } from '../../../decisions/index.js';
 import { hostLabel } from '../../../hosts/index.js';
 import type { Issue } from '../../../issues/index.js';
 import type { StepContext } from '../context.js';
 import { keptScorecard, readKept, scoredHash } from './kept-scores.js';
 import { actorName } from './rationale.js';
-import { scoreQuestion } from './scoring/score-question.js';
+import { builtinScores } from './scoring/builtin/builtin-scores.js';
+import { modelScores } from './scoring/model-scores.js';
 import type { Scorecard } from './scoring/scorecard.js';
+import type { Subject } from './scoring/subject.js';
 import type { Topic } from './topics.js';
 import { subjectOf, withFreshVetoes } from './vetoed.js';
 
@@ -37,4 +40,22 @@ export async function scorecardFor(
 function wasMarkedDown(kept: Scorecard, fresh: Scorecard): boolean {
   const isLifted = kept.options.some(({ vetoes }, at) => vetoes.length > 0 && fresh.options[at]?.vetoes.length === 0);
   return kept.by.host === 'builtin' && isLifted;
+}
+
+/** Scores every option of a question, and gives its vetoes and its delta. It throws `HostFailedError` when a model gives no usable reply. */
+export async function scoreQuestion(context: StepContext, subject: Subject): Promise<Scorecard> {
+  const { host, project, signal } = context;
+  const model = host.kind === 'model' ? host : undefined;
+  const card = await (model ? modelScores(context, model, subject) : builtinScores(project, subject));
+  const { issue, question, log } = subject;
+  const deltas = await questionDeltas(project, question, {
+    issueId: issue.id,
+    entries: log.entries,
+    host: model,
+    signal,
+  });
+  const options = card.options.map((option) =>
+    deltas.has(option.label) ? { ...option, delta: deltas.get(option.label) } : option,
+  );
+  return { ...card, options };
 }

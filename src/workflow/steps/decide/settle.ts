@@ -1,15 +1,24 @@
-import { readSoundLog } from '../../../decisions/index.js';
-import type { Issue } from '../../../issues/index.js';
+import { type Log, readSoundLog } from '../../../decisions/index.js';
+import {
+  editIssue,
+  type Issue,
+  type Option,
+  type Question,
+  setDecisionNeeded,
+  withText,
+} from '../../../issues/index.js';
 import type { StepContext } from '../context.js';
 import type { Reply } from './choice.js';
 import type { Answer } from './draft.js';
-import { hold } from './hold.js';
+import { type Kept, keptScorecard, readKept, scoredHash, updateKept } from './kept-scores.js';
 import { recordPersonAnswer } from './person-answer.js';
-import { preferredAnswer } from './preference.js';
-import { type Plan, type Recorded, record } from './record.js';
+import { actorName } from './rationale.js';
+import { type Context, type Plan, type Recorded, record, topicNow } from './record.js';
 import { answeredReport, decidedReport, type QuestionReport, waitingReport } from './report.js';
 import { scorecardFor } from './scores.js';
 import type { Scorecard } from './scoring/scorecard.js';
+import { statedPreference } from './scoring/stated-preference.js';
+import { vetoesOf } from './scoring/vetoes.js';
 import type { Topic } from './topics.js';
 import { type Decider, NO_OPTIONS, scoredReport, whyOnlyAPerson } from './verdict.js';
 
@@ -31,6 +40,12 @@ interface Weighed {
   readonly card?: Scorecard;
   /** What the host would answer, if it may. */
   readonly answer?: Answer;
+}
+
+interface Preferred {
+  readonly answer?: Answer;
+  /** Why a preference that is there cannot be followed. */
+  readonly objection?: string;
 }
 
 /** Takes one unanswered question as far as it can go. */
@@ -86,4 +101,46 @@ async function weighProse({ project }: StepContext, issue: Issue, topic: Topic, 
   if (onlyAPerson) return { waiting: waitingReport(question, state === 'reopened' ? onlyAPerson : NO_OPTIONS) };
   const { answer, objection } = preferredAnswer(issue, question, await readSoundLog(project), project.clock.now());
   return { waiting: waitingReport(question, [NO_OPTIONS, objection ?? []].flat().join(' ')), answer };
+}
+
+/** The answer that an issue without options gives in its own prose. The log may veto it like any option. */
+function preferredAnswer(issue: Issue, question: Question, log: Log, now: Date): Preferred {
+  const preference = statedPreference(issue.text);
+  if (!preference) return {};
+  const { choice, quote, line } = preference;
+  const place = { start: line, end: line + 1, calloutLine: line + 1, calloutIndent: '' };
+  const option: Option = { label: 'A', title: choice, text: quote, form: 'plain', ...place };
+  const vetoes = vetoesOf({ issue, question, log }, option, now);
+  if (vetoes.length > 0) return { objection: `What it prefers, "${choice}", is vetoed: ${vetoes.join('; ')}.` };
+  const reason = `The issue lists no options, and states a preference: "${quote}"`;
+  return { answer: { choice, reason, by: { kind: 'host', host: 'builtin' } } };
+}
+
+/** Leaves a scored question waiting: its scores are kept, and an issue that came without the flag gets it. */
+async function hold(context: Context, issue: Issue, question: Question, card: Scorecard): Promise<Recorded> {
+  const { project, dryRun } = context;
+  if (dryRun) {
+    return {
+      issue: withText(issue, setDecisionNeeded(issue.text, true)),
+      topic: await topicNow(project, issue, question),
+    };
+  }
+  const held = await editIssue(project, issue.id, async (current) => {
+    if ((await topicNow(project, current, question)).state === 'answered') return current.text;
+    updateKept(project, current, newScores(readKept(project, issue.id), issue, question, card));
+    return issue.decisionNeeded ? current.text : setDecisionNeeded(current.text, true);
+  });
+  return { issue: held, topic: await topicNow(project, held, question) };
+}
+
+/** Scores that were only read back stay as they are on disk, though their vetoes may have changed. */
+function newScores(kept: Kept, issue: Issue, question: Question, card: Scorecard): Kept {
+  const issue_hash = scoredHash(issue);
+  const added = { [question.hash]: { issue_hash, ...card } };
+  const earlier = keptScorecard(kept, question);
+  if (earlier?.issueHash !== issue_hash) return added;
+  const gist = ({ by, options }: Scorecard): string =>
+    JSON.stringify([actorName(by), options.map(({ scores }) => scores)]);
+  const isOutranked = card.by.host === 'builtin' && earlier.card.by.host !== 'builtin';
+  return isOutranked || gist(earlier.card) === gist(card) ? {} : added;
 }

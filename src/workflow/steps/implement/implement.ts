@@ -1,6 +1,15 @@
 import { TiebreakError } from '../../../base/errors.js';
 import { type AgentHost, type HostResult, isFatal } from '../../../hosts/index.js';
-import { contentHash, readIssue } from '../../../issues/index.js';
+import {
+  addSessionLog,
+  adoptScores,
+  contentHash,
+  editIssue,
+  readIssue,
+  setDecisionNeeded,
+  withText,
+} from '../../../issues/index.js';
+import { fs } from '../../../platform/fs.js';
 import type { Project } from '../../../project/project.js';
 import {
   copyPathFor,
@@ -18,11 +27,13 @@ import {
   writeIssueCopy,
 } from '../../../workspace/index.js';
 import type { IssueEvent } from '../../machine-types.js';
+import { raiseFlag } from '../../raise-flag.js';
 import { HostFailedError, type StepContext } from '../context.js';
+import { clipped } from '../decide/flag-question.js';
 import { restoreWatchedFlag, watchingFlags } from './flag-watch.js';
 import { commandsOf, promptFor } from './prompt.js';
-import { raiseQuestions } from './raise-questions.js';
-import { questionPath } from './read-questions.js';
+import { questionPath, readQuestions } from './read-questions.js';
+import { holdsQuestion, writeQuestion } from './write-question.js';
 
 const FLAG_SET = 'decision_needed is set.';
 
@@ -117,4 +128,25 @@ async function keepPatch(project: Project, work: Work): Promise<void> {
     if (!(error instanceof TiebreakError)) throw error;
     project.warn(error.diagnostic);
   }
+}
+
+/**
+ * Moves the questions that an agent has left into the checkout's issue, and sets the flag. Gives the reason for
+ * waiting, if it wrote any. `asked` is saved first, so that no host ever answers in a person's place.
+ */
+async function raiseQuestions(project: Project, work: Work): Promise<string | undefined> {
+  const issue = await readIssue(project, work.id);
+  const found = await readQuestions(project, work, issue);
+  // While `asked` stands, no agent has run since: a kill has left behind what the issue may already hold.
+  const questions = found.filter((question) => !(work.asked && holdsQuestion(issue.text, question)));
+  if (questions.length > 0) {
+    saveWork(project, { ...work, asked: true });
+    await editIssue(project, work.id, (current) => {
+      const text = addSessionLog(questions.reduce(writeQuestion, adoptScores(current)), 'implement', project.clock);
+      return raiseFlag(withText(current, setDecisionNeeded(text, true)));
+    });
+  }
+  fs.rmSync(questionPath(work), { recursive: true, force: true });
+  const [first] = questions;
+  return first && `The agent asks: ${clipped(first.question)}`;
 }

@@ -1,7 +1,7 @@
 import { TiebreakError } from '../../../base/errors.js';
+import { somePaths } from '../../../base/wording.js';
 import { contentHash, type Issue, isActive, readIssue, readIssueText } from '../../../issues/index.js';
 import { isFolder } from '../../../platform/files.js';
-import type { LandMode } from '../../../workspace/index.js';
 import {
   checkoutGit,
   compose,
@@ -9,23 +9,31 @@ import {
   inTurn,
   isOutstanding,
   type Landing,
+  type LandMode,
+  mergeTarget,
+  movedOn,
   Obstruction,
   openPullRequest,
   openWork,
+  provenSnapshot,
   readLanding,
   readWork,
+  recoverWorktree,
   resumeMerges,
+  type Snapshot,
   saveLanding,
   saveWork,
+  snapshotWork,
   tidyUp,
   tipOf,
+  undoHalfMerge,
   type Work,
   whereItIs,
 } from '../../../workspace/index.js';
 import type { IssueEvent } from '../../machine-types.js';
 import type { StepContext } from '../context.js';
+import { checkSnapshot } from '../verify/check-work.js';
 import { captureForCommit } from './captured.js';
-import { proveOn } from './prove.js';
 
 type LandEvent = Extract<IssueEvent, { type: 'LANDED' | 'OBSTRUCTED' | 'REJECTED' | 'RECALLED' }>;
 
@@ -36,6 +44,9 @@ interface LandOptions {
 }
 
 const ATTEMPTS = 5;
+
+type Rejected = Extract<IssueEvent, { type: 'REJECTED' }>;
+type ProvenWork = Work & { readonly proven: string };
 
 /** Turns an issue's proven work into one commit, and merges it, keeps it on its branch, or opens a pull request. */
 export async function landIssue(step: StepContext, id: string, options: LandOptions): Promise<LandEvent> {
@@ -116,4 +127,40 @@ function whyOutdated(issue: Issue, { issueHash }: Work): string | undefined {
   if (!isActive(issue)) return `Its status is ${issue.status}.`;
   const isReworded = issueHash !== undefined && issueHash !== contentHash(issue.text);
   return isReworded ? 'It has changed since the agent read it.' : undefined;
+}
+
+/** The work on top of the target's `tip`, checked again unless it is exactly what was proven. */
+async function proveOn(step: StepContext, work: Work, tip: string): Promise<ProvenWork | Rejected> {
+  const { project } = step;
+  await recoverWorktree(project, work);
+  await undoHalfMerge(project, work);
+  const snapshot = (await provenSnapshot(project, work)) ?? (await snapshotWork(project, work));
+  const { commit, tree } = snapshot;
+  if (tip === work.base)
+    return tree === work.proven ? { ...work, proven: tree } : checkAgain(step, work, snapshot, false);
+  const merged = await mergeTarget(project, work, commit, tip);
+  if (merged.conflicts.length === 0) return checkAgain(step, merged.work, merged, true);
+  const reason = `It conflicts with ${work.target} in ${somePaths(merged.conflicts)}.`;
+  return { type: 'REJECTED', tree: merged.tree, reason };
+}
+
+async function checkAgain(
+  step: StepContext,
+  work: Work,
+  snapshot: Snapshot,
+  hasMoved: boolean,
+): Promise<ProvenWork | Rejected> {
+  const verdict = await checkSnapshot(step, work, snapshot);
+  if (verdict.ok) {
+    const proven = { ...work, proven: verdict.tree };
+    saveWork(step.project, proven);
+    return proven;
+  }
+  const { tree, reason, feedback } = verdict;
+  saveWork(step.project, {
+    ...work,
+    proven: undefined,
+    feedback: hasMoved ? `${movedOn(work)}\n\n${feedback}` : feedback,
+  });
+  return { type: 'REJECTED', tree, reason: hasMoved ? `with ${work.target} merged in, ${reason}` : reason };
 }

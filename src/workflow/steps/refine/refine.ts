@@ -1,12 +1,19 @@
 import { shortHash } from '../../../base/hash.js';
+import type { RefineReply } from '../../../formats/generated/refine-reply.js';
 import { hostLabel } from '../../../hosts/index.js';
-import type { Issue } from '../../../issues/index.js';
 import {
   addSessionLog,
+  appendToSection,
   bulletsOf,
+  coverage,
+  findQuestions,
+  type Issue,
   listUnder,
   openQuestions,
   paragraphs,
+  quoted,
+  quotedAndChecked,
+  type Repository,
   researchIssue,
   scoreState,
   setFields,
@@ -15,13 +22,12 @@ import {
   writeGeneratedBlock,
 } from '../../../issues/index.js';
 import { generatedLines } from '../../generated-lines.js';
-import { raiseFlag } from '../../raise-flag.js';
+import { hasRecordedAnswer, raiseFlag } from '../../raise-flag.js';
 import { addedLines, thinkThenEdit } from '../../step-edit.js';
 import { carryStamp, isStamped, stamp, stampedWords } from '../../step-stamp.js';
 import { requestRescoring } from '../confidence-check/rescoring.js';
 import type { StepContext } from '../context.js';
 import { askToRefine, checkedFindings } from './ask-model.js';
-import { depositOptions } from './deposit-options.js';
 import { codeFindings, decisionFindings } from './findings.js';
 
 export interface RefineOptions {
@@ -48,6 +54,15 @@ const SECTION = 'Codebase Research Findings';
 /** The further requests that a model has answered for this text. */
 const REQUESTS = 'refined_for';
 const OPTIONS = 'options';
+
+const LABELS = 'ABCDEF';
+
+interface Deposit {
+  readonly reply: RefineReply;
+  readonly repository: Repository;
+  /** The flag is set and no open options explain it. Only then may an issue that has been decided get a new question. */
+  readonly wanted: boolean;
+}
 
 /** Adds what the repository and the log show to an issue, and flags it while it has open options. */
 export async function refineIssue(
@@ -117,4 +132,27 @@ async function refine(context: StepContext, issue: Issue, options: RefineOptions
 function keepStamps(before: Issue, text: string): string {
   const { state, by } = scoreState(before);
   return carryStamp(before, state === 'current' && by ? stampScores(text, by) : text, 'wired');
+}
+
+/** Adds a model's options as ordinary text, for people to edit and for decide to answer. */
+function depositOptions(text: string, { reply, repository, wanted }: Deposit): string {
+  const options = reply.options
+    .filter(({ title }, index, all) => title.trim() && all.findIndex((other) => other.title === title) === index)
+    .slice(0, LABELS.length);
+  const existing = findQuestions(text);
+  if (options.length < 2 || existing.some(({ answered }) => !answered)) return text;
+  const isKnown = (title: string): boolean =>
+    existing.some((question) => question.options.some((option) => coverage(title, option.text) >= 0.8));
+  if (hasRecordedAnswer(text) && (!wanted || options.every(({ title }) => isKnown(title)))) return text;
+
+  const written = options.map(({ title, description }, index) => {
+    const name = quoted(title.replace(/^\W*option \w\b\W*(?=\S)/i, '')).replace(/[.:]$/, '');
+    return [`**Option ${LABELS[index]}**: ${name}. ${quotedAndChecked(repository, description)}`.trimEnd()];
+  });
+  const question = quoted(reply.question) || 'Which approach should be taken?';
+  const lines = paragraphs(['### Choice to Make'], [`Question: ${question}`], ...written);
+  const deposited = appendToSection(text, 'Proposed Solution', lines);
+  // Whatever the model wrote, the result must read back as this one question, unanswered.
+  const [added, ...others] = openQuestions(deposited);
+  return added?.options.length === options.length && others.length === 0 ? deposited : text;
 }

@@ -3,11 +3,9 @@ import { posix } from 'node:path';
 import { TiebreakError } from '../../../base/errors.js';
 import { projectRedactor } from '../../../hosts/index.js';
 import type { Project } from '../../../project/project.js';
-import type { ExactTree } from '../../../workspace/index.js';
-import { checkoutGit, tipOf } from '../../../workspace/index.js';
+import { checkoutGit, type ExactTree, tipOf } from '../../../workspace/index.js';
 import type { Candidate, Objection } from './candidate.js';
 import { type CommandFailure, type ProjectCommand, runCommand } from './commands.js';
-import { troubleIn } from './trouble.js';
 
 type Failures = ReadonlyMap<string, CommandFailure | undefined>;
 
@@ -21,6 +19,16 @@ const SUBJECTS = {
 
 /** By base commit and commands. A run has one project. */
 const known = new WeakMap<Project, Map<string, Failures>>();
+
+const TROUBLE = /fail|error|not ok|not found|cannot|assert|expect|receiv|actual|exception|panic|[✗✘✕✖×●]|^\s*E\s/i;
+/** What differs between two runs that fail alike: times, addresses, line numbers, and how much else passed. */
+const NOISE = [
+  /\d+(\.\d+)?\s?(m?s|sec(ond)?s?|%)(?!\w)/g,
+  /\b0x[\da-f]+/gi,
+  /:\d+|\(\d+(,\d+)?\)|\bline \d+/g,
+  /\d+ (passed|passing|skipped|total|tests?|files?|source files?|lines left out)\b/g,
+  /(?<=^\s*(not )?ok )\d+/g,
+];
 
 /** Says of each failure whether the base has it too. One that no repair is likely to mend is thrown. */
 export async function comparedWithBase(
@@ -101,4 +109,13 @@ function isToBeMended({ issue, rows, lists }: Candidate, { command, output }: Co
 function ending({ output }: CommandFailure): string {
   const lines = output.slice(-LAST_LINES).map((line) => line.trim().slice(0, LINE_CHARACTERS));
   return lines.length === 0 ? '' : `; its last lines: ${lines.join(' | ')}`;
+}
+
+/** The lines of a failed command's output that say what is wrong, in a form in which two runs can be compared. */
+export function troubleIn(output: readonly string[]): string {
+  const telling = output.filter((line) => TROUBLE.test(line) && !/^\s*(ok\b|[✓✔√]|PASS\b)/.test(line));
+  return (telling.length > 0 ? telling : output)
+    .map((line) => NOISE.reduce((text, noise) => text.replace(noise, ''), line).replace(/=+|\s+/g, ' '))
+    .sort()
+    .join('\n');
 }

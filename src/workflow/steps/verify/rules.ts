@@ -1,24 +1,27 @@
 // `verify` and `audit`, by the base commit's log.
 import { formatDiagnostic } from '../../../base/diagnostics.js';
 import { TiebreakError } from '../../../base/errors.js';
-import type { Fault, Log } from '../../../decisions/index.js';
-import { reachIn, soundLog } from '../../../decisions/index.js';
+import { type Fault, type Log, reachIn, soundLog } from '../../../decisions/index.js';
 import { projectRedactor } from '../../../hosts/index.js';
 import {
+  activeExceptions,
   auditChanges,
   changesOf,
   commandsOf,
+  coversThis,
   explanationOf,
   type Finding,
   folderOf,
   type LogState,
   logStateOf,
+  notAmong,
   readChanges,
+  revisionTree,
   verifyLog,
   workingTree,
 } from '../../../rules/index.js';
+import { checkoutGit, tipOf } from '../../../workspace/index.js';
 import { bullets, type Candidate, type Objection } from './candidate.js';
-import { awaitingCommit } from './uncommitted-exception.js';
 
 export interface Logs {
   readonly base: LogState;
@@ -108,4 +111,24 @@ function placed({ path, line, detail }: Finding): string {
 
 function summaryOf(finding: Finding): string {
   return `${placed(finding)} (${finding.kind} ${finding.entry}: ${finding.rule})`;
+}
+
+/** A finding that a person has allowed, and only has yet to commit that, with the hint that says how. */
+async function awaitingCommit(
+  { project, work, config }: Candidate,
+  pending: Log,
+  findings: readonly Finding[],
+): Promise<{ finding: Finding; hint: string } | undefined> {
+  const covered = activeExceptions(pending).flatMap((exception) =>
+    findings.flatMap((finding) =>
+      finding.hints
+        .filter((hint) => hint.startsWith(coversThis(exception)))
+        .map((hint) => ({ exception, finding, hint })),
+    ),
+  );
+  if (covered.length === 0) return undefined;
+  // One that was committed while the agent worked comes in with the next repair.
+  const tip = (await tipOf(checkoutGit(project), work.target)) ?? work.base;
+  const committed = activeExceptions((await logStateOf(project, revisionTree(project, tip), config)).log);
+  return covered.find(({ exception }) => notAmong([exception], committed).length > 0);
 }

@@ -6,13 +6,15 @@ import {
   statementOf,
   whyIdle,
 } from '../../../../decisions/index.js';
+import { BrokenPattern, matchesIn } from '../../../../formats/pattern.js';
 import { oneLine } from '../../../../formats/text.js';
-import type { Option } from '../../../../issues/index.js';
-import { namesIn, shortened } from '../../../../issues/index.js';
+import { namesIn, type Option, shortened } from '../../../../issues/index.js';
+import { affirmedBy, codeOf } from './affirmed.js';
 import { rejectedAs } from './decision-wording.js';
-import { findForbidden } from './forbidden-pattern.js';
 import { breaksWording } from './rule-wording.js';
 import type { Subject } from './subject.js';
+
+type Outcome = { readonly found: string | undefined } | { readonly fault: string };
 
 /**
  * Why no host may choose an option: one line for each required rule that it breaks and each decision that rejected it.
@@ -67,4 +69,18 @@ function covers(exception: Entry, { issue }: Subject, option: Option, now: Date)
 
 function pathsOf({ text }: Option): readonly string[] {
   return namesIn(text.split('\n')).paths;
+}
+
+/** Looks for a rule's `check.forbid` in an option's code, and in what its prose says it does. */
+function findForbidden(pattern: string, option: Option): Outcome {
+  const clauses = affirmedBy(option);
+  // A pattern written for code may be anchored to the start of a line.
+  const spans = clauses.flatMap((clause) => clause.split('`').filter((_, index) => index % 2 === 1));
+  const texts = [...codeOf(option.text), ...spans, ...clauses.map((clause) => clause.replaceAll('`', ''))];
+  try {
+    return { found: matchesIn(pattern, 'im', texts)[0]?.found };
+  } catch (error) {
+    if (error instanceof BrokenPattern) return { fault: error.message };
+    throw error;
+  }
 }

@@ -1,5 +1,4 @@
-import type { Option } from '../../../../../issues/index.js';
-import { openRepository } from '../../../../../issues/index.js';
+import { type Option, openRepository, type Question } from '../../../../../issues/index.js';
 import type { Project } from '../../../../../project/project.js';
 import { type Criterion, type Scorecard, type ScoredOption, totalOf } from '../scorecard.js';
 import type { Subject } from '../subject.js';
@@ -7,15 +6,18 @@ import { vetoesOf } from '../vetoes.js';
 import { assessmentSignals } from './assessments.js';
 import { codeSignals } from './code-signals.js';
 import { logSignals } from './log-signals.js';
-import { planSignals } from './plan.js';
 import { recommendationSignals } from './recommendation.js';
-import { remarksOn } from './remarks.js';
-import type { Signal } from './signal.js';
+import { mentionsIn, type Remark, remarksOn } from './remarks.js';
+import { quoted, type Signal } from './signal.js';
 
 /** The score of a criterion on which there is no evidence. */
 const UNKNOWN = 1;
 /** Without a firm signal, a lead counts only when this many points of lesser evidence agree. */
 const LEAD_WITHOUT_FIRM_SIGNAL = 4;
+
+const PLAN =
+  /\b(?:steps|wiring|acceptance|files to|tests|integration map|scope|design|api|documentation|configuration|impact|dependent files)\b/i;
+const CONDITION = /\b(?:if|unless|whether|either|only|depending|decide|choose|pick|vs|not|no)\b/i;
 
 /** Scores without a model. Every point above or below `UNKNOWN` comes from a signal, and is cited. */
 export async function builtinScores(project: Project, subject: Subject): Promise<Scorecard> {
@@ -91,4 +93,22 @@ function verdictOn(
     return { abstained: false, reason: 'Several lesser pieces of evidence agree (builtin heuristic, no model).' };
   }
   return abstain('no recommendation, rule or precedent sets one option apart, and the other evidence is thin');
+}
+
+/** An issue whose steps and criteria are written for one option, and never for another, leans on that option. */
+function planSignals(question: Question, remarks: readonly Remark[]): Signal[] {
+  const planned = remarks
+    .filter(({ within, heading }) => !within && PLAN.test(heading))
+    .flatMap(({ text }) =>
+      mentionsIn(text, question)
+        .filter(({ start, end }) => end - start > 3)
+        .map(({ label, start }) => ({ label, text, start })),
+    );
+  const [first] = planned;
+  if (!first || planned.some(({ label }) => label !== first.label)) return [];
+  const plain = planned.filter(({ text, start }) => !CONDITION.test(text.slice(Math.max(0, start - 30), start + 20)));
+  const [example] = plain;
+  if (!example || plain.length <= planned.length / 2) return [];
+  const evidence = `The issue's plan is written for it alone: ${quoted(example.text)}`;
+  return [{ label: first.label, points: { consistency: plain.length > 1 ? 2 : 1 }, firm: plain.length > 1, evidence }];
 }
