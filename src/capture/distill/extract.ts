@@ -86,7 +86,7 @@ export async function extractFromCompleted(project: Project, input: ExtractInput
 }
 
 async function finishedIssues(project: Project, { issue: id, since }: ExtractInput): Promise<IssueSummary[]> {
-  if (since !== undefined) checkDate('--since', since);
+  if (since !== undefined) checkDate('since', since);
   const named = id === undefined ? undefined : await readIssue(project, id);
   if (named && named.status !== 'done') {
     throw new TiebreakError(`${named.id} is ${named.status}, and rules come only from issues that are done`);

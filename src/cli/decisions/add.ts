@@ -1,46 +1,44 @@
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import { UsageError } from '../../base/errors.js';
-import type { NewEntry } from '../../decisions/index.js';
-import { addToLog, ENTRY_TYPES, NEEDED } from '../../decisions/index.js';
+import { field, optional } from '../../base/input.js';
+import { ADD_INPUT, addToLog, NEEDED, type NewEntry } from '../../decisions/index.js';
 import { runningStep } from '../../project/person.js';
 import type { Project } from '../../project/project.js';
-import { addExamples, commonOptions, projectOf, report } from '../command.js';
+import { commonOptions, projectOf, report } from '../command.js';
+import { defineCommand } from '../define-command.js';
 import { EXIT } from '../exit-codes.js';
 import { isInteractive, note } from '../output.js';
 import { noteEffects } from './change-command.js';
-import { addFieldOptions } from './entry-options.js';
 
-export function define(command: Command): void {
-  command
-    .description('Add a rule, decision, exception or coupling. On a terminal, it asks for what is missing.')
-    .addOption(new Option('--type <type>', 'the kind of entry').choices(ENTRY_TYPES))
-    .option('--id <id>', 'an id of your own (default: a UUID)')
-    .addOption(new Option('--entry-id <id>', 'the same as --id').conflicts('id'));
-  addFieldOptions(command)
-    .addHelpText('after', `\n${NEEDS}`)
-    .action(async ({ entryId, ...flags }: Partial<NewEntry> & { entryId?: string }) => {
-      const project = await projectOf(command);
-      const input = await completed(command, project, { ...flags, id: flags.id ?? entryId });
-      if (!input) {
-        note('Nothing was added.');
-        process.exitCode = EXIT.failed;
-        return;
-      }
-      const entry = await addToLog(project, input);
-      report(command, entry, ({ type, id }) => `Added ${type} entry: ${id}`);
-      noteEffects(entry);
-    });
-  addExamples(
-    command,
+export const { define } = defineCommand({
+  description: 'Add a rule, decision, exception or coupling. On a terminal, it asks for what is missing.',
+  input: {
+    ...ADD_INPUT,
+    type: optional(ADD_INPUT.type),
+    category: optional(ADD_INPUT.category),
+    entryId: field.text('the same as --id', { takes: 'id', conflicts: 'id' }),
+  },
+  notes: `Every entry needs --type and --category. A rule or decision also needs --rule, an exception
+--rule-ref, and a coupling --if-changed and --then-check.`,
+  examples: [
     "tiebreak decisions add --type decision --category storage --rule 'Keep sessions in SQLite' --issue FEAT-12",
     "tiebreak decisions add --type rule --category style --rule 'No console.log' --paths src --forbid 'console\\.log'",
     'tiebreak decisions add --type exception --category style --rule-ref 3918de12 --paths src/cli --expires 2030-01-31',
     "tiebreak decisions add --type coupling --category docs --if-changed 'src/api/**' --then-check docs/api.md",
-  );
-}
-
-const NEEDS = `Every entry needs --type and --category. A rule or decision also needs --rule, an exception
---rule-ref, and a coupling --if-changed and --then-check.`;
+  ],
+  async run({ entryId, ...flags }, command) {
+    const project = await projectOf(command);
+    const input = await completed(command, project, { ...flags, id: flags.id ?? entryId });
+    if (!input) {
+      note('Nothing was added.');
+      process.exitCode = EXIT.failed;
+      return;
+    }
+    const entry = await addToLog(project, input);
+    report(command, entry, ({ type, id }) => `Added ${type} entry: ${id}`);
+    noteEffects(entry);
+  },
+});
 
 async function completed(command: Command, project: Project, flags: Partial<NewEntry>): Promise<NewEntry | undefined> {
   const { type, category } = flags;

@@ -3,13 +3,6 @@ import type { Change, ChangeReport, Effects } from '../../decisions/index.js';
 import { report } from '../command.js';
 import { note } from '../output.js';
 
-/** What every command that changes an entry takes. */
-export function addIdAndReason(command: Command): Command {
-  return command
-    .argument('<id>', 'an id, or any unique start of one')
-    .option('--reason <text>', "why, for the entry's history");
-}
-
 /** Prints one line about the entry, and notes on stderr what followed from the change. */
 export function reportChange<T extends ChangeReport>(command: Command, result: T, done: (result: T) => string): void {
   report(command, result, () => (result.changed ? done(result) : `No change to ${result.id}`));

@@ -50,7 +50,7 @@ const ASK_BY_TYPE: Record<EntryType, (flags: Answers, entries: readonly ListedEn
   exception: async (flags, entries) => ({
     ruleRef: flags.ruleRef ?? (await askLifted(entries)),
     paths: flags.paths ?? listOf(await optional('For which paths?', 'src/cli, scripts/**')),
-    expires: flags.expires ?? (await optional('Until when?', '2030-01-31', (typed) => checkDate('--expires', typed))),
+    expires: flags.expires ?? (await optional('Until when?', '2030-01-31', (typed) => checkDate('expires', typed))),
   }),
   coupling: async (flags) => ({
     ifChanged: flags.ifChanged ?? (await required('When which files change? Give one glob.')),

@@ -45,7 +45,12 @@ async function linksFor(
 
 function draftOf(input: NewEntry): Draft {
   const { id, type, paths } = input;
-  return { ...plainFields(input), id, type, ...(type === 'rule' ? { check: checkOf(input) } : { paths }) };
+  return {
+    ...plainFields(input),
+    id,
+    type,
+    ...(type === 'rule' ? { check: checkOf(input) } : { paths: paths && [...paths] }),
+  };
 }
 
 /** Someone who adds an exception expects their commit to pass, so they are told at once when it will not. */

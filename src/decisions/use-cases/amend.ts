@@ -1,4 +1,5 @@
-import { TiebreakError, UsageError } from '../../base/errors.js';
+import { flagName, TiebreakError, UsageError } from '../../base/errors.js';
+import { field, type Input } from '../../base/input.js';
 import { requirePerson } from '../../project/person.js';
 import type { Project } from '../../project/project.js';
 import { changeEntry } from '../change-entry.js';
@@ -8,14 +9,15 @@ import { withTargets } from '../links.js';
 import type { Log } from '../log.js';
 import { attachRefs } from '../refs/attach-refs.js';
 import { afterChange, type ChangeReport } from './after-change.js';
-import type { EntryAndReason } from './confirm.js';
-import { type Fields, flag, NEEDED, plainFields, STORED_AS, typesFor } from './fields.js';
+import { ENTRY_AND_REASON, ENTRY_FIELDS, type Fields, NEEDED, plainFields, STORED_AS, typesFor } from './fields.js';
 import { checkDate, checkOf, refuseBlanks } from './new-entry.js';
 
-export interface AmendInput extends EntryAndReason, Fields {
-  /** The fields to remove, named as their flags or as their keys. One with a default goes back to it. */
-  readonly unset?: readonly string[];
-}
+export const AMEND_INPUT = {
+  ...ENTRY_AND_REASON,
+  unset: field.list('remove these fields, named as their flags; `check` is the whole check', { takes: 'fields' }),
+  ...ENTRY_FIELDS,
+};
+export type AmendInput = Input<typeof AMEND_INPUT>;
 
 /** Changes fields of an entry. A list replaces the earlier one, except that references are added to. */
 export async function amendEntry(project: Project, input: AmendInput): Promise<ChangeReport> {
@@ -26,10 +28,10 @@ export async function amendEntry(project: Project, input: AmendInput): Promise<C
   if (given.length + unset.length === 0) {
     throw new UsageError('nothing to amend', { remedy: 'Give a field to set, --unset or --accept-edit.' });
   }
-  if (fields.expires !== undefined) checkDate('--expires', fields.expires);
+  if (fields.expires !== undefined) checkDate('expires', fields.expires);
   const removed = unset.map(fieldNamed);
   const both = removed.find((key) => key !== 'ref' && given.includes(key));
-  if (both) throw new UsageError(`${flag(both)} is both set and unset`);
+  if (both) throw new UsageError((name) => `${name(both)} is both set and unset`);
   const changed = await attachRefs(project, fields.ref, (refs) =>
     changeEntry(project, id, { action: 'amend', by, note: reason }, (entry, log) => {
       for (const key of given) requireOwnField(entry, key);
@@ -43,10 +45,10 @@ function fieldNamed(name: string): string {
   const typed = name.replace(/^--/, '').replaceAll('-', '_').toLowerCase();
   if (typed === 'check') return typed;
   const known = Object.entries(STORED_AS).find(([key, stored]) =>
-    [stored, flag(key).slice(2).replaceAll('-', '_')].includes(typed),
+    [stored, flagName(key).slice(2).replaceAll('-', '_')].includes(typed),
   );
   if (known) return known[0];
-  const names = Object.keys(STORED_AS).map((key) => flag(key).slice(2));
+  const names = Object.keys(STORED_AS).map((key) => flagName(key).slice(2));
   throw new UsageError(`${name} is not a field that can be unset`, { remedy: `Use check, ${names.join(', ')}.` });
 }
 
@@ -54,14 +56,16 @@ function fieldNamed(name: string): string {
 function requireOwnField(entry: Entry, key: string): void {
   const types = typesFor(key);
   if (types.includes(entry.type) || storedAs(key) in entry) return;
-  throw new TiebreakError(`${flag(key)} is for type ${types.join(' or ')}, not ${entry.type}`, {
+  throw new TiebreakError((name) => `${name(key)} is for type ${types.join(' or ')}, not ${entry.type}`, {
     remedy: types.includes('rule') && entry.type === 'decision' ? 'Use `tiebreak decisions promote`.' : undefined,
   });
 }
 
 function without(entry: Entry, key: string): Entry {
   if (NEEDED[entry.type].some((needed) => needed === key)) {
-    throw new TiebreakError(`${flag(key)} is required for type '${entry.type}'`, { remedy: 'Give it a new value.' });
+    throw new TiebreakError((name) => `${name(key)} is required for type '${entry.type}'`, {
+      remedy: 'Give it a new value.',
+    });
   }
   const stored = storedAs(key);
   if (stored === 'supersedes') return withTargets(entry, stored, []);
@@ -79,7 +83,7 @@ function withFields(entry: Entry, fields: Fields, log: Log): Entry {
     ...entry,
     ...plainFields(fields),
     ...(ruleRef && { rule_ref: fullId(ruleRef) }),
-    ...(entry.type === 'rule' ? { check: checkOf(fields, entry.check) } : paths && { paths }),
+    ...(entry.type === 'rule' ? { check: checkOf(fields, entry.check) } : paths && { paths: [...paths] }),
   };
   return supersedes ? withTargets(next, 'supersedes', supersedes.map(fullId)) : next;
 }

@@ -5,12 +5,7 @@ import { changeEntry } from '../change-entry.js';
 import { type Actor, type Entry, isProvisional } from '../entry.js';
 import { statusOf } from '../status.js';
 import { afterChange, type ChangeReport } from './after-change.js';
-
-export interface EntryAndReason {
-  /** An id, or any unique start of one. */
-  readonly id: string;
-  readonly reason?: string;
-}
+import type { EntryAndReason } from './fields.js';
 
 /** Makes a proposal active, and a host's choice no longer provisional. */
 export async function confirmEntry(project: Project, { id, reason }: EntryAndReason): Promise<ChangeReport> {

@@ -1,4 +1,5 @@
 import { TiebreakError } from '../../base/errors.js';
+import { field, type Input } from '../../base/input.js';
 import { requirePerson } from '../../project/person.js';
 import type { Project } from '../../project/project.js';
 import { type Act, type Changed, changeEntry, openEntry, requireIntactSeal } from '../change-entry.js';
@@ -6,13 +7,14 @@ import type { Entry } from '../entry.js';
 import { withLogLock } from '../log-lock.js';
 import { statusOf } from '../status.js';
 import { afterChange, type ChangeReport, inSequence } from './after-change.js';
-import type { EntryAndReason } from './confirm.js';
+import { ENTRY_AND_REASON } from './fields.js';
 import { linked } from './link.js';
 
-export interface DeprecateInput extends EntryAndReason {
-  /** The active entry that takes its place. It gets a `supersedes` link. */
-  readonly supersededBy?: string;
-}
+export const DEPRECATE_INPUT = {
+  ...ENTRY_AND_REASON,
+  supersededBy: field.text('the active entry that takes its place', { takes: 'id' }),
+};
+export type DeprecateInput = Input<typeof DEPRECATE_INPUT>;
 
 /** Retires an entry that held until now. */
 export async function deprecateEntry(project: Project, input: DeprecateInput): Promise<ChangeReport> {

@@ -1,38 +1,53 @@
 // The fields that `add` sets and `amend` changes: their names as flags and as stored keys, and the types that have them.
-import { ENTRY_TYPES, type Entry, type EntryType } from '../entry.js';
+import { argument, field, grouped, type Input } from '../../base/input.js';
+import { ENFORCEMENTS, ENTRY_TYPES, type Entry, type EntryType } from '../entry.js';
 
-/** Each key is a flag's name in camel case. */
-export interface Fields {
-  readonly category?: string;
-  readonly rationale?: string;
-  readonly label?: string[];
-  readonly issue?: string;
-  /** Ids, or unique starts of them. */
-  readonly supersedes?: string[];
-  readonly sourceSession?: string;
-  readonly sourceIssueId?: string;
-  readonly title?: string;
-  readonly context?: string;
-  readonly consequences?: string;
-  readonly files?: string[];
-  /** Markdown files or sections to take snapshots of. */
-  readonly ref?: string[];
-  readonly rule?: string;
-  readonly enforcement?: Entry['enforcement'];
-  readonly scope?: string;
-  readonly alternativesRejected?: string;
-  readonly ruleRef?: string;
-  readonly ifChanged?: string;
-  readonly thenCheck?: string[];
-  readonly tier?: Entry['tier'];
-  readonly archetype?: string;
-  readonly paths?: string[];
-  readonly forbid?: string;
-  readonly require?: string;
-  readonly checkCommand?: string;
-  readonly expires?: string;
-}
+/** What every use case that changes an entry takes. */
+export const ENTRY_AND_REASON = {
+  id: argument(field.text('an id, or any unique start of one')),
+  reason: field.text("why, for the entry's history"),
+};
+export type EntryAndReason = Input<typeof ENTRY_AND_REASON>;
 
+/** The kinds of check. A rule has one. */
+export const CHECK_FIELDS = {
+  forbid: field.text('a regular expression that no added line may match', { takes: 'pattern', once: true }),
+  require: field.text('a regular expression that each changed file must match', { takes: 'pattern', once: true }),
+  checkCommand: field.text('a shell command that must succeed', { takes: 'command', once: true }),
+};
+
+export const ENTRY_FIELDS = {
+  category: field.text('free text, such as architecture or testing'),
+  rationale: field.text('why'),
+  issue: field.text('the issue that it belongs to', { takes: 'id' }),
+  label: field.list('labels'),
+  supersedes: field.list('the entries that it replaces', { takes: 'ids' }),
+  title: field.text('a short name'),
+  context: field.text('what led to it'),
+  consequences: field.text('what follows from it'),
+  files: field.list('the files that it governs', { takes: 'globs' }),
+  ref: field.list('attach a snapshot of Markdown, local or owner/repo:path; repeatable', {
+    takes: 'file#heading',
+    whole: true,
+  }),
+  sourceSession: field.text('the agent session that it came from', { takes: 'id' }),
+  sourceIssueId: field.text('the issue that it came from', { takes: 'id' }),
+  ...grouped('By type:', {
+    rule: field.text('rule, decision: what is demanded or chosen'),
+    enforcement: field.oneOf(ENFORCEMENTS, 'rule, coupling: advisory by default', { takes: 'level' }),
+    paths: field.list('rule: where its check applies; exception: where it holds', { takes: 'globs' }),
+    scope: field.text('decision: issue (the default) or project'),
+    alternativesRejected: field.text('decision, exception: what was not chosen'),
+    ruleRef: field.text('exception: the entry that it lifts', { takes: 'id' }),
+    expires: field.text('exception: until when it holds', { takes: 'date' }),
+    ifChanged: field.text('coupling: the files that set it off', { takes: 'glob', once: true }),
+    thenCheck: field.list('coupling: what must change with them'),
+    tier: field.oneOf(['hard', 'soft', 'fyi'], 'coupling: soft by default'),
+    archetype: field.text('coupling: the kind of change that it is for', { takes: 'name' }),
+  }),
+  ...grouped("A rule's check:", CHECK_FIELDS),
+};
+export type Fields = Input<typeof ENTRY_FIELDS>;
 export type Field = keyof Fields;
 
 /** The key in an entry, or in a rule's `check`. */
@@ -73,17 +88,14 @@ export function plainFields(input: Fields): Partial<Entry> {
   const { title, context, consequences, files, expires } = input;
   const fields: Partial<Entry> = {
     ...{ category, rationale, rule, enforcement, scope, issue, tier, archetype },
-    ...{ title, context, consequences, files, expires },
+    ...{ title, context, consequences, expires },
+    files: files && [...files],
     labels: input.label && [...new Set(input.label)],
     alternatives_rejected: input.alternativesRejected,
     if_changed: input.ifChanged,
-    then_check: input.thenCheck,
+    then_check: input.thenCheck && [...input.thenCheck],
     source_session_id: input.sourceSession,
     source_issue_id: input.sourceIssueId,
   };
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
-}
-
-export function flag(key: string): string {
-  return `--${key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
 }

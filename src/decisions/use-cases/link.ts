@@ -1,18 +1,21 @@
+import { argument, field, type Input } from '../../base/input.js';
 import { requirePerson } from '../../project/person.js';
 import type { Project } from '../../project/project.js';
 import { changeEntry } from '../change-entry.js';
 import type { Entry } from '../entry.js';
 import { findTarget } from '../find-entry.js';
-import { type LinkKind, targetsOf, withTargets } from '../links.js';
+import { LINK_KINDS, type LinkKind, targetsOf, withTargets } from '../links.js';
 import type { Log } from '../log.js';
 import { afterChange, type ChangeReport } from './after-change.js';
-import type { EntryAndReason } from './confirm.js';
+import { ENTRY_AND_REASON } from './fields.js';
 
-export interface LinkInput extends EntryAndReason {
-  readonly kind: LinkKind;
-  readonly target: string;
-  readonly remove?: boolean;
-}
+export const LINK_INPUT = {
+  ...ENTRY_AND_REASON,
+  kind: argument(field.oneOf(LINK_KINDS, 'the kind of link', { anyCase: true })),
+  target: argument(field.text('the entry that it points at')),
+  remove: field.boolean('take the link away'),
+};
+export type LinkInput = Input<typeof LINK_INPUT>;
 
 export interface LinkReport extends ChangeReport {
   /** The full id. */

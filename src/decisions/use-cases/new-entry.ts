@@ -1,16 +1,19 @@
 import type { Diagnostic } from '../../base/diagnostics.js';
-import { TiebreakError } from '../../base/errors.js';
-import { type Entry, type EntryType, instantOf } from '../entry.js';
-import { type Field, type Fields, flag, NEEDED, typesFor } from './fields.js';
+import { flagName, type NameField, TiebreakError } from '../../base/errors.js';
+import { field, type Input, required } from '../../base/input.js';
+import { ENTRY_TYPES, type Entry, instantOf } from '../entry.js';
+import { type CHECK_FIELDS, ENTRY_FIELDS, type Field, type Fields, NEEDED, typesFor } from './fields.js';
 
 /** What `decisions add` takes. */
-export interface NewEntry extends Fields {
-  readonly type: EntryType;
-  readonly category: string;
-  readonly id?: string;
-}
+export const ADD_INPUT = {
+  type: required(field.oneOf(ENTRY_TYPES, 'the kind of entry')),
+  id: field.text('an id of your own (default: a UUID)', { takes: 'id' }),
+  ...ENTRY_FIELDS,
+  category: required(ENTRY_FIELDS.category),
+};
+export type NewEntry = Input<typeof ADD_INPUT>;
 
-export type CheckInput = Pick<Fields, 'paths' | 'forbid' | 'require' | 'checkCommand'>;
+type CheckInput = Pick<Fields, 'paths' | keyof typeof CHECK_FIELDS>;
 
 // little-loops ignores its flags on an entry of another type, and scripts rely on that. These are ours alone, and
 // ignoring one would leave a rule unchecked or an exception without its bounds.
@@ -26,20 +29,22 @@ export function checkedInput(raw: NewEntry, warn: (warning: Diagnostic) => void)
   const missing = NEEDED[type].filter((key) => !(key in input));
   if (missing.length > 0) {
     throw new TiebreakError(
-      `${missing.map(flag).join(' and ')} ${missing.length > 1 ? 'are' : 'is'} required for type '${type}'`,
+      (name) => `${missing.map(name).join(' and ')} ${missing.length > 1 ? 'are' : 'is'} required for type '${type}'`,
     );
   }
   for (const stray of Object.keys(input).filter((key) => !typesFor(key).includes(type))) {
-    const cause = `${flag(stray)} is for type ${typesFor(stray).join(' or ')}, not ${type}`;
-    const remedy = 'Leave it out, or change --type.';
+    const cause = (name: NameField): string =>
+      `${name(stray)} is for type ${typesFor(stray).join(' or ')}, not ${type}`;
+    const remedy = (name: NameField): string => `Leave it out, or change ${name('type')}.`;
     if (NEVER_IGNORED.some((key) => key === stray)) throw new TiebreakError(cause, { remedy });
-    warn({ message: `${cause}, so it is ignored`, remedy });
+    warn({ message: `${cause(flagName)}, so it is ignored`, remedy: remedy(flagName) });
     Reflect.deleteProperty(input, stray);
   }
   // An unset variable in a script must not leave a rule unchecked, or an exception without its bounds.
   const emptied = NEVER_IGNORED.find((key) => raw[key] !== undefined && !(key in input));
-  if (emptied) throw new TiebreakError(`${flag(emptied)} is empty`, { remedy: 'Give it a value, or leave it out.' });
-  if (input.expires !== undefined) checkDate('--expires', input.expires);
+  if (emptied)
+    throw new TiebreakError((name) => `${name(emptied)} is empty`, { remedy: 'Give it a value, or leave it out.' });
+  if (input.expires !== undefined) checkDate('expires', input.expires);
   return input;
 }
 
@@ -47,15 +52,16 @@ export function checkedInput(raw: NewEntry, warn: (warning: Diagnostic) => void)
 export function checkOf(input: CheckInput, earlier?: Entry['check']): Entry['check'] {
   const kinds = (['forbid', 'require', 'checkCommand'] as const).filter((key) => input[key] !== undefined);
   if (kinds.length > 1) {
-    throw new TiebreakError(`a rule has one check, not ${kinds.map(flag).join(' and ')}`, {
+    throw new TiebreakError((name) => `a rule has one check, not ${kinds.map(name).join(' and ')}`, {
       remedy: 'Add a rule for each.',
     });
   }
-  const paths = input.paths ?? earlier?.paths;
+  const paths = input.paths ? [...input.paths] : earlier?.paths;
   if (kinds.length > 0) return { paths, forbid: input.forbid, require: input.require, command: input.checkCommand };
   if (input.paths && !earlier) {
-    throw new TiebreakError('--paths says where a check applies, and this rule has none', {
-      remedy: 'Add --forbid, --require or --check-command, or name the files that it governs with --files.',
+    throw new TiebreakError((name) => `${name('paths')} says where a check applies, and this rule has none`, {
+      remedy: (name) =>
+        `Add ${name('forbid')}, ${name('require')} or ${name('checkCommand')}, or name the files that it governs with ${name('files')}.`,
     });
   }
   return earlier && { ...earlier, paths };
@@ -64,14 +70,14 @@ export function checkOf(input: CheckInput, earlier?: Entry['check']): Entry['che
 /** An unset variable in a script must not blank a field, or leave a rule unchecked. */
 export function refuseBlanks(input: object, remedy = 'Give it a value, or leave it out.'): void {
   const blank = Object.entries(input).find(([, value]) => value !== undefined && String(value).trim() === '');
-  if (blank) throw new TiebreakError(`${flag(blank[0])} is empty`, { remedy });
+  if (blank) throw new TiebreakError((name) => `${name(blank[0])} is empty`, { remedy });
 }
 
-export function checkDate(name: string, time: string): void {
+export function checkDate(key: string, time: string): void {
   const day = time.slice(0, 10);
   // Date reads February 30 as a day in March.
   if (Number.isNaN(instantOf(time)) || !new Date(instantOf(day)).toISOString().startsWith(day)) {
-    throw new TiebreakError(`${name} ${time} is not a date`, {
+    throw new TiebreakError((name) => `${name(key)} ${time} is not a date`, {
       remedy: 'Give one like 2027-03-31 or 2027-03-31T12:00:00Z.',
     });
   }

@@ -1,24 +1,25 @@
-import { TiebreakError } from '../../base/errors.js';
+import { type NameField, TiebreakError } from '../../base/errors.js';
+import { field, type Input } from '../../base/input.js';
 import { requirePerson } from '../../project/person.js';
 import type { Project } from '../../project/project.js';
 import { changeEntry } from '../change-entry.js';
-import type { Entry } from '../entry.js';
+import { ENFORCEMENTS, type Entry } from '../entry.js';
 import type { Log } from '../log.js';
 import { statusOf } from '../status.js';
 import { afterChange, type ChangeReport } from './after-change.js';
 import { confirmed } from './confirm.js';
-import { type CheckInput, checkOf, refuseBlanks } from './new-entry.js';
+import { CHECK_FIELDS, ENTRY_AND_REASON } from './fields.js';
+import { checkOf, refuseBlanks } from './new-entry.js';
 
-export interface PromoteInput extends CheckInput {
-  readonly id: string;
-  /** `required` by default. */
-  readonly enforcement?: Entry['enforcement'];
-  /** New words for the rule; the decision's own by default. */
-  readonly rule?: string;
-  /** Promotes even a decision that was reversed or no longer binds. */
-  readonly force?: boolean;
-  readonly reason?: string;
-}
+export const PROMOTE_INPUT = {
+  ...ENTRY_AND_REASON,
+  enforcement: field.oneOf(ENFORCEMENTS, 'required by default', { takes: 'level' }),
+  rule: field.text("the rule's words (default: the decision's)"),
+  ...CHECK_FIELDS,
+  paths: field.list('where the check applies', { takes: 'globs' }),
+  force: field.boolean('promote even a decision that was reversed or no longer binds'),
+};
+export type PromoteInput = Input<typeof PROMOTE_INPUT>;
 
 /** Turns a decision into a rule with the same id and every key that it had. Whoever promotes it also confirms it. */
 export async function promoteDecision(project: Project, input: PromoteInput): Promise<ChangeReport> {
@@ -33,14 +34,17 @@ export async function promoteDecision(project: Project, input: PromoteInput): Pr
     }
     if (!force) requireStanding(log, entry);
     const rule = fields.rule ?? (entry.rule?.trim() ? entry.rule : entry.title);
-    if (!rule) throw new TiebreakError(`${entry.id} has no text to make a rule of`, { remedy: 'Give it with --rule.' });
+    if (!rule)
+      throw new TiebreakError(`${entry.id} has no text to make a rule of`, {
+        remedy: (name) => `Give it with ${name('rule')}.`,
+      });
     return { ...confirmed(entry, by), type: 'rule', rule, enforcement, check: checkOf(fields, entry.check) };
   });
   return afterChange(project, changed);
 }
 
 function requireStanding(log: Log, entry: Entry): void {
-  const remedy = 'Use --force to promote it all the same.';
+  const remedy = (name: NameField): string => `Use ${name('force')} to promote it all the same.`;
   if (entry.outcome?.result === 'reversed') throw new TiebreakError(`${entry.id} was reversed`, { remedy });
   const status = statusOf(log, entry);
   if (status !== 'active' && status !== 'proposed') {

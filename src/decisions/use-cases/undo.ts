@@ -6,7 +6,7 @@ import type { Entry } from '../entry.js';
 import { type Change, oldValues, standingChanges, takenBack } from '../history.js';
 import { withLogLock } from '../log-lock.js';
 import { afterChange, type ChangeReport, inSequence } from './after-change.js';
-import type { EntryAndReason } from './confirm.js';
+import type { EntryAndReason } from './fields.js';
 import { unlinked } from './link.js';
 
 export interface UndoReport extends ChangeReport {
