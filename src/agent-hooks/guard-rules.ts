@@ -2,7 +2,7 @@ import { LIMITS } from '../base/limits.js';
 import type { Entry } from '../decisions/index.js';
 import { reachIn } from '../decisions/index.js';
 import { BrokenPattern } from '../formats/pattern.js';
-import { decodeText } from '../formats/text.js';
+import { decodeLeniently } from '../formats/utf8.js';
 import { readBytes } from '../platform/files.js';
 import type { Project } from '../project/project.js';
 import type { FileLog } from '../recall/index.js';
@@ -52,8 +52,8 @@ function textAfter({ path, file, from, apply }: ProjectEdit): FileText {
   const after = apply(before);
   if (after === undefined || after === 'deleted') return { lines: [], added: [] };
   const linesOf = (bytes: Buffer): string[] =>
-    decodeText(bytes, path)
-      .text.replace(/\r?\n$/, '')
+    decodeLeniently(bytes)
+      .replace(/\r?\n$/, '')
       .split(/\r?\n/);
   const lines = linesOf(after);
   return { lines, added: addedAmong(before ? linesOf(before) : [], lines) };

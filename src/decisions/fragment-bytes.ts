@@ -1,19 +1,21 @@
 import { TiebreakError } from '../base/errors.js';
 import { LIMITS } from '../base/limits.js';
 import { formatJson } from '../formats/json.js';
-import { decodeText, lineEndOf } from '../formats/text.js';
+import { lineEndOf } from '../formats/text.js';
+import { decodeLeniently, encodeText } from '../formats/utf8.js';
 import type { Entry } from './entry.js';
 
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 
-/** An entry as a fragment. One that replaces `earlier` keeps its encoding, line ends, indentation and long integers. */
+/** An entry as a fragment. One that replaces `earlier` keeps its byte-order mark, line ends, indentation and long integers. */
 export function fragmentBytes(entry: Entry, earlier: Buffer = Buffer.alloc(0)): Buffer {
-  const { text, encode } = decodeText(earlier);
+  const text = decodeLeniently(earlier);
   const unit = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
   const exact = new Map(longIntegers(text).map((digits) => [JSON.stringify(Number(digits)), digits]));
   const json =
     exact.size > 0 ? formatJson(entry).replace(STRING_OR_NUMBER, (t) => exact.get(t) ?? t) : formatJson(entry);
-  const bytes = encode(`${json}\n`.replace(/\n( *)/g, (_, indent) => lineEndOf(text) + unit.repeat(indent.length / 2)));
+  const laidOut = `${json}\n`.replace(/\n( *)/g, (_, indent) => lineEndOf(text) + unit.repeat(indent.length / 2));
+  const bytes = encodeText(laidOut, earlier);
   if (bytes.length > LIMITS.fragmentBytes) {
     throw new TiebreakError(`the entry has ${bytes.length} bytes, over the limit of ${LIMITS.fragmentBytes}`, {
       remedy: 'Shorten it.',

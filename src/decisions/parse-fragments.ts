@@ -1,6 +1,6 @@
 import type { Diagnostic } from '../base/diagnostics.js';
 import { parseJson } from '../formats/json.js';
-import { decodeText } from '../formats/text.js';
+import { decodeText } from '../formats/utf8.js';
 import type { StoredEntry, Tier } from './log.js';
 import { collectFault, type LogFile } from './log-files.js';
 import { toEntry } from './to-entry.js';
@@ -10,7 +10,7 @@ export function parseFragments(files: readonly LogFile[]): Tier {
   const stored: StoredEntry[] = [];
   const faults: Diagnostic[] = [];
   for (const { path, bytes } of files) {
-    const entry = collectFault(faults, () => toEntry(parseJson(decodeText(bytes, path).text, path), { path }));
+    const entry = collectFault(faults, () => toEntry(parseJson(decodeText(bytes, path), path), { path }));
     if (entry) stored.push({ entry, tier: 'fragment', path, line: 1 });
   }
   return { stored: stored.sort(inFragmentOrder), faults };

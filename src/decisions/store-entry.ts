@@ -1,4 +1,4 @@
-import { decodeText } from '../formats/text.js';
+import { decodeText, encodeText } from '../formats/utf8.js';
 import type { Project } from '../project/project.js';
 import type { Entry } from './entry.js';
 import { fragmentBytes } from './fragment-bytes.js';
@@ -59,9 +59,9 @@ async function inFlatFile(project: Project, known: [StoredEntry, ...StoredEntry[
   const { stored, faults } = await parseLog({ flat: { path, bytes: earlier }, fragments: [] }, project.cache);
   const copies = stored.filter((copy) => copy.entry.id === entry.id);
   if (!sameData(copies, known)) throw changedMeanwhile(path);
-  const { text, encode } = decodeText(earlier, path);
+  const text = decodeText(earlier, path);
   const replacements = copies.map((copy) => ({ copy, entry }));
-  const file = { path, bytes: encode(replaceFlatEntries(text, replacements)) };
+  const file = { path, bytes: encodeText(replaceFlatEntries(text, replacements), earlier) };
   const entries = stored.map((copy) => (copies.includes(copy) ? entry : copy.entry));
   await confirmReadBack(
     file,

@@ -1,5 +1,6 @@
 import { TiebreakError } from '../base/errors.js';
 import { LIMITS } from '../base/limits.js';
+import { encodeText } from '../formats/utf8.js';
 import { withLock } from '../platform/lock.js';
 import { lockPath, type Project } from '../project/project.js';
 import { writeProjectFile } from '../project/write-file.js';
@@ -13,17 +14,17 @@ import { readBlock } from './yaml-block.js';
 
 type Edit = (issue: Issue) => string | Promise<string>;
 
-/** Re-reads an issue under its lock and writes what `edit` makes of it, in the same encoding, unless nothing changed. */
+/** Re-reads an issue under its lock and writes what `edit` makes of it, unless nothing changed. */
 export async function editIssue(project: Project, idAsTyped: string, edit: Edit): Promise<Issue> {
   const { id, number } = findIssueFile(project, idAsTyped);
   return withLock(lockPath(project, `issue-${number}`), async () => {
     const file = findIssueFile(project, id);
-    const { text, encode } = readIssueText(project, file);
+    const { text, bytes: original } = readIssueText(project, file);
     const issue = withText(file, text);
     for (const warning of issue.warnings) project.warn(warning);
     const edited = await applied(edit, issue);
     if (edited === text) return issue;
-    const bytes = encode(edited);
+    const bytes = encodeText(edited, original);
     if (bytes.length > LIMITS.issueBytes) {
       const cause = `the edit would take it over the limit of ${LIMITS.issueBytes} bytes`;
       throw new TiebreakError(cause, { path: file.path, remedy: 'Split it or shorten it.' });

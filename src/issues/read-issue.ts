@@ -1,6 +1,6 @@
 import { TiebreakError } from '../base/errors.js';
 import { LIMITS } from '../base/limits.js';
-import { type DecodedText, decodeText } from '../formats/text.js';
+import { decodeText, isUtf16 } from '../formats/utf8.js';
 import { readBytes } from '../platform/files.js';
 import type { Project } from '../project/project.js';
 import type { Issue, IssueFile } from './issue.js';
@@ -18,17 +18,17 @@ export function readIssueFile(project: Project, file: IssueFile): Promise<Issue>
   return parseIssue(file, project.drafts?.get(file.path) ?? readIssueText(project, file).text);
 }
 
-export function readIssueText(project: Project, { path }: IssueFile): DecodedText {
+export function readIssueText(project: Project, { path }: IssueFile): { text: string; bytes: Buffer } {
   const bytes = readBytes(`${project.root}/${path}`, { name: path, maxBytes: LIMITS.issueBytes });
   if (!bytes) throw new TiebreakError('it is gone, or is a link to nothing', { path, remedy: 'Restore or remove it.' });
-  const decoded = decodeText(bytes, path);
-  if (isBinary(decoded.text)) throw new TiebreakError('it is not text', { path, remedy: 'Restore it from git.' });
-  return decoded;
+  if (!isUtf16(bytes) && isBinary(bytes.toString('utf8', 0, 512))) {
+    throw new TiebreakError('it is not text', { path, remedy: 'Restore it from git.' });
+  }
+  return { text: decodeText(bytes, path), bytes };
 }
 
 /** Pasted terminal output may hold a stray control character; a damaged file starts with them. */
-function isBinary(text: string): boolean {
-  const start = text.slice(0, 512);
+function isBinary(start: string): boolean {
   const controls = start.match(/[^\P{Cc}\t\n\r\f]/gu)?.length ?? 0;
   return controls * 20 > start.length && !/^\s*---\s/.test(start);
 }

@@ -6,7 +6,7 @@ import { findFrontmatter } from '../formats/frontmatter.js';
 import { type Config, configFormat } from '../formats/generated/config.js';
 import { parseJson } from '../formats/json.js';
 import { checked } from '../formats/schema.js';
-import { decodeText } from '../formats/text.js';
+import { decodeText } from '../formats/utf8.js';
 import type { Cache } from '../platform/cache.js';
 import { readBytes } from '../platform/files.js';
 
@@ -72,7 +72,7 @@ function readText(source: Source, path: string): string | undefined {
     typeof source === 'string'
       ? readBytes(join(source, path), { name: path, maxBytes: LIMITS.configBytes })
       : source.get(path);
-  return bytes && decodeText(bytes, path).text;
+  return bytes && decodeText(bytes, path);
 }
 
 function asSettings(value: unknown, path: string): Record<string, unknown> {

@@ -3,7 +3,7 @@ import { type Clock, systemClock } from '../base/clock.js';
 import { type Diagnostic, formatDiagnostic } from '../base/diagnostics.js';
 import { UsageError } from '../base/errors.js';
 import { LIMITS } from '../base/limits.js';
-import { decodeText } from '../formats/text.js';
+import { decodeSource } from '../formats/utf8.js';
 import type { Cache } from '../platform/cache.js';
 import { isFolder, readBytes } from '../platform/files.js';
 import { fs } from '../platform/fs.js';
@@ -90,7 +90,7 @@ function readDotEnv(root: string): NodeJS.ProcessEnv {
   // Python projects often keep a virtual environment under this name.
   if (isFolder(path)) return {};
   const bytes = readBytes(path, { name: '.env', maxBytes: LIMITS.configBytes });
-  return bytes ? { ...process.getBuiltinModule('node:util').parseEnv(decodeText(bytes, '.env').text) } : {};
+  return bytes ? { ...process.getBuiltinModule('node:util').parseEnv(decodeSource(bytes, '.env')) } : {};
 }
 
 /**

@@ -4,7 +4,7 @@ import { LIMITS } from '../base/limits.js';
 import { type WorkRecord, workRecordFormat } from '../formats/generated/work-record.js';
 import { formatJson, parseJson } from '../formats/json.js';
 import { checked } from '../formats/schema.js';
-import { decodeText } from '../formats/text.js';
+import { decodeText } from '../formats/utf8.js';
 import { writeAtomically } from '../platform/atomic-write.js';
 import { isFolder, listNames, readBytes } from '../platform/files.js';
 import { fs } from '../platform/fs.js';
@@ -42,7 +42,7 @@ export function readWork(project: Project, id: string): Work | undefined {
   const bytes = readBytes(path, { maxBytes: LIMITS.fragmentBytes });
   if (!bytes) return undefined;
   try {
-    const { schema_version, ...work } = checked(workRecordFormat, parseJson(decodeText(bytes, path).text, path), path);
+    const { schema_version, ...work } = checked(workRecordFormat, parseJson(decodeText(bytes, path), path), path);
     return work;
   } catch (error) {
     if (!(error instanceof TiebreakError)) throw error;

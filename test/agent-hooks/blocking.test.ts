@@ -39,8 +39,8 @@ test.each([
   expect(placesOf(await box.tool(tool, input))).toEqual(expected);
 });
 
-test('other line ends and encodings add no line, and a link leads to the real file', async () => {
-  const box = hooked([NO_LOG], { [A]: Buffer.from(`\ufeff${OLD.replaceAll('\n', '\r\n')}`, 'utf16le') });
+test('other line ends and a byte-order mark add no line, and a link leads to the real file', async () => {
+  const box = hooked([NO_LOG], { [A]: Buffer.from(`\ufeff${OLD.replaceAll('\n', '\r\n')}`) });
   expect((await box.writing(A, OLD)).blocked).toBe(false);
   symlinkSync(box.path('src'), box.path('lib'));
   expect(placesOf(await box.writing('lib/b.js', BAD))).toEqual(['src/b.js:1']);

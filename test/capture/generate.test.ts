@@ -36,7 +36,7 @@ test('each finished issue gets one decision, with the real choice where there is
 test('two checkouts write the same files, however the issue was saved, and racing calls write each once', async () => {
   const path = '.issues/features/P2-FEAT-001-a.md';
   const one = project();
-  const other = project({ [path]: Buffer.from(`\ufeff${FILES[path].replaceAll('\n', '\r\n')}`, 'utf16le') });
+  const other = project({ [path]: Buffer.from(`\ufeff${FILES[path].replaceAll('\n', '\r\n')}`) });
   const reports = await Promise.all([one, one, other].map(async (box) => generateDecisions(await box.open())));
   expect(reports.flatMap(({ added }) => added)).toHaveLength(4);
   expect(fragments(one)).toHaveLength(2);

@@ -51,13 +51,13 @@ describe('storeEntry', () => {
     await storeEntry(project, log, { ...log.entries.find((entry) => entry.id === id), ...fields });
   }
 
-  it.each(['utf8', 'utf16le'])('adds only its own lines to a wrapped %s file with CRLF', async (encoding) => {
+  it('adds only its own lines to a wrapped file with a byte-order mark and CRLF', async () => {
     const head = '\ufeff# ours\r\nentries:\r\n  - id: a # first\r\n    type: decision\r\n    ticket: 0123\r\n';
     const tail = '  # next\r\n  - id: b\r\nversion: 1.10\r\n';
-    const box = sandbox({ [FLAT]: Buffer.from(head + tail, encoding) }, { git: false });
+    const box = sandbox({ [FLAT]: Buffer.from(head + tail) }, { git: false });
     await change(box, 'a', { outcome });
     const added = "    outcome:\r\n      result: worked\r\n      measured_at: '2026-01-02T03:04:05Z'\r\n";
-    expect(box.bytes(FLAT).toString(encoding)).toBe(head + added + tail);
+    expect(box.bytes(FLAT).toString()).toBe(head + added + tail);
   });
 
   it('changes every copy, and keeps a long integer', async () => {

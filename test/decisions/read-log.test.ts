@@ -63,7 +63,6 @@ describe('the two tiers', () => {
   it.each([
     ['a byte-order mark', (text) => Buffer.from(`\ufeff${text}`)],
     ['CRLF', (text) => Buffer.from(text.replaceAll('\n', '\r\n'))],
-    ['UTF-16', (text) => Buffer.from(`\ufeff${text}`, 'utf16le')],
     ['a file of many kilobytes', (text) => Buffer.from('\n'.repeat(40_000) + text)],
   ])('reads %s like the clean file', async (_name, save) => {
     const log = await read({

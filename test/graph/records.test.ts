@@ -21,7 +21,7 @@ test('the digest follows what the records say, not how they are saved or cached'
   const first = await digest();
   expect(await digest()).toBe(first);
   const reordered = JSON.stringify({ name: 'shop', ...entity('shop') }, null, 1).replaceAll('\n', '\r\n');
-  const saved = { [`${ENTITIES}/Mine.JSON`]: Buffer.from(`\ufeff${reordered}`, 'utf16le') };
+  const saved = { [`${ENTITIES}/Mine.JSON`]: Buffer.from(`\ufeff${reordered}`) };
   expect(await digest((await open({ ...saved, ...filesOf(scenario('s', {})) })).project)).toBe(first);
   box.write(filesOf(entity('shop', { name: 'shoq' })));
   await setTimeout(60);

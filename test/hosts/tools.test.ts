@@ -7,7 +7,7 @@ import { sandbox } from '../support/sandbox.js';
 import { httpReply, toolCalls } from '../support/scripted-model.js';
 import { hostOn, PICKED } from './ask.js';
 
-const files = { 'src/a.js': 'one\n--Two $(x)\n', 'docs/b.md': Buffer.from('\ufeffWide\r\n', 'utf16le') };
+const files = { 'src/a.js': 'one\n--Two $(x)\n', 'docs/b.md': Buffer.from('\ufeffWide\r\n') };
 const readA = toolCalls(['read_file', { path: 'src/a.js' }]);
 const outputs = ({ messages }) => messages.filter(({ role }) => role === 'tool').map(({ content }) => content);
 

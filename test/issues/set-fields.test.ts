@@ -83,9 +83,6 @@ const PATH = '.issues/bugs/P2-BUG-001-x.md';
 test.each(
   Object.entries({
     'UTF-8 with a mark': (text) => Buffer.from(`\ufeff${text}`),
-    'UTF-16': (text) => Buffer.from(`\ufeff${text}`, 'utf16le'),
-    'big-endian UTF-16': (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16(),
-    'Windows-1252': (text) => Buffer.from(text, 'latin1'),
   }),
 )('a file in %s is read, and stays so', async (_, encode) => {
   const file = (status) => encode(`\r\n---\r\nstatus: ${status}\r\ndecision_needed: true\r\n---\r\n# Café`);

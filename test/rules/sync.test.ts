@@ -70,15 +70,14 @@ test('any file keeps its other lines, lists every rule, and is not changed by a 
   );
 });
 
-test.each([
-  ['a byte-order mark', (text) => Buffer.from(`\ufeff${text}`)],
-  ['UTF-16', (text) => Buffer.from(`\ufeff${text}`, 'utf16le')],
-  ['Windows-1252', (text) => Buffer.from(text, 'latin1')],
-])('a file with %s stays so', async (_name, saved) => {
-  const box = project({ [LOCAL]: saved(`${H}\n- Old\n\n# Café\n`) });
-  expect(await sync(box)).toMatchObject({ changed: true, added: ['New'], removed: ['Old'], path: LOCAL });
-  expect(box.bytes(LOCAL)).toEqual(saved(`${H}\n- New\n\n# Café\n`));
-});
+test.each([['a byte-order mark', (text) => Buffer.from(`\ufeff${text}`)]])(
+  'a file with %s stays so',
+  async (_name, saved) => {
+    const box = project({ [LOCAL]: saved(`${H}\n- Old\n\n# Café\n`) });
+    expect(await sync(box)).toMatchObject({ changed: true, added: ['New'], removed: ['Old'], path: LOCAL });
+    expect(box.bytes(LOCAL)).toEqual(saved(`${H}\n- New\n\n# Café\n`));
+  },
+);
 
 test('only active required rules are listed, beside the flat log', async () => {
   const box = sandbox(

@@ -69,9 +69,8 @@ describe('an existing config', () => {
     expect(box.read(CONFIG)).toBe(text);
   });
 
-  test('gains a missing command in its own place, layout and encoding', async () => {
-    const saved = (lines) =>
-      Buffer.from(`\ufeff{\r\n\t"project": {\r\n${lines}\t\t"test_cmd": "mine"\r\n\t}\r\n}`, 'utf16le');
+  test('gains a missing command in its own place and layout', async () => {
+    const saved = (lines) => Buffer.from(`\ufeff{\r\n\t"project": {\r\n${lines}\t\t"test_cmd": "mine"\r\n\t}\r\n}`);
     const box = plain({ ...node, 'll-config.json': saved('') });
     await run(box);
     expect(box.bytes('ll-config.json')).toEqual(saved('\t\t"lint_cmd": "npm run lint",\r\n'));

@@ -1,4 +1,5 @@
-import { decodeText, lineEndOf } from '../../formats/text.js';
+import { lineEndOf } from '../../formats/text.js';
+import { decodeLeniently, encodeText } from '../../formats/utf8.js';
 
 /** What a tool call does to one file. */
 export interface ToolEdit {
@@ -15,10 +16,11 @@ export function rewritten(
   current: Buffer | undefined,
   change: (text: string) => string | undefined,
 ): Buffer | undefined {
-  const decoded = decodeText(current ?? Buffer.alloc(0));
-  const text = change(withLineFeeds(decoded.text));
+  const bytes = current ?? Buffer.of();
+  const before = decodeLeniently(bytes);
+  const text = change(withLineFeeds(before));
   if (text === undefined) return undefined;
-  return decoded.encode(lineEndOf(decoded.text) === '\r\n' ? text.replaceAll('\n', '\r\n') : text);
+  return encodeText(lineEndOf(before) === '\r\n' ? text.replaceAll('\n', '\r\n') : text, bytes);
 }
 
 export function withLineFeeds(text: string): string {

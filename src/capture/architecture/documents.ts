@@ -1,6 +1,6 @@
 import { TiebreakError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
-import { decodeText } from '../../formats/text.js';
+import { decodeText } from '../../formats/utf8.js';
 import { readListedFile } from '../../platform/files.js';
 import type { Project } from '../../project/project.js';
 import { type Finding, findingsIn } from './read-document.js';
@@ -25,7 +25,7 @@ export function documentsOf(
       if (!stamps.has(path)) return undefined;
       try {
         const bytes = readListedFile(`${project.root}/${path}`, { name: path, maxBytes: LIMITS.minedFileBytes });
-        const text = bytes && decodeText(bytes, path).text.replace(/\r\n?/g, '\n');
+        const text = bytes && decodeText(bytes, path).replace(/\r\n?/g, '\n');
         return text === undefined || isSpoken(text) ? text : '';
       } catch (error) {
         // The sources of `mine` read the same file, and name it.

@@ -11,7 +11,8 @@ import {
   statementOf,
 } from '../../decisions/index.js';
 import { codeSpan, inlineText } from '../../formats/markdown-text.js';
-import { decodeText, oneLine } from '../../formats/text.js';
+import { oneLine } from '../../formats/text.js';
+import { decodeText } from '../../formats/utf8.js';
 import { listFolder } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
 import { withoutLinks } from '../adr/document.js';
@@ -89,7 +90,7 @@ function slugOf(title: string): string {
 
 function readText(root: string, path: string): string | undefined {
   try {
-    return decodeText(fs.readFileSync(resolve(root, path)), path).text.replaceAll('\r\n', '\n');
+    return decodeText(fs.readFileSync(resolve(root, path)), path).replaceAll('\r\n', '\n');
   } catch (error) {
     const code = errorCode(error);
     if (code === 'ENOENT') return undefined;

@@ -1,7 +1,7 @@
 import { join, sep } from 'node:path';
 import { TiebreakError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
-import { decodeText } from '../../formats/text.js';
+import { decodeText } from '../../formats/utf8.js';
 import { fileError, listFolder, readBytes } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
 import type { ForeignLog } from './record.js';
@@ -35,7 +35,7 @@ export function bytesOf(
 
 /** With line feeds for line ends, and no byte-order mark. */
 export function textOf(log: ForeignLog, path: string): string {
-  return decodeText(bytesOf(log, path), log.name(path)).text.replace(/\r\n?/g, '\n');
+  return decodeText(bytesOf(log, path), log.name(path)).replace(/\r\n?/g, '\n');
 }
 
 export function realPath(path: string, name: string): string {

@@ -1,7 +1,7 @@
 import type { Diagnostic } from '../../base/diagnostics.js';
 import { LIMITS } from '../../base/limits.js';
 import { isExport } from '../../decisions/index.js';
-import { decodeText } from '../../formats/text.js';
+import { decodeSource, decodeText, isUtf16 } from '../../formats/utf8.js';
 import { readListedFile } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
 import type { Project } from '../../project/project.js';
@@ -89,11 +89,9 @@ function readFile(
 /** Undefined for a binary file, or one that is gone. */
 function textOf(bytes: Buffer | undefined, path: string): string | undefined {
   if (bytes === undefined) return undefined;
-  const isMarked = bytes[0] === 0xff ? bytes[1] === 0xfe : bytes[0] === 0xfe && bytes[1] === 0xff;
-  const mayBeUtf16 = isMarked || (bytes.length % 2 === 0 && !bytes[0] !== !bytes[1]);
-  if (!mayBeUtf16 && bytes.includes(0)) return undefined;
-  const { text } = decodeText(bytes, path);
-  if (mayBeUtf16 && text.includes('\0')) return undefined;
+  if (bytes.includes(0) && !isUtf16(bytes)) return undefined;
+  // A document's words are copied into the log, so none of them may be garbled.
+  const text = /\.(?:md|markdown)$/i.test(path) ? decodeText(bytes, path) : decodeSource(bytes, path);
   return text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
 }
 

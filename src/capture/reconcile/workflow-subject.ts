@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import { TiebreakError, UsageError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
 import { findFrontmatter } from '../../formats/frontmatter.js';
-import { decodeText, splitLines } from '../../formats/text.js';
+import { splitLines } from '../../formats/text.js';
+import { decodeText } from '../../formats/utf8.js';
 import { projectRedactor } from '../../hosts/index.js';
 import { isFolder, listNames, readBytes } from '../../platform/files.js';
 import type { Project } from '../../project/project.js';
@@ -88,7 +89,7 @@ function read(project: Project, folder: string, name: string): string | undefine
   try {
     const bytes = readBytes(join(project.root, path), { name: path, maxBytes: LIMITS.issueBytes });
     if (!bytes) throw new TiebreakError('it is gone, or is a link to nothing');
-    return projectRedactor(project).content(splitLines(decodeText(bytes, path).text).join('\n'));
+    return projectRedactor(project).content(splitLines(decodeText(bytes, path)).join('\n'));
   } catch (error) {
     if (!(error instanceof TiebreakError)) throw error;
     project.warn({ path, ...error.diagnostic });

@@ -4,7 +4,8 @@ import { TiebreakError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
 import type { DeltaOperation } from '../../formats/generated/architecture-delta.js';
 import { parseJson } from '../../formats/json.js';
-import { decodeText, oneLine } from '../../formats/text.js';
+import { oneLine } from '../../formats/text.js';
+import { decodeText } from '../../formats/utf8.js';
 import { type DeltaInput, type DeltaReport, editDelta } from '../../graph/index.js';
 import { readBytes } from '../../platform/files.js';
 import { addExamples, projectOf, report } from '../command.js';
@@ -49,7 +50,7 @@ function parts(...keys: string[]): (value: string, earlier?: readonly object[]) 
 function readDelta(path: string): unknown {
   const bytes = readBytes(resolve(path), { name: path, maxBytes: LIMITS.architectureRecordBytes });
   if (!bytes) throw new TiebreakError('no such file', { path, remedy: 'Name a JSON file that holds the delta.' });
-  return parseJson(decodeText(bytes, path).text, path);
+  return parseJson(decodeText(bytes, path), path);
 }
 
 function render({ decision, option, operations, changed }: DeltaReport): string {

@@ -3,7 +3,7 @@ import { HOOK_AGENTS, HOOK_EVENTS, type HookAgent, runHook } from '../../agent-h
 import { errorCode, errorMessage, TiebreakError, UsageError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
 import { parseJson } from '../../formats/json.js';
-import { decodeText } from '../../formats/text.js';
+import { decodeLeniently } from '../../formats/utf8.js';
 import { fs } from '../../platform/fs.js';
 import { addExamples, commonOptions } from '../command.js';
 import { printable, printJson, warn } from '../output.js';
@@ -74,7 +74,7 @@ async function readPayload(): Promise<unknown> {
     }
     chunks.push(chunk);
   }
-  const { text } = decodeText(Buffer.concat(chunks), 'standard input');
+  const text = decodeLeniently(Buffer.concat(chunks));
   return text.trim() === '' ? undefined : parseJson(text, 'standard input');
 }
 

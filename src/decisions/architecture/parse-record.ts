@@ -7,7 +7,7 @@ import { relationshipRecordFormat } from '../../formats/generated/architecture-r
 import { scenarioRecordFormat } from '../../formats/generated/architecture-scenario.js';
 import { parseJson } from '../../formats/json.js';
 import { checked, type Format } from '../../formats/schema.js';
-import { decodeText } from '../../formats/text.js';
+import { decodeText } from '../../formats/utf8.js';
 import type { ArchitectureRecord, RecordType } from './record.js';
 
 const FORMATS: Readonly<Record<RecordType, Format<ArchitectureRecord>>> = {
@@ -20,7 +20,7 @@ const FORMATS: Readonly<Record<RecordType, Format<ArchitectureRecord>>> = {
 };
 
 export function parseRecord(type: RecordType, bytes: Buffer, path: string): ArchitectureRecord {
-  return checkedRecord(type, parseJson(decodeText(bytes, path).text, path), path);
+  return checkedRecord(type, parseJson(decodeText(bytes, path), path), path);
 }
 
 /** The value as a record of the type, or an error that names the file and each fault. */

@@ -1,4 +1,4 @@
-import { decodeText } from '../../formats/text.js';
+import { decodeText, encodeText } from '../../formats/utf8.js';
 import type { Project } from '../../project/project.js';
 import { confirmReadBack } from '../flat/read-back.js';
 import { rewriteFlat } from '../flat/rewrite-flat.js';
@@ -41,14 +41,15 @@ export async function planCompaction(project: Project): Promise<CompactionPlan> 
   const folded = log.stored.filter(({ tier, path }) => tier === 'fragment' && !staying.has(path));
   const moving = new Set(log.stored.filter(({ path }) => !staying.has(path)).map(({ entry }) => entry.id));
   const { flat: path } = logPaths(project);
-  const { text, encode } = decodeText(files.flat?.bytes ?? Buffer.alloc(0), path);
+  const original = files.flat?.bytes ?? Buffer.of();
+  const text = decodeText(original, path);
   const stored = log.stored.filter(({ tier }) => tier === 'flat');
   const rewritten = rewriteFlat(
     { path, text, stored },
     log.entries.filter(({ id }) => moving.has(id)),
   );
   const isChanged = rewritten.text !== text || resolved.includes(path);
-  const flat = isChanged ? { path, bytes: encode(rewritten.text) } : undefined;
+  const flat = isChanged ? { path, bytes: encodeText(rewritten.text, original) } : undefined;
   if (flat)
     await confirmReadBack(
       flat,
@@ -67,5 +68,5 @@ export async function planCompaction(project: Project): Promise<CompactionPlan> 
 }
 
 function holdsInexactNumber({ path, bytes }: LogFile): boolean {
-  return longIntegers(decodeText(bytes, path).text).length > 0;
+  return longIntegers(decodeText(bytes, path)).length > 0;
 }

@@ -1,5 +1,5 @@
 import { TiebreakError } from '../../base/errors.js';
-import { decodeText } from '../../formats/text.js';
+import { decodeText, encodeText } from '../../formats/utf8.js';
 import { tryGit } from '../../platform/git.js';
 import type { Project } from '../../project/project.js';
 import type { LogFile, LogFiles } from '../log-files.js';
@@ -30,20 +30,20 @@ export async function resolveConflicts(
 
 // The sides come from the file and not from the index, since a person may have resolved some of it already.
 async function resolveFlat(project: Project, { path, bytes }: LogFile): Promise<LogFile | undefined> {
-  const { text, encode } = decodeText(bytes, path);
+  const text = decodeText(bytes, path);
   const sides = splitConflict(text, path);
   if (!sides) return undefined;
   const base = await staged(project, path, 'base');
-  const merged = mergeFlat(path, { ...sides, base: base && decodeText(base, path).text });
+  const merged = mergeFlat(path, { ...sides, base: base && decodeText(base, path) });
   const [first, ...others] = merged.clashes;
   for (const clash of others) project.warn(clashError(path, clash).diagnostic);
   if (first) throw clashError(path, first);
   for (const id of merged.restored) project.warn({ path, message: `one side had removed ${id}; it stays` });
-  return { path, bytes: encode(merged.text) };
+  return { path, bytes: encodeText(merged.text, bytes) };
 }
 
 async function resolveFragment(project: Project, { path, bytes }: LogFile): Promise<Buffer[] | undefined> {
-  const sides = splitConflict(decodeText(bytes, path).text, path);
+  const sides = splitConflict(decodeText(bytes, path), path);
   if (!sides) return undefined;
   // Git may have taken two entries for one renamed file and mixed their lines, so the index goes before the markers.
   const ours = (await staged(project, path, 'ours')) ?? Buffer.from(sides.ours);

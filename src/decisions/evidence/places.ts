@@ -5,7 +5,7 @@ import { passageFinder, type Sought } from '../../formats/anchors.js';
 import { isMarkdown } from '../../formats/file-kinds.js';
 import type { Passage } from '../../formats/passages.js';
 import { wordingOf } from '../../formats/quotes.js';
-import { decodeText } from '../../formats/text.js';
+import { decodeSource } from '../../formats/utf8.js';
 import { fileError, isFolder, readBytes } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
 import type { Project } from '../../project/project.js';
@@ -46,7 +46,7 @@ export function readSource(project: Project, path: string): string | undefined {
     const real = fs.realpathSync(resolve(project.root, path));
     if (!real.startsWith(project.root + sep) || isFolder(real)) return '';
     const bytes = readBytes(real, { name: path, maxBytes: LIMITS.issueBytes });
-    return bytes ? decodeText(bytes, path).text : '';
+    return bytes ? decodeSource(bytes, path) : '';
   } catch (error) {
     const code = errorCode(error);
     if (code === 'ENOENT' || code === 'ENOTDIR') return '';

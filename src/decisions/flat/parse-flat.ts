@@ -1,7 +1,7 @@
 import type { Diagnostic } from '../../base/diagnostics.js';
 import { isRecord } from '../../base/records.js';
 import { refuseConflictMarkers } from '../../formats/conflict-markers.js';
-import { decodeText } from '../../formats/text.js';
+import { decodeText } from '../../formats/utf8.js';
 import type { Entry } from '../entry.js';
 import type { EarlierFlat, Tier } from '../log.js';
 import { collectFault, type LogFile } from '../log-files.js';
@@ -32,7 +32,7 @@ export function parseSplitItems(items: readonly ItemText[], path: string): Tier 
 }
 
 function textOf(bytes: Buffer, path: string): string {
-  const text = decodeText(bytes, path).text.replace(/\r\n?/g, '\n');
+  const text = decodeText(bytes, path).replace(/\r\n?/g, '\n');
   refuseConflictMarkers(text, path, 'Resolve the conflict, or have `tiebreak decisions compact` do it by entry id.');
   return text;
 }

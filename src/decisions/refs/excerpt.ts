@@ -1,5 +1,6 @@
 import { TiebreakError } from '../../base/errors.js';
-import { decodeText, splitLines } from '../../formats/text.js';
+import { splitLines } from '../../formats/text.js';
+import { decodeText } from '../../formats/utf8.js';
 import type { Project } from '../../project/project.js';
 import { fetchFromGitHub } from './github.js';
 import { type Section, sectionNamed, sectionsNamed, sectionsOf } from './headings.js';
@@ -27,7 +28,7 @@ export async function readExcerpt(project: Project, typed: string, exclude: read
     ? { ...(await fetchFromGitHub(project, repository, path)), path }
     : await readLocalDocument(project, path);
   const name = repository ? document : file.path;
-  const { text } = decodeText(file.bytes, name);
+  const text = decodeText(file.bytes, name);
   if (text.includes('\0')) throw new TiebreakError('this is binary data, not Markdown', { path: name });
   const lines = splitLines(text);
   const all = sectionsOf(lines);

@@ -1,7 +1,8 @@
 import { posix, resolve } from 'node:path';
 import { TiebreakError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
-import { decodeText, oneLine } from '../../formats/text.js';
+import { oneLine } from '../../formats/text.js';
+import { decodeText, encodeText } from '../../formats/utf8.js';
 import { readBytes } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
 import type { Project } from '../../project/project.js';
@@ -94,14 +95,14 @@ function agentFiles({ root }: Project): string[] {
 function planFile(project: Project, path: string, edit: (text: string) => RulesEdit | undefined): Planned | undefined {
   const bytes = readBytes(resolve(project.root, path), { name: path, maxBytes: LIMITS.configBytes });
   const before = decodeText(bytes ?? Buffer.of(), path);
-  const edited = edit(before.text);
+  const edited = edit(before);
   if (!edited) return undefined;
   const { text, added, removed } = edited;
-  const content = before.encode(text);
+  const content = encodeText(text, bytes ?? Buffer.of());
   // Every command reads the frontmatter of ll.local.md, and would refuse a file past the limit.
   if (content.length > LIMITS.configBytes) {
     const remedy = 'Shorten the required rules, or make some advisory.';
     throw new TiebreakError(`with the rules it would pass the limit of ${LIMITS.configBytes} bytes`, { path, remedy });
   }
-  return { file: { path, changed: text !== before.text, existed: bytes !== undefined, added, removed }, content };
+  return { file: { path, changed: text !== before, existed: bytes !== undefined, added, removed }, content };
 }

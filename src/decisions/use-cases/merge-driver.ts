@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { Diagnostic } from '../../base/diagnostics.js';
 import { TiebreakError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
-import { decodeText } from '../../formats/text.js';
+import { decodeText, encodeText } from '../../formats/utf8.js';
 import { writeAtomically } from '../../platform/atomic-write.js';
 import { readBytes } from '../../platform/files.js';
 import { tryGit } from '../../platform/git.js';
@@ -37,7 +37,7 @@ export async function mergeLogFile(input: MergeInput): Promise<MergeReport> {
 
 async function byId(input: MergeInput, sides: Required<Sides<Buffer>>): Promise<Merged> {
   const { path } = input;
-  const textOf = (bytes: Buffer): string => decodeText(bytes, path).text;
+  const textOf = (bytes: Buffer): string => decodeText(bytes, path);
   const clashed = (clash: Clash): Diagnostic => ({ path, message: describeClash(clash), remedy: CLASH_REMEDY });
   if (posix.dirname(path).endsWith('.d') && isFragmentName(posix.basename(path))) {
     const merged = mergeFragment(path, sides);
@@ -45,7 +45,7 @@ async function byId(input: MergeInput, sides: Required<Sides<Buffer>>): Promise<
     const message = `git took ${merged.ours.id} and ${merged.theirs.id} for one renamed file`;
     const strangers = { path, message, remedy: 'Run `tiebreak decisions compact`, which keeps both.' };
     return {
-      bytes: sideBySide(sides),
+      bytes: encodeText(markConflict(textOf(sides.ours), textOf(sides.theirs)), sides.ours),
       clean: false,
       messages: [merged.kind === 'clash' ? clashed(merged) : strangers],
     };
@@ -57,7 +57,7 @@ async function byId(input: MergeInput, sides: Required<Sides<Buffer>>): Promise<
     draft && textOf(draft.bytes),
   );
   const kept = restored.map((id) => ({ path, message: `one side had removed ${id}; it stays` }));
-  const bytes = decodeText(sides.ours, path).encode(text);
+  const bytes = encodeText(text, sides.ours);
   return { bytes, clean: clashes.length === 0, messages: [...kept, ...clashes.map(clashed)] };
 }
 
@@ -77,11 +77,6 @@ async function gitMerge(
   const { exitCode, stdout } = await tryGit(args, { cwd: process.cwd() });
   // Up to 127, the exit code counts the conflicts.
   return exitCode > 127 ? undefined : { bytes: stdout, clean: exitCode === 0 };
-}
-
-function sideBySide({ ours, theirs }: Sides<Buffer>): Buffer {
-  const { text, encode } = decodeText(ours);
-  return encode(markConflict(text, decodeText(theirs).text));
 }
 
 function read(path: string): Buffer {

@@ -1,7 +1,7 @@
 import { join, posix } from 'node:path';
 import { errorCode, TiebreakError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
-import { decodeText } from '../../formats/text.js';
+import { decodeSource } from '../../formats/utf8.js';
 import { readBytes } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
 import { git, splitOnNul } from '../../platform/git.js';
@@ -47,7 +47,7 @@ export function readText(files: ReadableFiles, path: string): string {
   const allowed = target !== undefined && files.paths.has(target);
   const bytes = allowed && readBytes(join(files.root, target), { name: path, maxBytes: LIMITS.toolFileBytes });
   if (!bytes) throw new TiebreakError('not a tracked file that may be read', { path });
-  const { text } = decodeText(bytes, path);
+  const text = decodeSource(bytes, path);
   if (text.includes('\0')) throw new TiebreakError('not a text file', { path });
   return text;
 }

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { timestamp } from '../../base/clock.js';
 import { TiebreakError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
-import { decodeText } from '../../formats/text.js';
+import { decodeLeniently } from '../../formats/utf8.js';
 import { readBytes } from '../../platform/files.js';
 import { inLoopFolder } from '../../project/loop-folder.js';
 import type { Project } from '../../project/project.js';
@@ -12,7 +12,7 @@ import { type Step, yesIf } from './step.js';
 export const readCheckpoint: Step<'read-checkpoint'> = async ({ name }, { project, loop }) => {
   const path = pathOf(project, name ?? loop);
   const bytes = readBytes(join(project.root, path), { name: path, maxBytes: LIMITS.configBytes });
-  const output = bytes ? decodeText(bytes, path).text.trim() : '';
+  const output = bytes ? decodeLeniently(bytes).trim() : '';
   return { verdict: yesIf(output !== ''), output, exitCode: 0 };
 };
 

@@ -1,7 +1,7 @@
 import { dirname, join, posix, resolve } from 'node:path';
 import { LIMITS } from '../../base/limits.js';
 import { BUILT_IN_LOOPS } from '../../formats/generated/built-in-loops.js';
-import { decodeText } from '../../formats/text.js';
+import { decodeText } from '../../formats/utf8.js';
 import { isFolder, listFolder, readBytes } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
 import { type Project, relativePath } from '../../project/project.js';
@@ -93,6 +93,6 @@ function onDisk(project: Project, path: string): LoopFile {
   const fromRoot = relativePath(project, path);
   const shown = fromRoot.startsWith('../') ? path : fromRoot;
   const read = (): string =>
-    decodeText(readBytes(path, { name: shown, maxBytes: LIMITS.loopBytes }) ?? Buffer.alloc(0), shown).text;
+    decodeText(readBytes(path, { name: shown, maxBytes: LIMITS.loopBytes }) ?? Buffer.alloc(0), shown);
   return { path, shown, builtin: false, read };
 }

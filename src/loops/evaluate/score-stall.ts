@@ -2,7 +2,8 @@ import { resolve } from 'node:path';
 import { TiebreakError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
 import { isRecord } from '../../base/records.js';
-import { decodeText, splitLines } from '../../formats/text.js';
+import { splitLines } from '../../formats/text.js';
+import { decodeSource } from '../../formats/utf8.js';
 import { readBytes } from '../../platform/files.js';
 import { interpolate } from '../template/interpolate.js';
 import { type Evaluation, type EvaluationInput, type Spec, Unjudgeable, yesOrNo } from './evaluation.js';
@@ -57,7 +58,7 @@ function readHistory(spec: Spec<'score_stall'>, { project, scope, output }: Eval
 function readText(path: string, name: string): string | undefined {
   try {
     const bytes = readBytes(path, { name, maxBytes: LIMITS.scoreHistoryBytes });
-    return bytes && decodeText(bytes, name).text;
+    return bytes && decodeSource(bytes, name);
   } catch (error) {
     throw error instanceof TiebreakError ? new Unjudgeable(`${name}: ${error.message}`) : error;
   }

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { TiebreakError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
 import { type Ref, refHash, staysInside } from '../../decisions/index.js';
-import { decodeText } from '../../formats/text.js';
+import { decodeLeniently } from '../../formats/utf8.js';
 import { readBytes } from '../../platform/files.js';
 import type { Project } from '../../project/project.js';
 import type { ReadReference } from './passages.js';
@@ -21,7 +21,7 @@ function read(project: Project, { path, hash }: Ref): string | undefined {
   try {
     const bytes =
       staysInside(path) && readBytes(join(project.root, path), { name: path, maxBytes: LIMITS.referenceBytes });
-    if (bytes && refHash(bytes) === hash) return decodeText(bytes, path).text;
+    if (bytes && refHash(bytes) === hash) return decodeLeniently(bytes);
   } catch (error) {
     if (!(error instanceof TiebreakError)) throw error;
   }

@@ -3,7 +3,8 @@ import { TiebreakError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
 import { commentSource, markerSource } from '../../capture/index.js';
 import { kindOf } from '../../formats/file-kinds.js';
-import { decodeText, lineAt } from '../../formats/text.js';
+import { lineAt } from '../../formats/text.js';
+import { decodeSource } from '../../formats/utf8.js';
 import { isFolder, readBytes } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
 import type { Project } from '../../project/project.js';
@@ -55,7 +56,7 @@ function textOf(project: Project, path: string): string {
   if (!fs.realpathSync(absolute).startsWith(project.root + sep)) return '';
   try {
     const bytes = readBytes(absolute, { name: path, maxBytes: LIMITS.minedFileBytes });
-    const text = bytes ? decodeText(bytes, path).text : '';
+    const text = bytes ? decodeSource(bytes, path) : '';
     return text.includes('\0') ? '' : text.replace(/\r\n?/g, '\n');
   } catch (error) {
     if (!(error instanceof TiebreakError)) throw error;

@@ -1,10 +1,11 @@
 import { errorCode, TiebreakError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
-import { decodeText } from '../../formats/text.js';
+import { decodeLeniently, isUtf16 } from '../../formats/utf8.js';
 import { fs } from '../../platform/fs.js';
 import { git, tryGit } from '../../platform/git.js';
+import type { Unreadable } from './changes.js';
 
-export type Lines = readonly string[] | 'binary' | 'too large';
+export type Lines = readonly string[] | 'binary' | Unreadable;
 
 /** Up to this size a file is read, if only to see that it is binary. */
 const READABLE_BYTES = LIMITS.gitOutputBytes / 2;
@@ -74,29 +75,20 @@ export async function linesOfBlobs(cwd: string, ids: readonly string[]): Promise
 const SAMPLE_BYTES = 8000;
 
 function linesOf(bytes: Buffer): Lines {
+  if (isUtf16(bytes)) return 'not UTF-8';
   if (isBinary(bytes.subarray(0, SAMPLE_BYTES))) return 'binary';
   if (bytes.length > LIMITS.auditFileBytes) return 'too large';
-  const text = textOf(bytes);
+  const text = decodeLeniently(bytes);
   // Lines are counted as git and editors count them: a stray carriage return starts none.
   const lines = text.split(text.includes('\n') ? /\r?\n/ : '\r');
   if (lines.at(-1) === '') lines.pop();
   return lines;
 }
 
-/** Git's own test is one zero byte, which would take UTF-16 for binary, and let one such byte hide a source file. */
+/** Git's own test is one zero byte, which would let one such byte hide a source file. */
 function isBinary(sample: Buffer): boolean {
   if (!sample.includes(0)) return false;
-  const text = textOf(sample);
-  const controls = text.match(/[^\P{Cc}\t\n\r\f]|\p{Cs}/gu)?.length ?? 0;
+  const text = decodeLeniently(sample);
+  const controls = text.match(/[^\P{Cc}\t\n\r\f]/gu)?.length ?? 0;
   return controls > Math.max(1, text.length / 100);
-}
-
-function textOf(bytes: Buffer): string {
-  try {
-    return decodeText(bytes).text;
-  } catch (error) {
-    if (!(error instanceof TiebreakError)) throw error;
-    // A shell's `>>` leaves UTF-16 with single bytes at its end.
-    return bytes.length % 2 === 1 ? textOf(bytes.subarray(0, -1)) : bytes.toString('latin1');
-  }
 }

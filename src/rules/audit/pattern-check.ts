@@ -3,7 +3,7 @@ import type { Entry } from '../../decisions/index.js';
 import { pathsUnder } from '../../decisions/index.js';
 import { BrokenPattern, matchesIn } from '../../formats/pattern.js';
 import { oneLine } from '../../formats/text.js';
-import { type FileText, pathsOf } from './changes.js';
+import { type FileText, pathsOf, type Unreadable } from './changes.js';
 import {
   type Case,
   levelOf,
@@ -14,9 +14,14 @@ import {
   verdictOf,
 } from './verdict.js';
 
-export type Texts = ReadonlyMap<string, FileText | 'too large'>;
+export type Texts = ReadonlyMap<string, FileText | Unreadable>;
 type Hit = Pick<Problem, 'detail' | 'line'> & { readonly path: string };
 type Readable = FileText & { readonly path: string };
+
+const WHY_UNREAD: Record<Unreadable, string> = {
+  'too large': `the file is over the limit of ${LIMITS.auditFileBytes} bytes for patterns`,
+  'not UTF-8': 'the file is UTF-16, which patterns cannot read; convert it with `iconv -f UTF-16 -t UTF-8`',
+};
 
 /** The changed paths that a rule's check applies to. */
 export function pathsInScope({ check }: Entry, { changes, reach }: Case): string[] {
@@ -44,10 +49,11 @@ export function checkPatterns(rule: Entry, given: Case, texts: Texts | undefined
       if (typeof text !== 'object') return [];
       return [{ path, lines: text.lines, added: movedIn.has(path) ? [...text.lines.keys()] : text.added }];
     });
-  const tooLarge = bound
-    .filter((path) => texts.get(path) === 'too large')
-    .map((path) => ({ path, detail: `the file is over the limit of ${LIMITS.auditFileBytes} bytes for patterns` }));
-  const problems = [...hitsIn(rule, readable(bound)), ...tooLarge].map((hit) => ({
+  const unread = bound.flatMap((path) => {
+    const text = texts.get(path);
+    return typeof text === 'string' ? [{ path, detail: WHY_UNREAD[text] }] : [];
+  });
+  const problems = [...hitsIn(rule, readable(bound)), ...unread].map((hit) => ({
     ...hit,
     level: levelOf(rule),
     causes: [hit.path],

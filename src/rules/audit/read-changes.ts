@@ -4,7 +4,7 @@ import { collectFault, coupledPaths } from '../../decisions/index.js';
 import { fs } from '../../platform/fs.js';
 import { tryGit } from '../../platform/git.js';
 import type { Project } from '../../project/project.js';
-import { type Changes, type FileText, pathsOf } from './changes.js';
+import { type Changes, type FileText, pathsOf, type Unreadable } from './changes.js';
 import { type Lines, linesOfBlobs, linesOnDisk } from './file-lines.js';
 import { type DiffRow, diffRows, type Side, topOf } from './git-diff.js';
 import { withScratchFolder } from './scratch-folder.js';
@@ -51,7 +51,7 @@ export function changesOf(project: Project, side: Side, parents: readonly (reado
   };
 }
 
-type Text = FileText | 'too large';
+type Text = FileText | Unreadable;
 
 async function readTexts(project: Project, side: Side, rows: readonly DiffRow[]): Promise<Map<string, Text>> {
   const present = rows.filter(({ after }) => after !== undefined);
@@ -65,7 +65,7 @@ async function readTexts(project: Project, side: Side, rows: readonly DiffRow[])
   const pairs = present.flatMap((row) => {
     const before = blob(row.before);
     const after = side === 'working tree' ? linesOnDisk(project.root, row.name) : blob(row.after);
-    if (after === 'too large') texts.set(row.path, after);
+    if (typeof after === 'string' && after !== 'binary') texts.set(row.path, after);
     return typeof after === 'string' ? [] : [{ ...row, before: typeof before === 'string' ? [] : before, after }];
   });
   const added = await addedLines(pairs);

@@ -1,6 +1,5 @@
 import type { Fault } from '../../decisions/index.js';
-import { collectFault } from '../../decisions/index.js';
-import { decodeText } from '../../formats/text.js';
+import { decodeLeniently } from '../../formats/utf8.js';
 import type { LogState } from '../log-state.js';
 
 /** What a log may hold beyond the entries that could be read. One broken file is one fault, not one for each link into it. */
@@ -27,7 +26,7 @@ function search({ files, log }: LogState): Unread {
   if (broken.size === 0) return { ids, files: broken };
   for (const file of [files.flat, ...files.fragments]) {
     if (!file || !broken.has(file.path)) continue;
-    const text = collectFault([], () => decodeText(file.bytes).text) ?? '';
+    const text = decodeLeniently(file.bytes);
     for (const [, id = ''] of text.matchAll(ID_KEY)) ids.add(id);
   }
   for (const { path, entry } of log.stored) {

@@ -1,7 +1,7 @@
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import type { Diagnostic } from '../../base/diagnostics.js';
 import { LIMITS } from '../../base/limits.js';
-import { decodeText } from '../../formats/text.js';
+import { decodeLeniently } from '../../formats/utf8.js';
 import { isFolder, readBytes } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
 import { git } from '../../platform/git.js';
@@ -85,7 +85,7 @@ function huskyFolder(project: Project, { top, commonDir }: GitLayout, active: st
   if (basename(active) === '_') return dirname(active);
   if (active !== realPath(join(commonDir, 'hooks'))) return undefined;
   for (const folder of new Set([top, project.root])) {
-    const manifest = decodeText(readScript(project, join(folder, 'package.json')) ?? Buffer.of()).text;
+    const manifest = decodeLeniently(readScript(project, join(folder, 'package.json')) ?? Buffer.of());
     const call = /"(?:prepare|postinstall)": *"[^"]{0,200}?\bhusky(?: install)?(?: (\.?\w[\w./-]*))?[" ]/.exec(
       manifest,
     );

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { TiebreakError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
-import { decodeText } from '../../formats/text.js';
+import { decodeText } from '../../formats/utf8.js';
 import { readBytes } from '../../platform/files.js';
 import type { Project } from '../../project/project.js';
 import { writeProjectFile } from '../../project/write-file.js';
@@ -24,7 +24,7 @@ export function currentBytes({ root }: Project, path: string): Buffer | undefine
 
 export function textOf(project: Project, path: string): string | undefined {
   const bytes = currentBytes(project, path);
-  return bytes && decodeText(bytes, path).text;
+  return bytes && decodeText(bytes, path);
 }
 
 /** Gives a file new content, unless it is edited while a person reads the plan. */

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { TiebreakError } from '../../base/errors.js';
 import { isRecord } from '../../base/records.js';
 import { parseJson } from '../../formats/json.js';
-import { decodeText } from '../../formats/text.js';
+import { decodeSource } from '../../formats/utf8.js';
 import { fs } from '../../platform/fs.js';
 import type { Project } from '../../project/project.js';
 import { currentBytes } from './change.js';
@@ -23,8 +23,7 @@ const DETECTORS: readonly ((files: Files) => Commands)[] = [node, make, python, 
 export function detectCommands(project: Project): Commands {
   const files: Files = {
     has: (...anyOf) => anyOf.some((path) => fs.existsSync(join(project.root, path))),
-    text: (...paths) =>
-      paths.map((path) => decodeText(currentBytes(project, path) ?? Buffer.of(), path).text).join('\n'),
+    text: (...paths) => paths.map((path) => decodeSource(currentBytes(project, path) ?? Buffer.of(), path)).join('\n'),
   };
   const found = DETECTORS.map((detect): Commands => {
     try {

@@ -2,7 +2,7 @@ import { basename, join } from 'node:path';
 import { isRecord } from '../../base/records.js';
 import { formatJson } from '../../formats/json.js';
 import { insertMembers } from '../../formats/json-edit.js';
-import { decodeText } from '../../formats/text.js';
+import { decodeText, encodeText } from '../../formats/utf8.js';
 import { isFolder } from '../../platform/files.js';
 import { CONFIG_PATH, readConfigFile } from '../../project/config.js';
 import type { Project } from '../../project/project.js';
@@ -13,7 +13,8 @@ import { type Commands, detectCommands } from './detect-commands.js';
 export function planConfig(project: Project): Change[] {
   const commands = detectCommands(project);
   const { path, settings } = readConfigFile(project.root) ?? { path: CONFIG_PATH, settings: {} };
-  const { text, encode } = decodeText(currentBytes(project, path) ?? Buffer.of(), path);
+  const bytes = currentBytes(project, path) ?? Buffer.of();
+  const text = decodeText(bytes, path);
   if (text.trim() === '') {
     const summary = describe(commands) || 'no test or lint command found; set project.test_cmd when you have one';
     return [fileChange(project, path, `${formatJson(newConfig(project, commands))}\n`, summary)];
@@ -26,7 +27,7 @@ export function planConfig(project: Project): Change[] {
   );
   if (section === null || Object.keys(missing).length === 0) return [];
   const edited = section ? insertMembers(text, ['project'], missing) : insertMembers(text, [], { project: missing });
-  return [fileChange(project, path, encode(edited), `add ${describe(missing)}`)];
+  return [fileChange(project, path, encodeText(edited, bytes), `add ${describe(missing)}`)];
 }
 
 function newConfig({ root }: Project, commands: Commands): Record<string, unknown> {

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { decodeText, spliceLines, splitLines } from '../../formats/text.js';
+import { spliceLines, splitLines } from '../../formats/text.js';
+import { decodeLeniently } from '../../formats/utf8.js';
 import { isFolder } from '../../platform/files.js';
 import { inLoopFolder } from '../../project/loop-folder.js';
 import type { Project } from '../../project/project.js';
@@ -16,7 +17,7 @@ export async function planIgnoreRules(project: Project): Promise<Change[]> {
     project.warn({ path: PATH, message: 'git cannot read UTF-16, so no rule in it works and none was added', remedy });
     return [];
   }
-  const { text, encode } = decodeText(bytes, PATH);
+  const text = decodeLeniently(bytes);
   const lines = splitLines(text);
   const written = new Set(lines.map((line) => line.trimEnd().replace(/^!?\/?/, '')));
   const missing: string[] = [];
@@ -30,5 +31,12 @@ export async function planIgnoreRules(project: Project): Promise<Change[]> {
   if (missing.length === 0) return [];
   const block = [...(lines.at(-1)?.trim() ? [''] : []), '# Tiebreak: personal settings and keys', ...missing];
   const edited = spliceLines(text, lines.length, lines.length, block);
-  return [fileChange(project, PATH, encode(edited), `ignore ${missing.join(', ')}`)];
+  return [
+    fileChange(
+      project,
+      PATH,
+      Buffer.concat([bytes, Buffer.from(edited.slice(text.length))]),
+      `ignore ${missing.join(', ')}`,
+    ),
+  ];
 }

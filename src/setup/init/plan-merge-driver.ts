@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { decodeText, spliceLines, splitLines } from '../../formats/text.js';
+import { spliceLines, splitLines } from '../../formats/text.js';
+import { decodeLeniently } from '../../formats/utf8.js';
 import { git } from '../../platform/git.js';
 import { type Project, relativePath } from '../../project/project.js';
 import {
@@ -37,11 +38,18 @@ function planAttributes(project: Project, attributes: readonly MergeAttribute[])
     project.warn({ path: PATH, message: 'git cannot read UTF-16, so the merge driver was not added', remedy });
     return [];
   }
-  const { text, encode } = decodeText(bytes, PATH);
+  const text = decodeLeniently(bytes);
   const lines = splitLines(text);
   const rules = missing.map(({ pattern }) => `${pattern} merge=${DRIVER}`).filter((rule) => !lines.includes(rule));
   if (rules.length === 0) return [];
   const block = [...(lines.at(-1)?.trim() ? [''] : []), '# Tiebreak: merge the decisions log by entry id', ...rules];
   const edited = spliceLines(text, lines.length, lines.length, block);
-  return [fileChange(project, PATH, encode(edited), 'merge the decisions log by entry id')];
+  return [
+    fileChange(
+      project,
+      PATH,
+      Buffer.concat([bytes, Buffer.from(edited.slice(text.length))]),
+      'merge the decisions log by entry id',
+    ),
+  ];
 }

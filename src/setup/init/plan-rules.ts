@@ -10,7 +10,7 @@ import {
   withRulesBlock,
 } from '../../decisions/index.js';
 import { outlineOf } from '../../formats/markdown.js';
-import { decodeText } from '../../formats/text.js';
+import { decodeText, encodeText } from '../../formats/utf8.js';
 import { fs } from '../../platform/fs.js';
 import type { Project } from '../../project/project.js';
 import { withGuide } from './agents/guide.js';
@@ -64,7 +64,8 @@ export async function planWiring(project: Project, { guide, forClaude }: Wiring)
   const { active } = await readRules(project);
   const claude = textOf(project, CLAUDE);
   const withBlock = (path: string, start = ''): Change[] => {
-    const { text, encode } = decodeText(currentBytes(project, path) ?? Buffer.from(start), path);
+    const bytes = currentBytes(project, path) ?? Buffer.from(start);
+    const text = decodeText(bytes, path);
     const ruled = withNewRulesBlock(text, active, path);
     const edited = guide ? withGuide(project, ruled, path) : ruled;
     const shown = [
@@ -72,7 +73,9 @@ export async function planWiring(project: Project, { guide, forClaude }: Wiring)
       ...(edited === ruled ? [] : ['how to use the log']),
     ];
     if (path === AGENTS) for (const warning of unreadRules(project, edited)) project.warn(warning);
-    return edited === text ? [] : [fileChange(project, path, encode(edited), `show agents ${shown.join(' and ')}`)];
+    return edited === text
+      ? []
+      : [fileChange(project, path, encodeText(edited, bytes), `show agents ${shown.join(' and ')}`)];
   };
   if (claude === undefined) {
     const isLink = fs.lstatSync(join(project.root, CLAUDE), { throwIfNoEntry: false }) !== undefined;

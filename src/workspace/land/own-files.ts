@@ -1,8 +1,10 @@
 import { dirname, join, posix } from 'node:path';
+import { TiebreakError } from '../../base/errors.js';
 import type { Log, StoredEntry } from '../../decisions/index.js';
 import { linksOf, logPaths, readSoundLog, SCORECARDS } from '../../decisions/index.js';
 import type { Resolution } from '../../formats/generated/landing-record.js';
-import { decodeText, lineEndOf } from '../../formats/text.js';
+import { lineEndOf } from '../../formats/text.js';
+import { decodeText, encodeText } from '../../formats/utf8.js';
 import type { Issue } from '../../issues/index.js';
 import {
   listIssueFiles,
@@ -91,7 +93,7 @@ export async function ownFilesOf(
   if (isNew ? !added.includes(issue.path) : !isPlainFile(project, issue.path)) return { changes, captured };
 
   const text = isNew ? issue.text : await textToCommit(project, issue, tip);
-  const bytes = readIssueText(project, issue).encode(resolved(text, resolution));
+  const bytes = encodeText(resolved(text, resolution), readIssueText(project, issue).bytes);
   changes.push(await stored(project, issue.path, bytes, tracked));
   return { changes, captured, personal: text === issue.text ? undefined : fromTop(project, issue.path) };
 }
@@ -100,7 +102,12 @@ export async function ownFilesOf(
 export async function textAt(project: Project, revision: string, path: string): Promise<string | undefined> {
   const args = ['cat-file', '--filters', `${revision}:${fromTop(project, path)}`];
   const { exitCode, stdout } = await tryGit(args, { cwd: repositoryOf(project).top });
-  return exitCode === 0 ? decodeText(stdout, path).text : undefined;
+  if (exitCode !== 0) return undefined;
+  try {
+    return decodeText(stdout, path);
+  } catch {
+    throw new TiebreakError('its committed version is not UTF-8', { path, remedy: 'Commit the converted file.' });
+  }
 }
 
 async function textToCommit(project: Project, issue: Issue, tip: string): Promise<string> {

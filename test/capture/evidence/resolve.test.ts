@@ -18,7 +18,7 @@ async function resolved(files, row = ROW) {
 test.each([
   ['lines are added above', TEXT.replace('\n\nWe', '\n\nNew words.\n\nWe')],
   ['its paragraph grows', TEXT.replace('server.', 'server. It is small too.')],
-  ['it is rewrapped and saved as UTF-16', Buffer.from(`\ufeff${TEXT.replace(' because', '\r\nbecause')}`, 'utf16le')],
+  ['it is rewrapped and saved with a byte-order mark', Buffer.from(`\ufeff${TEXT.replace(' because', '\r\nbecause')}`)],
 ])('nothing changes when %s', async (_, text) => {
   expect(await resolved({ 'docs/db.md': text })).toBeUndefined();
 });

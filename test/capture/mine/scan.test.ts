@@ -18,7 +18,7 @@ test('reads untracked files, and nothing ignored, vendored, linked, binary, too 
   });
   rmSync(box.path('deleted.js'));
   symlinkSync('out/a.js', box.path('link.js'));
-  box.write({ 'new é.js': Buffer.from(`\ufeff// WHY: ${UTC}\r\n`, 'utf16le') });
+  box.write({ 'new é.js': Buffer.from(`\ufeff// WHY: ${UTC}\r\n`) });
   expect(states(await box.mine())).toEqual({ adr: 'empty', inline_marker: 'ok', commit: 'empty' });
   expect(await box.entries()).toMatchObject([{ rationale: 'audits span zones', files: ['new é.js'] }]);
   expect(box.warnings).toMatchObject([{ path: 'large.js' }]);

@@ -33,13 +33,13 @@ describe('selecting', () => {
     expect(headings.map(({ anchor }) => anchor).join(' ')).toBe('design storage history open-points open-points-1');
   });
 
-  test.each([
-    ['a BOM and CRLF', `\ufeff${DESIGN.replaceAll('\n', '\r\n')}`],
-    ['UTF-16', Buffer.from(`\ufeff${DESIGN}`, 'utf16le')],
-  ])('a file with %s gives the clean hash', async (_, saved) => {
-    const box = project({ 'saved.md': saved });
-    expect((await preview(box, 'saved.md#storage')).hash).toBe((await preview(box, 'd.md#storage')).hash);
-  });
+  test.each([['a BOM and CRLF', `\ufeff${DESIGN.replaceAll('\n', '\r\n')}`]])(
+    'a file with %s gives the clean hash',
+    async (_, saved) => {
+      const box = project({ 'saved.md': saved });
+      expect((await preview(box, 'saved.md#storage')).hash).toBe((await preview(box, 'd.md#storage')).hash);
+    },
+  );
 
   test.each([
     ['d.md#stor', /no heading matches "stor"/, /^Give one of #storage \(line 6\)/],

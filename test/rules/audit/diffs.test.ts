@@ -15,7 +15,7 @@ test('finds only added lines, alike on disk, staged and committed, whatever the 
     ...Object.fromEntries(odd.map((name) => [name, '++ b/x\ndebug(2)'])),
     'edited.js': `${OLD}debug(new)\n`,
     'crlf.js': `${OLD}c\ndebug(3)\n`.replaceAll('\n', '\r\n'),
-    'wide.js': Buffer.from('\ufeffa\r\ndebug(4)\r\n', 'utf16le'),
+    'wide.js': Buffer.from('\ufeffa\r\ndebug(4)\r\n'),
     'image.png': Buffer.from('\0\x01\x02\x03\0debug(5)'),
     'out/ignored.js': 'debug(6)',
     '.issues/bugs/P1-BUG-001-x.md': 'Remove debug(7)',
@@ -35,6 +35,25 @@ test('finds only added lines, alike on disk, staged and committed, whatever the 
   box.git('commit', '-qm', 'Change');
   expect(places(await box.audit({ base: 'HEAD~1' }))).toEqual(expected);
   expect(box.warnings).toEqual([{ message: expect.stringContaining('edited.js') }]);
+});
+
+test.each([
+  ['with a mark', Buffer.from('\ufeffclean()\n', 'utf16le')],
+  ['without one', Buffer.from('clean()\n', 'utf16le')],
+  ['in big-endian order', Buffer.from('clean()\n', 'utf16le').swap16()],
+])('UTF-16 source %s cannot be read, so it does not pass', async (_, saved) => {
+  const box = repository(NO_DEBUG);
+  box.stage({ 'wide.js': saved });
+  for (const staged of [false, true]) {
+    const { ok, findings } = await box.audit({ staged });
+    expect([ok, JSON.stringify(findings)]).toEqual([false, expect.stringMatching(/iconv -f UTF-16/)]);
+  }
+});
+
+test('a byte that is not UTF-8 hides nothing in source code', async () => {
+  const box = repository(NO_DEBUG);
+  box.write({ 'old.js': Buffer.from('// caf\xe9\ndebug(1)\n', 'latin1') });
+  expect(places(await box.audit())).toEqual(['old.js:2']);
 });
 
 // Other systems refuse such a name.

@@ -12,8 +12,8 @@ import { mergeFlat } from '../../../src/decisions/merge/merge-flat.js';
 import { toEntry } from '../../../src/decisions/to-entry.js';
 import { addToJsonc, parseJsonc } from '../../../src/formats/jsonc.js';
 import { passagesOf } from '../../../src/formats/passages.js';
-import { decodeText } from '../../../src/formats/text.js';
 import { addToToml, parseToml } from '../../../src/formats/toml.js';
+import { decodeText, encodeText } from '../../../src/formats/utf8.js';
 import { withText } from '../../../src/issues/edit-issue.js';
 import { setDecisionNeeded } from '../../../src/issues/flag.js';
 import { writeGeneratedBlock } from '../../../src/issues/generated-blocks.js';
@@ -56,12 +56,11 @@ const FILE = { id: 'BUG-1', type: 'BUG', number: 1, priority: 'P1', path: '.issu
 const readFlat = (text) => parseFlat({ path: 'log', bytes: Buffer.from(text) });
 const entriesOf = ({ stored }) => stored.map(({ entry }) => entry);
 
-test('any bytes decode to text that encodes to the same bytes', () => {
+test('any bytes are refused, or decode to text that encodes to the same bytes', () => {
   const marks = fc.constantFrom([], [0xef, 0xbb, 0xbf], [0xff, 0xfe], [0xfe, 0xff]);
   fuzz(fc.tuple(marks, fc.uint8Array()), ([mark, rest]) => {
     const bytes = Buffer.from([...mark, ...rest]);
-    const { text, encode } = decodeText(bytes, 'file');
-    expect(encode(text)).toEqual(bytes);
+    expect(encodeText(decodeText(bytes, 'file'), bytes)).toEqual(bytes);
   });
 });
 
@@ -99,7 +98,7 @@ test('the log reads the same item by item as in one piece', () => {
   fuzz(logs, (text) => {
     const tier = readFlat(text);
     if (tier.faults.length > 0) return;
-    const whole = decodeText(Buffer.from(text)).text.replace(/\r\n?/g, '\n');
+    const whole = decodeText(Buffer.from(text), 'log').replace(/\r\n?/g, '\n');
     expect(entriesOf(tier)).toEqual(entriesOf(toTier(parseItems(whole, 'log'), 'log')));
   });
 });
@@ -110,7 +109,7 @@ test('an edit of the log reads back', () => {
     const ids = new Set(entriesOf(tier).map(({ id }) => id));
     if (tier.faults.length > 0 || ids.size < tier.stored.length) return;
     const wanted = [...entriesOf(tier).map((entry) => ({ ...entry, rationale: 'a: #b' })), toEntry({ id: 'new' })];
-    const flat = { path: 'log', text: decodeText(Buffer.from(text)).text, stored: tier.stored };
+    const flat = { path: 'log', text: decodeText(Buffer.from(text), 'log'), stored: tier.stored };
     expect(entriesOf(readFlat(rewriteFlat(flat, wanted).text))).toEqual(wanted);
   });
 });

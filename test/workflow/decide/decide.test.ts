@@ -57,11 +57,11 @@ describe('a clear lead', () => {
     expect(scoreState(await readIssue(await box.open(), 'FEAT-007')).state).toBe('stale');
   });
 
-  test('keeps a UTF-16 file with CRLF as it was saved', async () => {
-    const saved = Buffer.from(`\ufeff${issueText(RECOMMENDED).replaceAll('\n', '\r\n')}`, 'utf16le');
+  test('keeps a file with a byte-order mark and CRLF as it was saved', async () => {
+    const saved = Buffer.from(`\ufeff${issueText(RECOMMENDED).replaceAll('\n', '\r\n')}`);
     const box = project('', { [ISSUE]: saved });
     await box.decide();
-    const text = box.bytes(ISSUE).toString('utf16le');
+    const text = box.bytes(ISSUE).toString();
     expect(text).toMatch(/^\ufeff---\r\n.*decision_needed: false\r\n.*> \*\*Selected:/s);
     expect(text).not.toMatch(/[^\r]\n/);
   });

@@ -37,16 +37,16 @@ describe('the commit', () => {
     expect(box.warnings).toEqual([]);
   });
 
-  test('takes an untracked issue whole, in its own encoding, and its title as text', async () => {
+  test('takes an untracked issue whole, with its own line ends, and its title as text', async () => {
     const box = await landingFixture();
     const path = '.issues/bugs/P2-BUG-003-new.md';
     box.write({
-      [path]: Buffer.from('\ufeff---\r\nstatus: open\r\n---\r\n\r\n# BUG-003: `$(touch x)` -m\r\n', 'utf16le'),
+      [path]: Buffer.from('\ufeff---\r\nstatus: open\r\n---\r\n\r\n# BUG-003: `$(touch x)` -m\r\n'),
     });
     await box.prove(undefined, 'BUG-003');
     await box.expectLanded({ id: 'BUG-003' });
     expect([box.status(), box.subjects()[0]]).toEqual(['', 'BUG-003: `$(touch x)` -m']);
-    expect(box.bytes(path).toString('utf16le')).toContain('status: done\r\n');
+    expect(box.bytes(path).toString()).toContain('status: done\r\n');
   });
 
   test('leaves out a backlog that git ignores', async () => {

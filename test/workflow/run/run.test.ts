@@ -52,7 +52,7 @@ test('a flagged issue waits however it was saved, and whatever only looks like i
     [pathOf(1)]: `\ufeff${flagged(1)}`,
     [pathOf(2)]: flagged(2).replaceAll('\n', '\r\n'),
     [pathOf(3)]: `\n${flagged(3)}`,
-    [pathOf(4)]: Buffer.from(`\ufeff${flagged(4)}`, 'utf16le'),
+    [pathOf(4)]: `\ufeff${flagged(4).replaceAll('\n', '\r\n')}`,
     [pathOf(5)]: flagged(5, `~~~\n${OPTIONS}Recommended: Option A\n~~~\n`),
     [pathOf(6)]: flagged(6, `<!--\n${OPTIONS}Recommended: Option A\n-->\n`),
     [pathOf(7)]: flagged(7, '### Option A: Round up (recommended)\n\nUp.\n'),

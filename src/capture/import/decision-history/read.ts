@@ -4,7 +4,7 @@ import { sha256 } from '../../../base/hash.js';
 import { LIMITS } from '../../../base/limits.js';
 import { instantOf, type Ref, snapshotOf } from '../../../decisions/index.js';
 import { outlineOf } from '../../../formats/markdown.js';
-import { decodeText } from '../../../formats/text.js';
+import { decodeText } from '../../../formats/utf8.js';
 import { fs } from '../../../platform/fs.js';
 import { bytesOf, filesUnder, textOf } from '../files.js';
 import { emptyReading, type ForeignLog, type ForeignRecord, orSkip, type Reading, type Skipped } from '../record.js';
@@ -123,7 +123,7 @@ function referencesOf(log: ForeignLog, values: Values, isYaml: boolean): { ref: 
     if (!fs.existsSync(file)) throw fault('is missing');
     const bytes = bytesOf(log, file, { within: join(log.folder, 'ref'), maxBytes: LIMITS.referenceBytes });
     const source = log.name(file);
-    const text = decodeText(bytes, source).text.replaceAll('\r\n', '\n');
+    const text = decodeText(bytes, source).replaceAll('\r\n', '\n');
     const stated = hashes.get(path);
     if (stated === undefined && !isYaml) throw fault('has no hash');
     // A checkout may have converted its line ends, either way.

@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
 import { UsageError } from '../../../base/errors.js';
 import { shellWord } from '../../../formats/shell.js';
-import { decodeText } from '../../../formats/text.js';
+import { decodeText, encodeText } from '../../../formats/utf8.js';
 import { fs } from '../../../platform/fs.js';
 import type { Project } from '../../../project/project.js';
 import { runningProgram } from '../../launcher.js';
@@ -50,9 +50,10 @@ export function planAgents(project: Project, names: readonly AgentName[]): Chang
 
 function merge(project: Project, path: string, parts: readonly Part[]): Change {
   refuseLinkOut(project, path);
-  const { text, encode } = decodeText(currentBytes(project, path) ?? Buffer.of(), path);
+  const bytes = currentBytes(project, path) ?? Buffer.of();
+  const text = decodeText(bytes, path);
   const edited = parts.reduce((current, { add }) => add?.(current) ?? current, text);
-  return fileChange(project, path, encode(edited), `add ${parts.map(({ name }) => name).join(', ')}`);
+  return fileChange(project, path, encodeText(edited, bytes), `add ${parts.map(({ name }) => name).join(', ')}`);
 }
 
 /** What a person still has to do before the wiring works. */

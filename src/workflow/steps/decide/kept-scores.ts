@@ -5,7 +5,7 @@ import { SCORECARDS } from '../../../decisions/index.js';
 import { type Scorecards, scorecardsFormat } from '../../../formats/generated/scorecards.js';
 import { formatJson, parseJson } from '../../../formats/json.js';
 import { checked } from '../../../formats/schema.js';
-import { decodeText } from '../../../formats/text.js';
+import { decodeText } from '../../../formats/utf8.js';
 import type { Issue, Question } from '../../../issues/index.js';
 import { contentHash, openQuestions, pageOf } from '../../../issues/index.js';
 import { fileError, readBytes } from '../../../platform/files.js';
@@ -23,7 +23,7 @@ export function readKept(project: Project, id: string): Kept {
   const path = scorecardPath(id);
   try {
     const bytes = readBytes(resolve(project.root, path), { name: path, maxBytes: LIMITS.fragmentBytes });
-    return bytes ? checked(scorecardsFormat, parseJson(decodeText(bytes, path).text, path), path).questions : {};
+    return bytes ? checked(scorecardsFormat, parseJson(decodeText(bytes, path), path), path).questions : {};
   } catch (error) {
     if (!(error instanceof TiebreakError)) throw error;
     project.warn({ ...error.diagnostic, remedy: 'Its scores are ignored; the next decide replaces the file.' });

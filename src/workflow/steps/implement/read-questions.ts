@@ -1,10 +1,12 @@
 // Whatever shows that the agent meant to ask counts as a question: a slip in its JSON must not let half a patch through.
+
 import { join } from 'node:path';
 import { TiebreakError } from '../../../base/errors.js';
 import { LIMITS } from '../../../base/limits.js';
 import { type AgentQuestion, agentQuestionFormat } from '../../../formats/generated/question.js';
 import { parseJson } from '../../../formats/json.js';
-import { decodeText, splitLines } from '../../../formats/text.js';
+import { splitLines } from '../../../formats/text.js';
+import { decodeText } from '../../../formats/utf8.js';
 import { projectRedactor } from '../../../hosts/index.js';
 import type { Issue } from '../../../issues/index.js';
 import { findQuestions, openQuestions, pageOf } from '../../../issues/index.js';
@@ -46,7 +48,7 @@ function fromFile(path: string): AgentQuestion[] {
   try {
     if (fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) throw new TiebreakError('it is a link');
     const bytes = readBytes(path, { name: QUESTION_FILE, maxBytes: LIMITS.questionBytes });
-    text = bytes ? decodeText(bytes, QUESTION_FILE).text.trim() : '';
+    text = bytes ? decodeText(bytes, QUESTION_FILE).trim() : '';
     if (text === '') return [];
     const values = [parseJson(text.replace(/^```\w*\s|\s```$/g, ''), QUESTION_FILE)].flat();
     return values.map((value) => (agentQuestionFormat.validate(value) ? value : { question: wordsOf(value) }));

@@ -1,10 +1,11 @@
 // What stands behind a command: `npm test` is whatever package.json says, and `./ci.sh` whatever that file does.
 // The command lines are only skimmed for names. What a variable or a glob names is not found.
+
 import { posix } from 'node:path';
 import { isRecord } from '../../../base/records.js';
 import { collectFault } from '../../../decisions/index.js';
 import { parseJson } from '../../../formats/json.js';
-import { decodeText } from '../../../formats/text.js';
+import { decodeText } from '../../../formats/utf8.js';
 import type { Snapshot } from '../../../rules/index.js';
 
 /** A script file, or one script or target within a file. */
@@ -74,7 +75,7 @@ export async function sourcesOf(snapshot: Snapshot, commands: readonly string[])
 export async function partOf(snapshot: Snapshot, { path, part }: Omit<Source, 'text'>): Promise<string | undefined> {
   const bytes = (await snapshot.read([path])).get(path);
   if (!bytes) return undefined;
-  const text = (collectFault([], () => decodeText(bytes).text) ?? bytes.toString('latin1')).replaceAll('\r\n', '\n');
+  const text = (collectFault([], () => decodeText(bytes, path)) ?? bytes.toString('latin1')).replaceAll('\r\n', '\n');
   if (part === undefined) return text;
   if (path.endsWith('.json')) {
     const manifest = collectFault([], () => parseJson(text, path));
