@@ -1,6 +1,6 @@
 import { TiebreakError } from '../base/errors.js';
 import type { Entry } from '../decisions/index.js';
-import { gitSync } from '../platform/git.js';
+import { gitSync } from '../platform/git/run.js';
 import type { Project } from '../project/project.js';
 import type { Case, Problem } from '../rules/index.js';
 import { currentIssue, exceptedPlans, type Finding, findingOf, hinter } from '../rules/index.js';

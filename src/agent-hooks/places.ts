@@ -1,6 +1,6 @@
 import { TiebreakError } from '../base/errors.js';
 import { isFolder } from '../platform/files.js';
-import { ancestors } from '../platform/git-layout.js';
+import { ancestors } from '../platform/git/layout.js';
 import { locateRoot, openProject, type Project } from '../project/project.js';
 import type { HookCall } from './call.js';
 

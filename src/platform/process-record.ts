@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { errorCode } from '../base/errors.js';
 import { fs } from './fs.js';
-import type { GitLayout } from './git-layout.js';
+import type { GitLayout } from './git/layout.js';
 import { bootId, identityOf, ownIdentity } from './process-identity.js';
 
 /** Notes a running tree on disk (schemas/process-record.schema.json), so that it can be found if we are killed. */

@@ -4,7 +4,7 @@ import { execa } from 'execa';
 import { TiebreakError } from '../base/errors.js';
 import { LIMITS } from '../base/limits.js';
 import { isFolder } from './files.js';
-import { findGitLayout } from './git-layout.js';
+import { findGitLayout } from './git/layout.js';
 import { processRecordsIn, recordProcess } from './process-record.js';
 import { GRACE_MS, watchTree } from './process-tree.js';
 

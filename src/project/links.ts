@@ -1,7 +1,7 @@
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { TiebreakError } from '../base/errors.js';
 import { fs } from '../platform/fs.js';
-import { gitSync } from '../platform/git.js';
+import { gitSync } from '../platform/git/run.js';
 import { type Project, relativePath } from './project.js';
 
 /**

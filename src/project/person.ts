@@ -1,6 +1,6 @@
 import { TiebreakError } from '../base/errors.js';
 import { oneLine } from '../formats/text.js';
-import { tryGit } from '../platform/git.js';
+import { tryGit } from '../platform/git/run.js';
 import type { Project } from './project.js';
 
 export interface Person {

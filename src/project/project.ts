@@ -7,7 +7,7 @@ import { decodeSource } from '../formats/utf8.js';
 import type { Cache } from '../platform/cache.js';
 import { isFolder, readBytes } from '../platform/files.js';
 import { fs } from '../platform/fs.js';
-import { ancestors, findGitLayout, type GitLayout } from '../platform/git-layout.js';
+import { ancestors, findGitLayout, type GitLayout } from '../platform/git/layout.js';
 import { type Config, loadConfig } from './config.js';
 import { openCache, type StateFolders, stateFolders } from './state.js';
 

@@ -3,7 +3,7 @@ import { errorCode, TiebreakError } from '../base/errors.js';
 import { LIMITS } from '../base/limits.js';
 import { fileError } from '../platform/files.js';
 import { fs } from '../platform/fs.js';
-import { splitOnNul, tryGit } from '../platform/git.js';
+import { splitOnNul, tryGit } from '../platform/git/run.js';
 import { type Project, relativePath } from './project.js';
 
 export interface Hit {

@@ -3,7 +3,7 @@ import { shortHash } from '../base/hash.js';
 import { type Cache, fileCache, noCache } from '../platform/cache.js';
 import { isFolder } from '../platform/files.js';
 import { fs } from '../platform/fs.js';
-import type { GitLayout } from '../platform/git-layout.js';
+import type { GitLayout } from '../platform/git/layout.js';
 
 /**
  * Where caches, locks and journals live. That is inside the git folder when there is one: nothing there shows in

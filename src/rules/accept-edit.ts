@@ -17,7 +17,7 @@ import {
   takenBack,
   withLogLock,
 } from '../decisions/index.js';
-import { tryGit } from '../platform/git.js';
+import { tryGit } from '../platform/git/run.js';
 import { requirePerson } from '../project/person.js';
 import type { Project } from '../project/project.js';
 import { logOf, revisionTree, type Snapshot, stagedTree } from './snapshot.js';

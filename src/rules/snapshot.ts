@@ -3,9 +3,9 @@ import { TiebreakError, UsageError } from '../base/errors.js';
 import { LIMITS } from '../base/limits.js';
 import type { Log } from '../decisions/index.js';
 import { listNames, readBytes } from '../platform/files.js';
-import { tryGit } from '../platform/git.js';
+import { tryGit } from '../platform/git/run.js';
 import type { Project } from '../project/project.js';
-import { gitTree } from './git-tree.js';
+import { openTree } from '../platform/git/tree.js';
 import { logStateOf } from './log-state.js';
 
 /** The project's files at one moment. Paths are relative to the project root, and symbolic links are followed. */
@@ -40,7 +40,7 @@ export function workingTree(project: Project): Snapshot {
 
 /** What the next commit will hold. Inside a hook that is the index which GIT_INDEX_FILE names. */
 export function stagedTree(project: Project): Snapshot {
-  return { kind: 'index', label: 'the index', ...gitTree(project.root, repositoryTop(project)) };
+  return { kind: 'index', label: 'the index', ...openTree(project.root, repositoryTop(project)) };
 }
 
 /** A commit's files. `HEAD` is empty while it has no commit; any other unknown revision is a usage error on first use. */
@@ -53,7 +53,7 @@ export function revisionTree(project: Project, revision: string): Snapshot {
     if (exitCode !== 1 && revision === 'HEAD') throw new TiebreakError(`git cannot read HEAD: ${cause}`);
     if (revision !== 'HEAD') throw unknown;
   };
-  return { kind: 'revision', label: revision, ...gitTree(project.root, top, { revision, whenUnlisted }) };
+  return { kind: 'revision', label: revision, ...openTree(project.root, top, { revision, whenUnlisted }) };
 }
 
 /** The log that a snapshot holds, at the place that the snapshot's own config gives. */

@@ -1,5 +1,5 @@
 import { isAbsolute } from 'node:path';
-import { tryGit } from '../platform/git.js';
+import { tryGit } from '../platform/git/run.js';
 import { LOCAL_PATH } from '../project/config.js';
 import type { Project } from '../project/project.js';
 

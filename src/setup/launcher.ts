@@ -3,7 +3,7 @@
 import { basename, join, posix, relative, sep } from 'node:path';
 import { shellLine, shellWord } from '../formats/shell.js';
 import { fs } from '../platform/fs.js';
-import { git, tryGit } from '../platform/git.js';
+import { git, tryGit } from '../platform/git/run.js';
 import type { Project } from '../project/project.js';
 import { programsOnPath } from './init/agents.js';
 import type { Change } from './init/change.js';

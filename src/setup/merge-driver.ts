@@ -2,7 +2,7 @@
 // must configure for itself. With the attributes alone, git merges by lines.
 import { isAbsolute } from 'node:path';
 import { logPaths } from '../decisions/index.js';
-import { splitOnNul, tryGit } from '../platform/git.js';
+import { splitOnNul, tryGit } from '../platform/git/run.js';
 import type { Project } from '../project/project.js';
 import { launcherLines } from './launcher.js';
 

@@ -1,8 +1,7 @@
+import { readHead, shallowEnds } from '../../platform/git/revisions.js';
+import { formatCommitTime, listChangedFiles, readLog, splitMessage } from '../../platform/git/log.js';
 import { join } from 'node:path';
-import { TiebreakError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
-import { readBytes } from '../../platform/files.js';
-import { git, splitOnNul, tryGit } from '../../platform/git.js';
 import type { Project } from '../../project/project.js';
 import type { Commit } from '../candidate.js';
 
@@ -16,46 +15,24 @@ export interface Ends {
 }
 
 /** Undefined with no git, or before the first commit. */
-export async function endsOf({ root, git: layout }: Project): Promise<Ends | undefined> {
-  if (!layout) return undefined;
-  const { exitCode, stdout, stderr } = await tryGit(['rev-parse', '--verify', '--quiet', 'HEAD'], { cwd: root });
-  if (exitCode === 1) return undefined;
-  if (exitCode !== 0) throw new TiebreakError(`git rev-parse failed: ${stderr.trim()}`);
-  const shallow = readBytes(join(layout.commonDir, 'shallow'), { maxBytes: LIMITS.gitOutputBytes });
-  return { head: stdout.toString().trim(), shallow: shallow?.toString() ?? '' };
-}
-
-export async function isAncestor({ root }: Project, older: string, newer: string): Promise<boolean> {
-  return (await tryGit(['merge-base', '--is-ancestor', older, newer], { cwd: root })).exitCode === 0;
+export async function readEnds({ root, git: layout }: Project): Promise<Ends | undefined> {
+  const head = layout && (await readHead(layout));
+  return layout && head ? { head, shallow: shallowEnds(layout).join() } : undefined;
 }
 
 /** The messages of a range of commits. A project in a subfolder gets only those that touch it. */
-export async function messagesOf({ root, git: layout }: Project, range: string): Promise<Message[]> {
-  const flags = ['-z', '--no-show-signature', '--encoding=UTF-8', `--max-count=${LIMITS.minedCommits}`];
+export async function readMessages({ root, git: layout }: Project, range: string): Promise<Message[]> {
   const within = layout?.top === root ? [] : ['.'];
-  const log = await git(['log', ...flags, '--format=%H%n%at%n%s%n%b', range, '--', ...within], { cwd: root });
-  return splitOnNul(log).map((record) => {
-    const [id = '', seconds = '', subject = ''] = record.split('\n', 3);
-    const body = record.slice(id.length + seconds.length + subject.length + 3);
-    return { id, date: dateOf(seconds), subject, body: body.replace(/\r\n?/g, '\n').trim() };
-  });
-}
-
-/** In UTC, since versions of git spell a zone differently. Empty where the commit's date is damaged. */
-function dateOf(seconds: string): string {
-  return /^\d{1,11}$/.test(seconds) ? new Date(Number(seconds) * 1000).toISOString().replace('.000', '') : '';
+  const logged = await readLog(root, [`--max-count=${LIMITS.minedCommits}`, range, '--', ...within]);
+  return logged.map(({ id, authorTime, message }) => ({
+    id,
+    date: authorTime ? formatCommitTime(authorTime) : '',
+    ...splitMessage(message),
+  }));
 }
 
 /** Comparing trees costs far more than reading messages, so it is done only for the commits that need it. */
 export async function withFiles({ root }: Project, messages: readonly Message[]): Promise<Commit[]> {
-  if (messages.length === 0) return [];
-  const flags = ['--stdin', '--always', '--root', '-r', '-z', '--name-only', '--no-renames', '--relative'];
-  const output = await git(['diff-tree', ...flags], { cwd: root, input: messages.map(({ id }) => `${id}\n`).join('') });
-  const commits = messages.map((message) => ({ ...message, files: [] as string[] }));
-  let current = -1;
-  for (const item of splitOnNul(output)) {
-    if (item === commits[current + 1]?.id) current++;
-    else commits[current]?.files.push(item);
-  }
-  return commits;
+  const files = await listChangedFiles(root, messages.map(({ id }) => id));
+  return messages.map((message, index) => ({ ...message, files: files[index] ?? [] }));
 }

@@ -8,7 +8,7 @@ import { fs } from '../../platform/fs.js';
 import type { Project } from '../../project/project.js';
 import { SOURCE_RANKS, type SourceName } from '../candidate.js';
 import type { Watcher } from './harvest.js';
-import { endsOf } from './history.js';
+import { readEnds } from './history.js';
 import { asRerun, type MineReport } from './report.js';
 import type { Sources } from './sources.js';
 import { workingTree } from './tree.js';
@@ -40,7 +40,7 @@ interface Remembered {
 export async function mineDecisions(project: Project, input: MineInput = {}, sources?: Sources): Promise<MineReport> {
   const { limit = project.config.decisions.max_proposals, dryRun = false, host, signal, onProgress } = input;
   const names = withTranscripts(project, sourcesOn(project, input.source), input);
-  const [tree, ends] = await Promise.all([workingTree(project), endsOf(project)]);
+  const [tree, ends] = await Promise.all([workingTree(project), readEnds(project)]);
   const inputs = JSON.stringify([tree.fingerprint, ends, names, limit, host, project.env.LL_HOST_CLI, project.config]);
   // Transcripts grow with no change that git sees.
   const known = names.includes('session') ? undefined : resultIfUnchanged<Remembered>(project, inputs);

@@ -1,9 +1,10 @@
+import { isAncestor } from '../../platform/git/revisions.js';
 import type { Diagnostic } from '../../base/diagnostics.js';
 import { TiebreakError } from '../../base/errors.js';
 import type { Project } from '../../project/project.js';
 import type { Candidate, Commit, CommitSource } from '../candidate.js';
 import { failureOf, type Harvest, ITEMS_PER_PAUSE, pause, type Watcher } from './harvest.js';
-import { type Ends, isAncestor, type Message, messagesOf, withFiles } from './history.js';
+import { type Ends, type Message, readMessages, withFiles } from './history.js';
 
 interface Known {
   readonly head: string;
@@ -36,12 +37,12 @@ export async function scanCommits(
   const key = `${sources.map(({ name }) => name)} ${ends.shallow}`;
   const cached = project.cache.read<Known>('mine-commits', key);
   if (cached?.head === ends.head) return scan(cached.candidates, 0);
-  const known = cached && (await isAncestor(project, cached.head, ends.head)) ? cached : undefined;
+  const known = cached && (await isAncestor(project.root, cached.head, ends.head)) ? cached : undefined;
   const candidates = known?.candidates ?? [];
   let messages: Message[];
   let commits: Commit[];
   try {
-    messages = await messagesOf(project, known ? `${known.head}..${ends.head}` : ends.head);
+    messages = await readMessages(project, known ? `${known.head}..${ends.head}` : ends.head);
     commits = await withFiles(
       project,
       messages.filter((message) => sources.some((source) => wants(source, message))),

@@ -4,7 +4,7 @@ import { sha256OfParts } from '../../base/hash.js';
 import { logPaths } from '../../decisions/index.js';
 import { listFolder } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
-import { git, splitOnNul } from '../../platform/git.js';
+import { git, splitOnNul } from '../../platform/git/run.js';
 import { type Project, relativePath } from '../../project/project.js';
 
 /** The files that mining looks at. */

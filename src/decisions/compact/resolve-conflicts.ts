@@ -1,6 +1,6 @@
 import { TiebreakError } from '../../base/errors.js';
 import { decodeText, encodeText } from '../../formats/utf8.js';
-import { tryGit } from '../../platform/git.js';
+import { tryGit } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
 import type { LogFile, LogFiles } from '../log-files.js';
 import { splitConflict } from '../merge/markers.js';

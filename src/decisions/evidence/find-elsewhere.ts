@@ -4,7 +4,7 @@ import { isMarkdown } from '../../formats/file-kinds.js';
 import type { Evidence } from '../../formats/generated/entry.js';
 import { wordingOf, wordsOf } from '../../formats/quotes.js';
 import { listFolder } from '../../platform/files.js';
-import { git, splitOnNul } from '../../platform/git.js';
+import { git, splitOnNul } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
 import { isExport } from './export-stamp.js';
 import { finderIn, type Place, readSource } from './places.js';

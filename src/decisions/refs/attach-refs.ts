@@ -4,7 +4,7 @@ import { TiebreakError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
 import { readBytes } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
-import { tryGit } from '../../platform/git.js';
+import { tryGit } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
 import { writeProjectFile } from '../../project/write-file.js';
 import { withLogLock } from '../log-lock.js';

@@ -3,7 +3,7 @@ import { TiebreakError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
 import { fileError, readBytes } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
-import { tryGit } from '../../platform/git.js';
+import { tryGit } from '../../platform/git/run.js';
 import { type Project, relativePath } from '../../project/project.js';
 import { isMarkdownPath } from './spec.js';
 

@@ -5,7 +5,7 @@ import { LIMITS } from '../../base/limits.js';
 import { decodeText, encodeText } from '../../formats/utf8.js';
 import { writeAtomically } from '../../platform/atomic-write.js';
 import { readBytes } from '../../platform/files.js';
-import { tryGit } from '../../platform/git.js';
+import { tryGit } from '../../platform/git/run.js';
 import { isFragmentName } from '../log-files.js';
 import { markConflict } from '../merge/markers.js';
 import { CLASH_REMEDY, type Clash, describeClash, type Sides } from '../merge/merge-entries.js';

@@ -1,7 +1,7 @@
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fs } from '../../platform/fs.js';
-import { NO_REPOSITORY } from '../../platform/git.js';
+import { NO_REPOSITORY } from '../../platform/git/run.js';
 import { processRecordsIn } from '../../platform/process-record.js';
 import { ProgramNotStarted, runProcess } from '../../platform/run-process.js';
 import type { Project } from '../../project/project.js';

@@ -4,7 +4,7 @@ import { LIMITS } from '../../base/limits.js';
 import { decodeSource } from '../../formats/utf8.js';
 import { readBytes } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
-import { git, splitOnNul } from '../../platform/git.js';
+import { git, splitOnNul } from '../../platform/git/run.js';
 import { relativePath } from '../../project/project.js';
 
 /** The files that a model may see: tracked, not ignored, and not named like a store of secrets. */

@@ -4,7 +4,7 @@ import { isRecord } from '../../base/records.js';
 import { truncated } from '../../base/wording.js';
 import { parseJson } from '../../formats/json.js';
 import { splitLines } from '../../formats/text.js';
-import { splitOnNul, tryGit } from '../../platform/git.js';
+import { splitOnNul, tryGit } from '../../platform/git/run.js';
 import { cleanPath, pathsUnder, type ReadableFiles, readText } from './readable-files.js';
 
 type Input = Readonly<Record<string, unknown>>;

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { LIMITS } from '../../base/limits.js';
 import { baseName, kindOf } from '../../formats/file-kinds.js';
 import { listFolder } from '../../platform/files.js';
-import { git, splitOnNul } from '../../platform/git.js';
+import { git, splitOnNul } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
 import { filesHolding, type Hit, hitsIn, plainFileSize, readSource, recordFolders } from '../../project/sources.js';
 

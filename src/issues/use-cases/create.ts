@@ -3,7 +3,7 @@ import { timestamp } from '../../base/clock.js';
 import { TiebreakError, UsageError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
 import { oneLine } from '../../formats/text.js';
-import { git } from '../../platform/git.js';
+import { git } from '../../platform/git/run.js';
 import { withLock } from '../../platform/lock.js';
 import { lockPath, type Project } from '../../project/project.js';
 import { writeProjectFile } from '../../project/write-file.js';

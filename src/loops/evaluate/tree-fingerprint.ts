@@ -4,7 +4,7 @@ import { errorCode } from '../../base/errors.js';
 import { shortHash } from '../../base/hash.js';
 import { fileError } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
-import { git, NO_REPOSITORY, splitOnNul } from '../../platform/git.js';
+import { git, NO_REPOSITORY, splitOnNul } from '../../platform/git/run.js';
 
 const SUBMODULE = '160000';
 

@@ -1,3 +1,4 @@
+import { mergeBase } from '../../platform/git/revisions.js';
 import {
   activeEntries,
   coveredPaths,
@@ -9,7 +10,7 @@ import {
   whyIdle,
 } from '../../decisions/index.js';
 import { categoriesOf } from '../../issues/index.js';
-import { git, splitOnNul, tryGit } from '../../platform/git.js';
+import { git, splitOnNul } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
 import { recordFolders } from '../../project/sources.js';
 import { termsOf } from '../search/terms.js';
@@ -88,10 +89,10 @@ async function branchFiles(project: Project, branch: string | undefined): Promis
   const trunks = refs.filter((ref) => names.includes(ref) && !(isTrunk && ref.startsWith('refs/heads/')));
   if (trunks.length === 0) return [];
   // With several, git gives the nearest fork: a local trunk that lags does not bring in other people's work.
-  const fork = await tryGit(['merge-base', 'HEAD', ...trunks], options);
-  if (fork.exitCode !== 0) return [];
+  const fork = await mergeBase(project.root, 'HEAD', ...trunks);
+  if (fork === undefined) return [];
   const flags = ['-r', '-z', '--name-only', '--no-renames', '--relative'];
-  return splitOnNul(await git(['diff-tree', ...flags, fork.stdout.toString().trim(), 'HEAD'], options));
+  return splitOnNul(await git(['diff-tree', ...flags, fork, 'HEAD'], options));
 }
 
 /** The one issue that a branch is named after. */

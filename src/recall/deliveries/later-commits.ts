@@ -1,6 +1,6 @@
 import type { Project } from '../../project/project.js';
-import { gitLog, WITH_FILES } from '../history/git-log.js';
-import { headOf } from '../history/head.js';
+import { readLog, WITH_FILES } from '../../platform/git/log.js';
+import { readHead } from '../../platform/git/revisions.js';
 import type { Delivery } from './ledger.js';
 
 export interface Commit {
@@ -15,12 +15,12 @@ export interface Commit {
 
 /** The commits of the checked-out branch since a time, oldest first, from one pass of git. */
 export async function commitsSince({ root, git }: Project, since: string): Promise<Commit[]> {
-  if (!git || !(await headOf(git))) return [];
-  const selection = ['--reverse', '--topo-order', '--no-merges', `--max-age=${secondsOf(since)}`, 'HEAD', '--'];
-  const logged = await gitLog(root, [...WITH_FILES, ...selection]);
+  if (!git || !(await readHead(git))) return [];
+  const selection = ['--reverse', '--topo-order', '--no-merges', `--max-age=${toSeconds(since)}`, 'HEAD', '--'];
+  const logged = await readLog(root, [...WITH_FILES, ...selection]);
   return logged.map(({ id, parents, authorTime, files }) => ({
     id,
-    parent: parents[0] || undefined,
+    parent: parents[0],
     time: authorTime,
     paths: files,
   }));
@@ -28,11 +28,11 @@ export async function commitsSince({ root, git }: Project, since: string): Promi
 
 /** Git's times are whole seconds, so within the delivery's own second only its HEAD tells what came before. */
 export function commitsAfter(commits: readonly Commit[], { at, head }: Delivery): Commit[] {
-  const second = secondsOf(at);
+  const second = toSeconds(at);
   const last = commits.findIndex(({ id }) => id === head);
   return commits.filter(({ time }, index) => time > second || (time === second && index > last));
 }
 
-function secondsOf(time: string): number {
+function toSeconds(time: string): number {
   return Math.floor(Date.parse(time) / 1000);
 }

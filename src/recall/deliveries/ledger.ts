@@ -8,7 +8,7 @@ import { type Delivery, deliveryFormat } from '../../formats/generated/delivery.
 import { fileError, listNames, readBytes } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
 import type { Project } from '../../project/project.js';
-import { headOf } from '../history/head.js';
+import { readHead } from '../../platform/git/revisions.js';
 
 export type { Delivery };
 
@@ -82,7 +82,7 @@ async function append(
   const call = `${process.pid}-${Math.random().toString(36).slice(2)}`;
   const file = fileOf(project, to);
   try {
-    const [at, head] = [clock.now().toISOString(), git && (await headOf(git))];
+    const [at, head] = [clock.now().toISOString(), git && (await readHead(git))];
     const line: Delivery = { schema_version: 1, call, at, agent: to.agent, root, head, kind, items };
     if (!fs.existsSync(file)) {
       state.prepare();

@@ -1,6 +1,5 @@
-import { git, gitSync, NO_REPOSITORY, splitOnNul } from '../../platform/git.js';
-import { mayHaveMoved } from './former-names.js';
-import { dateOf, type History } from './history.js';
+import { formatCommitTime, type LoggedCommit, listFormerNames, readCommits, readLog, splitMessage } from '../../platform/git/log.js';
+import { type History } from './history.js';
 
 export interface FileCommit {
   readonly commit: string;
@@ -9,7 +8,6 @@ export interface FileCommit {
   readonly body: string;
 }
 
-const LOG = ['log', '-z', '--no-show-signature', '--encoding=UTF-8', '--format=%H%n%ct%n%s%n%b'];
 const LATEST = 5;
 const BODY_CHARACTERS = 600;
 const TRAILER = /^(?:[\w-]+-by|change-id): .*$/gim;
@@ -21,25 +19,31 @@ export async function commitsTo(root: string, history: History, path: string): P
   if (earliest && history.state === 'complete' && history.tracked.has(path) && !mayHaveMoved(history, path)) {
     // The commits are known, so git need not walk the history or compare any files.
     const ids = new Set([...own.slice(-LATEST).reverse(), earliest]);
-    return commitsIn(gitSync([...LOG, '--no-walk=unsorted', ...ids, '--'], root, NO_REPOSITORY));
+    return readCommits(root, [...ids]).map(toFileCommit);
   }
   // Git follows renames of a file, and passes the flag over for a folder.
-  const latest = await messages(root, [`--max-count=${LATEST}`, '--no-merges', '--follow', 'HEAD', '--', path || '.']);
-  if (!earliest || latest.length < LATEST || latest.some(({ commit }) => commit === earliest)) return latest;
-  return [...latest, ...(await messages(root, ['--max-count=1', earliest, '--']))];
+  const latest = await readLog(root, [`--max-count=${LATEST}`, '--no-merges', '--follow', 'HEAD', '--', path || '.']);
+  const isWhole = !earliest || latest.length < LATEST || latest.some(({ id }) => id === earliest);
+  return [...latest, ...(isWhole ? [] : readCommits(root, [earliest]))].map(toFileCommit);
 }
 
-async function messages(root: string, selection: readonly string[]): Promise<FileCommit[]> {
-  return commitsIn(await git([...LOG, ...selection], { cwd: root, env: NO_REPOSITORY }));
+/** The names that a file had before it was renamed, the latest first. A name that is in use again is left out. */
+export async function formerNames(root: string, history: History, path: string): Promise<string[]> {
+  if (!history.tracked.has(path) || !mayHaveMoved(history, path)) return [];
+  return (await listFormerNames(root, path)).filter((name) => !history.tracked.has(name));
 }
 
-function commitsIn(log: string): FileCommit[] {
-  return splitOnNul(log).map((record) => {
-    const [commit = '', seconds = '', subject = '', ...rest] = record.split(/\r?\n/);
-    const body = rest.join('\n').replace(TRAILER, '').trim();
-    const date = /^\d{1,11}$/.test(seconds) ? dateOf({ time: Number(seconds) }) : '';
-    return { commit, date, subject: clipped(subject), body: clipped(body) };
-  });
+/** Following renames is slow, and there was none unless some file vanished in one of this file's commits. */
+function mayHaveMoved({ changes, tracked }: History, path: string): boolean {
+  const own = new Set(changes.get(path));
+  for (const [other, commits] of changes) if (!tracked.has(other) && own.has(commits.at(-1) ?? -1)) return true;
+  return false;
+}
+
+function toFileCommit({ id, time, message }: LoggedCommit): FileCommit {
+  const { subject, body } = splitMessage(message);
+  const date = time ? formatCommitTime(time) : '';
+  return { commit: id, date, subject: clipped(subject), body: clipped(body.replace(TRAILER, '').trim()) };
 }
 
 function clipped(text: string): string {

@@ -1,8 +1,8 @@
 import { TiebreakError } from '../../base/errors.js';
 import { logPaths } from '../../decisions/index.js';
-import type { GitLayout } from '../../platform/git-layout.js';
+import type { GitLayout } from '../../platform/git/layout.js';
 import type { Project } from '../../project/project.js';
-import { headOf, shallowEnds } from './head.js';
+import { readHead, shallowEnds } from '../../platform/git/revisions.js';
 import type { History } from './history.js';
 import type { Scan } from './scan.js';
 
@@ -21,7 +21,7 @@ export async function readHistory(project: Project): Promise<History> {
 }
 
 async function readFrom({ root, cache }: Project, layout: GitLayout): Promise<Read> {
-  const head = await headOf(layout);
+  const head = await readHead(layout);
   if (!head) return nothing('no_commits', 'The repository has no commits yet, so it has no history.');
   const ends = shallowEnds(layout);
   let scan = cache.read<Scan>('history', ends.join());

@@ -1,6 +1,7 @@
+import { listTree } from '../../platform/git/tree.js';
 import { LIMITS } from '../../base/limits.js';
-import { git, NO_REPOSITORY, splitOnNul } from '../../platform/git.js';
-import { gitLog, type Logged, WITH_FILES } from './git-log.js';
+import { NO_REPOSITORY } from '../../platform/git/run.js';
+import { readLog, type LoggedCommit, WITH_FILES } from '../../platform/git/log.js';
 import type { Commit, Revert } from './history.js';
 
 /** The history up to `head` as plain JSON, for the cache. */
@@ -22,7 +23,7 @@ export async function scanHistory(
 ): Promise<Scan> {
   const newer = earlier && (await commitsAfter(root, earlier, head));
   const base = newer && earlier;
-  const logged = newer ?? (await logOf(root, head));
+  const logged = newer ?? (await readRange(root, head));
   const commits = [...(base?.commits ?? [])];
   const changes = new Map(base?.changes);
   const reverts = [...(base?.reverts ?? [])];
@@ -35,31 +36,31 @@ export async function scanHistory(
       if (known) known.push(at);
       else changes.set(path, [at]);
     }
-    const revert = revertIn(message);
+    const revert = parseRevert(message);
     if (revert) reverts.push({ at, ...revert });
   }
-  const tree = await git(['ls-tree', '-r', '-z', '--name-only', head], { cwd: root, env: NO_REPOSITORY });
+  const tree = await listTree({ cwd: root, env: NO_REPOSITORY }, head);
   const truncated = base?.truncated ?? logged.length > LIMITS.historyCommits;
-  return { head, truncated, commits, changes: [...changes], tracked: splitOnNul(tree), reverts };
+  return { head, truncated, commits, changes: [...changes], tracked: tree.map(({ path }) => path), reverts };
 }
 
-async function commitsAfter(root: string, earlier: Scan, head: string): Promise<Logged[] | undefined> {
+async function commitsAfter(root: string, earlier: Scan, head: string): Promise<LoggedCommit[] | undefined> {
   if (earlier.commits.length > 2 * LIMITS.historyCommits) return undefined;
-  const logged = await logOf(root, `${earlier.head}..${head}`);
+  const logged = await readRange(root, `${earlier.head}..${head}`);
   const descends = logged.some(({ parents }) => parents.includes(earlier.head));
   return descends && logged.length <= LIMITS.historyCommits ? logged : undefined;
 }
 
 /** Newest first. */
-function logOf(root: string, range: string): Promise<Logged[]> {
+function readRange(root: string, range: string): Promise<LoggedCommit[]> {
   // The earlier head may have been pruned since.
   const flags = ['--date-order', '--ignore-missing', `--max-count=${LIMITS.historyCommits + 1}`];
-  return gitLog(root, [...WITH_FILES, ...flags, range, '--']);
+  return readLog(root, [...WITH_FILES, ...flags, range, '--']);
 }
 
 const TAKES_BACK = /^(?:[\w()/!-]{1,40}: |\[[^\]]{1,40}\] )?(?:revert(?:s|ed)?|roll(?:ed)? ?back|back(?:ed)? ?out)\b/i;
 
-function revertIn(message: string): Omit<Revert, 'at'> | undefined {
+function parseRevert(message: string): Omit<Revert, 'at'> | undefined {
   const [subject = ''] = message.split('\n', 1);
   const named = message.matchAll(/\breverts\s+commit\s+([0-9a-f]{7,64})\b/gi);
   const targets = Array.from(named, ([, id = '']) => id.toLowerCase());

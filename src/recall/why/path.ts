@@ -7,7 +7,7 @@ import { fs } from '../../platform/fs.js';
 import { type Project, relativePath } from '../../project/project.js';
 import { type Brief, briefOf } from '../brief.js';
 import { type Claim, claimMatcher, claimsOf, type Governing, naming } from '../governing.js';
-import { formerNames } from '../history/former-names.js';
+import { formerNames } from '../history/file-commits.js';
 import { dateOf, type History } from '../history/history.js';
 import { readHistory } from '../history/read-history.js';
 import { changesSince, predatesHistory, type Staleness, scopeOf, stalenessOf } from '../history/staleness.js';

@@ -1,7 +1,7 @@
 import { TiebreakError, UsageError } from '../../base/errors.js';
 import { somePaths } from '../../base/wording.js';
 import { type Log, reachIn, soundLog } from '../../decisions/index.js';
-import { tryGit } from '../../platform/git.js';
+import { tryGit } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
 import { logStateOf } from '../log-state.js';
 import { revisionTree, type Snapshot, stagedTree, unknownRevision, workingTree } from '../snapshot.js';

@@ -1,6 +1,6 @@
 import { somePaths } from '../../base/wording.js';
 import type { Entry } from '../../decisions/index.js';
-import { NO_REPOSITORY } from '../../platform/git.js';
+import { NO_REPOSITORY } from '../../platform/git/run.js';
 import { pathsInScope } from './pattern-check.js';
 import { type Case, levelOf, notCheckable, splitByExceptions, type Verdict, verdictOf } from './verdict.js';
 

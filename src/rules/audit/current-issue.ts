@@ -1,5 +1,5 @@
 import { categoriesOf } from '../../issues/index.js';
-import { tryGit } from '../../platform/git.js';
+import { tryGit } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
 import { topOf } from './git-diff.js';
 

@@ -1,15 +1,14 @@
+import { streamBlobs } from '../../platform/git/blobs.js';
 import { errorCode, TiebreakError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
 import { decodeLeniently, isUtf16 } from '../../formats/utf8.js';
 import { fs } from '../../platform/fs.js';
-import { git, tryGit } from '../../platform/git.js';
 import type { Unreadable } from './changes.js';
 
 export type Lines = readonly string[] | 'binary' | Unreadable;
 
 /** Up to this size a file is read, if only to see that it is binary. */
 const READABLE_BYTES = LIMITS.gitOutputBytes / 2;
-const BATCH_BYTES = LIMITS.gitOutputBytes / 8;
 
 export function linesOnDisk(root: string, name: Buffer): Lines {
   const file = Buffer.concat([Buffer.from(`${root}/`), name]);
@@ -40,35 +39,11 @@ export async function linesOfBlobs(cwd: string, ids: readonly string[]): Promise
     if (known) found.set(id, known);
     return !known;
   });
-  if (unread.length === 0) return found;
-  const listing = await git(['cat-file', '--batch-check'], { cwd, input: `${unread.join('\n')}\n` });
-  let batch = new Map<string, number>();
-  let batchBytes = 0;
-  const readBatch = async (): Promise<void> => {
-    const input = [...batch.keys()].map((id) => `${id}\n`).join('');
-    const { exitCode, stdout, stderr } = await tryGit(['cat-file', '--batch'], { cwd, input });
-    if (exitCode !== 0) throw new TiebreakError(`git cat-file failed: ${stderr.trim()}`);
-    let offset = 0;
-    for (const [id, size] of batch) {
-      const start = stdout.indexOf('\n', offset) + 1;
-      const lines = linesOf(stdout.subarray(start, start + size));
-      found.set(id, lines);
-      if (size <= REMEMBERED.bytesEach) remember(`${id} ${cwd}`, lines);
-      offset = start + size + 1;
-    }
-    [batch, batchBytes] = [new Map(), 0];
-  };
-  for (const row of listing.trim().split('\n')) {
-    const [id = '', type, size] = row.split(' ');
-    if (type !== 'blob') throw new TiebreakError(`git does not have the object ${id}`, { remedy: 'Run `git fsck`.' });
-    if (Number(size) > READABLE_BYTES) found.set(id, 'too large');
-    else {
-      batch.set(id, Number(size));
-      batchBytes += Number(size);
-    }
-    if (batchBytes > BATCH_BYTES) await readBatch();
+  for await (const [id, bytes] of streamBlobs(cwd, unread, READABLE_BYTES)) {
+    const lines = bytes ? linesOf(bytes) : 'too large';
+    found.set(id, lines);
+    if (bytes && bytes.length <= REMEMBERED.bytesEach) remember(`${id} ${cwd}`, lines);
   }
-  if (batch.size > 0) await readBatch();
   return found;
 }
 

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { TiebreakError, UsageError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
 import { readBytes } from '../../platform/files.js';
-import { tryGit } from '../../platform/git.js';
+import { tryGit } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
 import { configOf, type LogState, logStateOf } from '../log-state.js';
 import { revisionTree, type Snapshot } from '../snapshot.js';

@@ -1,7 +1,7 @@
 import { TiebreakError, UsageError } from '../../base/errors.js';
 import type { Fault, Log } from '../../decisions/index.js';
 import { ARCHITECTURE_DIR } from '../../decisions/index.js';
-import { tryGit } from '../../platform/git.js';
+import { tryGit } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
 import { logStateOf } from '../log-state.js';
 import { type Snapshot, stagedTree, workingTree } from '../snapshot.js';

@@ -4,7 +4,7 @@ import { logPaths } from '../../decisions/index.js';
 import { categoriesOf } from '../../issues/index.js';
 import { isFolder, listFolder } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
-import { ancestors } from '../../platform/git-layout.js';
+import { ancestors } from '../../platform/git/layout.js';
 import { type Project, relativePath } from '../../project/project.js';
 import { type Change, fileChange } from './change.js';
 

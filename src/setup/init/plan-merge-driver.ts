@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { spliceLines, splitLines } from '../../formats/text.js';
 import { decodeLeniently } from '../../formats/utf8.js';
-import { git } from '../../platform/git.js';
+import { git } from '../../platform/git/run.js';
 import { type Project, relativePath } from '../../project/project.js';
 import {
   configuredDriver,

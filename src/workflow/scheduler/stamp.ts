@@ -3,7 +3,7 @@ import { shortHash } from '../../base/hash.js';
 import type { Backlog, IssueSummary } from '../../issues/index.js';
 import { unresolvedPrerequisites } from '../../issues/index.js';
 import { fs } from '../../platform/fs.js';
-import { tryGit } from '../../platform/git.js';
+import { tryGit } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
 import type { IssueOutcome } from './progress.js';
 

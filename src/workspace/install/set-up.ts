@@ -5,7 +5,7 @@ import { projectRedactor } from '../../hosts/index.js';
 import { writeAtomically } from '../../platform/atomic-write.js';
 import { fileError, isFolder, readBytes } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
-import { NO_REPOSITORY, splitOnNul } from '../../platform/git.js';
+import { NO_REPOSITORY, splitOnNul } from '../../platform/git/run.js';
 import { type Project, relativePath } from '../../project/project.js';
 import type { WorkspaceContext } from '../context.js';
 import { exclusionTest, saveWork, type Work } from '../work.js';

@@ -1,5 +1,5 @@
 import { isFolder } from '../../platform/files.js';
-import { splitOnNul } from '../../platform/git.js';
+import { splitOnNul } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
 import { isSetUp } from '../install/set-up.js';
 import { exclusionTest, type Work } from '../work.js';

@@ -1,4 +1,5 @@
-import { git, splitOnNul } from '../../platform/git.js';
+import { diffTrees } from '../../platform/git/diff.js';
+import { git } from '../../platform/git/run.js';
 
 /** One file's new state. A deleted file has the mode 000000. */
 export interface Change {
@@ -10,14 +11,8 @@ export interface Change {
 }
 
 export async function changesBetween(cwd: string, from: string, to: string): Promise<Change[]> {
-  const fields = splitOnNul(await git(['diff-tree', '-r', '-z', '--no-renames', from, to], { cwd }));
-  const changes: Change[] = [];
-  for (let at = 0; at < fields.length; at += 2) {
-    const [, mode = '', , blob = '', letter] = (fields[at] ?? '').split(' ');
-    const status = letter === 'A' ? 'added' : letter === 'D' ? 'deleted' : 'changed';
-    changes.push({ path: fields[at + 1] ?? '', mode, blob, status });
-  }
-  return changes;
+  const rows = await diffTrees({ cwd, renames: false }, from, to);
+  return rows.map(({ path, mode, id, status }) => ({ path, mode, blob: id, status: status === 'renamed' ? 'changed' : status }));
 }
 
 /** Puts files into an index as they are given, without a look at the disk. */

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { oneLine } from '../../formats/text.js';
 import type { Issue } from '../../issues/index.js';
 import { fs } from '../../platform/fs.js';
-import { git, tryGit } from '../../platform/git.js';
+import { git, tryGit } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
 import type { Work } from '../work.js';
 import { checkoutGit, commitTree, repositoryOf } from '../work-git.js';

@@ -1,6 +1,6 @@
 import { TiebreakError } from '../../base/errors.js';
 import { editIssue, forgetEdits, isResolved, readIssue, readStretches, stateOf, withLf } from '../../issues/index.js';
-import { git } from '../../platform/git.js';
+import { git } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
 import { readWork } from '../work.js';
 import { fromTop } from '../work-git.js';

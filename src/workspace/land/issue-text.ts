@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Stretch } from '../../formats/generated/edit-ledger.js';
 import { stateOf, withLf } from '../../issues/index.js';
 import { fs } from '../../platform/fs.js';
-import { tryGit } from '../../platform/git.js';
+import { tryGit } from '../../platform/git/run.js';
 
 /**
  * The issue as it would read had only Tiebreak changed it since it was `committed`, with LF line ends. An edit that

@@ -4,7 +4,7 @@ import { LIMITS } from '../../base/limits.js';
 import { writeAtomically } from '../../platform/atomic-write.js';
 import { readBytes } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
-import { splitOnNul } from '../../platform/git.js';
+import { splitOnNul } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
 import { saveWork, type Work } from '../work.js';
 import { type BoundGit, commitTree, worktreeGit } from '../work-git.js';

@@ -2,7 +2,7 @@ import { TiebreakError } from '../../base/errors.js';
 import { oneLine } from '../../formats/text.js';
 import { projectRedactor } from '../../hosts/index.js';
 import { readIssue } from '../../issues/index.js';
-import { tryGit } from '../../platform/git.js';
+import { tryGit } from '../../platform/git/run.js';
 import { runProcess } from '../../platform/run-process.js';
 import type { WorkspaceContext } from '../context.js';
 import { subjectOf } from './compose.js';

@@ -1,5 +1,5 @@
 import { projectRedactor } from '../../../hosts/index.js';
-import { NO_REPOSITORY } from '../../../platform/git.js';
+import { NO_REPOSITORY } from '../../../platform/git/run.js';
 import { runProcess } from '../../../platform/run-process.js';
 import type { Candidate, Objection } from './candidate.js';
 

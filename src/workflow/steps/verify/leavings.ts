@@ -3,7 +3,7 @@ import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { somePaths } from '../../../base/wording.js';
 import { projectRedactor } from '../../../hosts/index.js';
 import { fs } from '../../../platform/fs.js';
-import { tryGit } from '../../../platform/git.js';
+import { tryGit } from '../../../platform/git/run.js';
 import { bullets, type Candidate, type Objection } from './candidate.js';
 import { type Edit, surplus, textOf } from './edits.js';
 

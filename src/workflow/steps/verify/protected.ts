@@ -4,7 +4,7 @@ import { AGENT_FILES, collectFault, logPaths, withRulesBlock } from '../../../de
 import { baseName } from '../../../formats/file-kinds.js';
 import { pathMatcher } from '../../../formats/glob.js';
 import { categoriesOf } from '../../../issues/index.js';
-import { tryGit } from '../../../platform/git.js';
+import { tryGit } from '../../../platform/git/run.js';
 import { CONFIG_PATHS } from '../../../project/config.js';
 import { relativePath } from '../../../project/project.js';
 import { pathsOf, topOf } from '../../../rules/index.js';

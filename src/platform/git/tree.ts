@@ -1,10 +1,12 @@
 import { posix, relative, sep } from 'node:path';
-import { TiebreakError } from '../base/errors.js';
-import { git, splitOnNul, tryGit } from '../platform/git.js';
-import { type Blob, readBlobs } from './git-blobs.js';
+import { TiebreakError } from '../../base/errors.js';
+import { type GitOptions, git, splitOnNul, tryGit } from './run.js';
+import { type Blob, readBlobs } from './blobs.js';
 
-interface Row extends Blob {
-  readonly isLink: boolean;
+export interface TreeEntry extends Blob {
+  /** `100644`, `100755`, `120000` for a symbolic link, or `160000` for a submodule. */
+  readonly mode: string;
+  /** Only in the index. */
   readonly unmerged: boolean;
 }
 
@@ -21,21 +23,28 @@ interface GitTree {
 }
 
 const LINK_HOPS = 16;
+const LINK = '120000';
+const SUBMODULE = '160000';
+
+/** Every file of a tree or commit, or those under `paths`. Paths are relative to `cwd`, and only its files are listed. */
+export async function listTree(options: GitOptions, tree: string, paths: readonly string[] = []): Promise<TreeEntry[]> {
+  return parseEntries(await git(['ls-tree', '-r', '-z', '--', tree, ...paths], options), 'tree');
+}
 
 /** The files of a revision, or else of the index, by their paths from `root`. Git lists them once, on first use. */
-export function gitTree(root: string, top: string, source?: Revision): GitTree {
+export function openTree(root: string, top: string, source?: Revision): GitTree {
   const prefix = relative(top, root).split(sep).join('/');
-  let listing: Promise<Map<string, Row>> | undefined;
-  const rows = (): Promise<Map<string, Row>> => {
-    listing ??= listRows(top, source);
+  let listing: Promise<Map<string, TreeEntry>> | undefined;
+  const rows = (): Promise<Map<string, TreeEntry>> => {
+    listing ??= listEntries(top, source);
     return listing;
   };
-  const find = async (paths: readonly string[]): Promise<Map<string, Row>> => {
+  const find = async (paths: readonly string[]): Promise<Map<string, TreeEntry>> => {
     const all = await rows();
-    const found = new Map<string, Row>();
+    const found = new Map<string, TreeEntry>();
     for (const path of paths) {
       const direct = all.get(prefix === '' ? path : `${prefix}/${path}`);
-      const row = direct && !direct.isLink ? direct : all.get(await followLinks(top, all, posix.join(prefix, path)));
+      const row = direct && direct.mode !== LINK ? direct : all.get(await followLinks(top, all, posix.join(prefix, path)));
       if (row) found.set(path, row);
     }
     return found;
@@ -72,29 +81,30 @@ export function gitTree(root: string, top: string, source?: Revision): GitTree {
 const LIST_INTENDED = ['diff-files', '-z', '--name-only', '--no-renames', '--diff-filter=A'];
 
 /** By path from the repository's top. Submodules are left out. */
-async function listRows(top: string, source: Revision | undefined): Promise<Map<string, Row>> {
+async function listEntries(top: string, source: Revision | undefined): Promise<Map<string, TreeEntry>> {
   const args = source ? ['ls-tree', '-r', '-z', source.revision] : ['ls-files', '--stage', '-z'];
   const { exitCode, stdout, stderr } = await tryGit(args, { cwd: top });
   if (exitCode !== 0 && !source) throw new TiebreakError(`git cannot read the index: ${stderr.trim()}`);
   if (exitCode !== 0) await source?.whenUnlisted(stderr.trim());
-  const rows = new Map<string, Row>();
-  for (const line of splitOnNul(stdout.toString())) {
-    if (line.startsWith('160000')) continue;
-    // A revision gives `MODE blob ID<tab>PATH`, the index `MODE ID STAGE<tab>PATH`.
+  const entries = parseEntries(stdout.toString(), source ? 'tree' : 'index');
+  return new Map(entries.filter(({ mode }) => mode !== SUBMODULE).map((entry) => [entry.path, entry]));
+}
+
+/** A tree gives `MODE TYPE ID<tab>PATH`, the index `MODE ID STAGE<tab>PATH`. */
+function parseEntries(listing: string, kind: 'tree' | 'index'): TreeEntry[] {
+  return splitOnNul(listing).map((line) => {
     const tab = line.indexOf('\t');
-    const path = line.slice(tab + 1);
-    const id = source ? line.slice(12, tab) : line.slice(7, tab - 2);
-    rows.set(path, { path, id, isLink: line.startsWith('120000'), unmerged: !source && line[tab - 1] !== '0' });
-  }
-  return rows;
+    const id = kind === 'tree' ? line.slice(line.indexOf(' ', 7) + 1, tab) : line.slice(7, tab - 2);
+    return { path: line.slice(tab + 1), id, mode: line.slice(0, 6), unmerged: kind === 'index' && line[tab - 1] !== '0' };
+  });
 }
 
 /** Where a path leads once each symbolic link on its way is replaced by the target that git holds for it. */
-async function followLinks(top: string, rows: ReadonlyMap<string, Row>, start: string): Promise<string> {
+async function followLinks(top: string, rows: ReadonlyMap<string, TreeEntry>, start: string): Promise<string> {
   let path = start;
   for (let hop = 0; hop < LINK_HOPS; hop++) {
     const parts = path.split('/');
-    const link = parts.map((_, index) => rows.get(parts.slice(0, index + 1).join('/'))).find((row) => row?.isLink);
+    const link = parts.map((_, index) => rows.get(parts.slice(0, index + 1).join('/'))).find((row) => row?.mode === LINK);
     if (!link) break;
     const target = String((await readBlobs(top, [link])).get(link.id));
     const led = posix.isAbsolute(target) ? posix.relative(top, target) : posix.join(posix.dirname(link.path), target);

@@ -1,6 +1,6 @@
 import { dirname, join, resolve } from 'node:path';
-import { isFolder, readBytes } from './files.js';
-import { fs } from './fs.js';
+import { isFolder, readBytes } from '../files.js';
+import { fs } from '../fs.js';
 
 export interface GitLayout {
   /** The top folder of the working tree. */
@@ -14,7 +14,7 @@ export interface GitLayout {
 /** Finds the repository around a folder without starting git, which would double the cost of a quick command. */
 export function findGitLayout(start: string): GitLayout | undefined {
   for (const top of ancestors(start)) {
-    const gitDir = gitDirOf(top);
+    const gitDir = findGitDir(top);
     if (gitDir) return { top, gitDir, commonDir: resolve(gitDir, readPointer(join(gitDir, 'commondir')) ?? '.') };
   }
   return undefined;
@@ -28,7 +28,7 @@ export function* ancestors(start: string): Generator<string> {
   }
 }
 
-function gitDirOf(top: string): string | undefined {
+function findGitDir(top: string): string | undefined {
   const dotGit = join(top, '.git');
   // Git too passes over a folder without a HEAD. Codex's sandbox makes one in each place where it may write.
   if (isFolder(dotGit)) return fs.lstatSync(join(dotGit, 'HEAD'), { throwIfNoEntry: false }) && dotGit;

@@ -1,7 +1,7 @@
-import { errorCode, TiebreakError } from '../base/errors.js';
-import { LIMITS } from '../base/limits.js';
+import { errorCode, TiebreakError } from '../../base/errors.js';
+import { LIMITS } from '../../base/limits.js';
 
-interface GitOptions {
+export interface GitOptions {
   readonly cwd: string;
   readonly input?: string | Buffer;
   /** Added to this process's environment; undefined removes a variable. */
@@ -24,9 +24,15 @@ export const NO_REPOSITORY = {
 
 /** Runs git and returns its output. A non-zero exit is an error that quotes git. */
 export async function git(args: readonly string[], options: GitOptions): Promise<string> {
+  return (await gitBytes(args, options)).toString();
+}
+
+/** As `git`, for output that need not be text. */
+export async function gitBytes(args: readonly string[], options: GitOptions): Promise<Buffer> {
   const { exitCode, stdout, stderr } = await tryGit(args, options);
-  if (exitCode !== 0) throw new TiebreakError(`git ${args[0]} failed: ${stderr.trim() || `exit code ${exitCode}`}`);
-  return stdout.toString();
+  if (exitCode === 0) return stdout;
+  const command = args[0] === '-c' ? args[2] : args[0];
+  throw new TiebreakError(`git ${command} failed: ${stderr.trim() || `exit code ${exitCode}`}`);
 }
 
 /**

@@ -1,14 +1,14 @@
 import { join } from 'node:path';
 import { TiebreakError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
-import { readBytes } from '../../platform/files.js';
-import { NO_REPOSITORY, tryGit } from '../../platform/git.js';
-import type { GitLayout } from '../../platform/git-layout.js';
+import { readBytes } from '../files.js';
+import { NO_REPOSITORY, tryGit } from './run.js';
+import type { GitLayout } from './layout.js';
 
 const COMMIT_ID = /^[0-9a-f]{40,64}$/;
 
 /** The commit at HEAD; undefined before the first. Starting git costs a hook too much, so git's files are tried first. */
-export async function headOf(layout: GitLayout): Promise<string | undefined> {
+export async function readHead(layout: GitLayout): Promise<string | undefined> {
   const written = writtenHead(layout);
   if (written && COMMIT_ID.test(written)) return written;
   const options = { cwd: layout.top, env: NO_REPOSITORY };
@@ -16,6 +16,24 @@ export async function headOf(layout: GitLayout): Promise<string | undefined> {
   if (exitCode === 1) return undefined;
   if (exitCode !== 0) throw new TiebreakError(`git rev-parse failed: ${stderr.trim()}`);
   return stdout.toString().trim();
+}
+
+/** The commit that a revision names, if any. */
+export async function resolveCommit(cwd: string, revision: string): Promise<string | undefined> {
+  const args = ['rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`];
+  const { exitCode, stdout, stderr } = await tryGit(args, { cwd });
+  if (exitCode > 1 && !revision.includes('@{')) throw new TiebreakError(`git rev-parse failed: ${stderr.trim()}`);
+  return exitCode === 0 ? stdout.toString().trim() : undefined;
+}
+
+/** The nearest commit that the first revision shares with any of the others. Undefined if there is none, or one is unknown. */
+export async function mergeBase(cwd: string, ...revisions: string[]): Promise<string | undefined> {
+  const { exitCode, stdout } = await tryGit(['merge-base', '--end-of-options', ...revisions], { cwd });
+  return exitCode === 0 ? stdout.toString().trim() : undefined;
+}
+
+export async function isAncestor(cwd: string, older: string, newer: string): Promise<boolean> {
+  return (await tryGit(['merge-base', '--is-ancestor', '--end-of-options', older, newer], { cwd })).exitCode === 0;
 }
 
 /** The commits at which a shallow clone is cut off. */

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { fs } from '../../platform/fs.js';
+import { fs } from './fs.js';
 
 /** Lends `work` an empty folder outside the project. */
 export async function withScratchFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
