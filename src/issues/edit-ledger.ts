@@ -1,17 +1,19 @@
 import { join } from 'node:path';
-import { TiebreakError } from '../base/errors.js';
 import { sha256 } from '../base/hash.js';
 import { LIMITS } from '../base/limits.js';
 import { type EditLedger, editLedgerFormat, type Stretch } from '../formats/generated/edit-ledger.js';
-import { parseJson } from '../formats/json.js';
-import { checked } from '../formats/schema.js';
-import { writeAtomically } from '../platform/atomic-write.js';
-import { readBytes } from '../platform/files.js';
-import { fs } from '../platform/fs.js';
 import type { Project } from '../project/project.js';
+import { type RecordKind, readRecordOrWarn, removeRecord, writeRecord } from '../project/record-store.js';
 import type { IssueFile } from './issue.js';
 
 const KEPT_STRETCHES = 8;
+
+const LEDGERS: RecordKind<EditLedger> = {
+  format: editLedgerFormat,
+  folder: ({ state }) => join(state.own, 'edits'),
+  remedy: (id) => `The uncommitted edits of ${id} now count as your own.`,
+  maxBytes: LIMITS.journalBytes,
+};
 
 /** Notes an edit that is about to be written. The caller holds the issue's lock. */
 export function noteEdit(project: Project, file: IssueFile, before: string, after: string): void {
@@ -21,25 +23,16 @@ export function noteEdit(project: Project, file: IssueFile, before: string, afte
   const continued = stretches.at(-1)?.states.includes(stateOf(before)) ? stretches.pop() : undefined;
   const start = continued ?? { before: withLf(before), states: [stateOf(before)] };
   stretches.push({ before: start.before, after: withLf(after), states: [...start.states, stateOf(after)] });
-  const ledger: EditLedger = { schema_version: 1, stretches: stretches.slice(-KEPT_STRETCHES) };
-  writeAtomically(ledgerPath(project, file), JSON.stringify(ledger));
+  writeRecord(project, LEDGERS, file.id, { schema_version: 1, stretches: stretches.slice(-KEPT_STRETCHES) });
 }
 
 /** Without a readable ledger every edit counts as a person's, which is the safe side. */
 export function readStretches(project: Project, file: IssueFile): Stretch[] {
-  const path = ledgerPath(project, file);
-  try {
-    const bytes = readBytes(path, { maxBytes: LIMITS.journalBytes });
-    return bytes ? checked(editLedgerFormat, parseJson(bytes.toString(), path), path).stretches : [];
-  } catch (error) {
-    if (!(error instanceof TiebreakError)) throw error;
-    project.warn({ ...error.diagnostic, remedy: `The uncommitted edits of ${file.id} now count as your own.` });
-    return [];
-  }
+  return readRecordOrWarn(project, LEDGERS, file.id)?.stretches ?? [];
 }
 
 export function forgetEdits(project: Project, file: Pick<IssueFile, 'id'>): void {
-  fs.rmSync(ledgerPath(project, file), { force: true });
+  removeRecord(project, LEDGERS, file.id);
 }
 
 export function stateOf(text: string): string {
@@ -49,8 +42,4 @@ export function stateOf(text: string): string {
 /** Git may convert line ends between a commit and the disk, which is nobody's edit. */
 export function withLf(text: string): string {
   return text.replaceAll('\r\n', '\n');
-}
-
-function ledgerPath(project: Project, { id }: Pick<IssueFile, 'id'>): string {
-  return join(project.state.own, 'edits', `${id}.json`);
 }

@@ -4,8 +4,8 @@ import { LIMITS } from '../base/limits.js';
 import type { Log } from '../decisions/index.js';
 import { listNames, readBytes } from '../platform/files.js';
 import { tryGit } from '../platform/git/run.js';
-import type { Project } from '../project/project.js';
 import { openTree } from '../platform/git/tree.js';
+import type { Project } from '../project/project.js';
 import { logStateOf } from './log-state.js';
 
 /** The project's files at one moment. Paths are relative to the project root, and symbolic links are followed. */

@@ -2,8 +2,8 @@ import { dirname, join, relative, resolve, sep } from 'node:path';
 import { TiebreakError } from '../base/errors.js';
 import { listFolder, readBytes } from '../platform/files.js';
 import { fs } from '../platform/fs.js';
-import { git, tryGit } from '../platform/git/run.js';
 import type { GitLayout } from '../platform/git/layout.js';
+import { git, tryGit } from '../platform/git/run.js';
 import type { Project } from '../project/project.js';
 import type { Work } from './work.js';
 

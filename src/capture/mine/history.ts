@@ -1,7 +1,6 @@
-import { readHead, shallowEnds } from '../../platform/git/revisions.js';
-import { formatCommitTime, listChangedFiles, readLog, splitMessage } from '../../platform/git/log.js';
-import { join } from 'node:path';
 import { LIMITS } from '../../base/limits.js';
+import { formatCommitTime, listChangedFiles, readLog, splitMessage } from '../../platform/git/log.js';
+import { readHead, shallowEnds } from '../../platform/git/revisions.js';
 import type { Project } from '../../project/project.js';
 import type { Commit } from '../candidate.js';
 
@@ -15,7 +14,7 @@ export interface Ends {
 }
 
 /** Undefined with no git, or before the first commit. */
-export async function readEnds({ root, git: layout }: Project): Promise<Ends | undefined> {
+export async function readEnds({ git: layout }: Project): Promise<Ends | undefined> {
   const head = layout && (await readHead(layout));
   return layout && head ? { head, shallow: shallowEnds(layout).join() } : undefined;
 }
@@ -33,6 +32,9 @@ export async function readMessages({ root, git: layout }: Project, range: string
 
 /** Comparing trees costs far more than reading messages, so it is done only for the commits that need it. */
 export async function withFiles({ root }: Project, messages: readonly Message[]): Promise<Commit[]> {
-  const files = await listChangedFiles(root, messages.map(({ id }) => id));
+  const files = await listChangedFiles(
+    root,
+    messages.map(({ id }) => id),
+  );
   return messages.map((message, index) => ({ ...message, files: files[index] ?? [] }));
 }

@@ -1,6 +1,6 @@
-import { isAncestor } from '../../platform/git/revisions.js';
 import type { Diagnostic } from '../../base/diagnostics.js';
 import { TiebreakError } from '../../base/errors.js';
+import { isAncestor } from '../../platform/git/revisions.js';
 import type { Project } from '../../project/project.js';
 import type { Candidate, Commit, CommitSource } from '../candidate.js';
 import { failureOf, type Harvest, ITEMS_PER_PAUSE, pause, type Watcher } from './harvest.js';

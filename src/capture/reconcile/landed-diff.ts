@@ -1,9 +1,9 @@
-import { mergeBase, readHead } from '../../platform/git/revisions.js';
-import { readLog } from '../../platform/git/log.js';
-import { readCommitPatch, readPatch } from '../../platform/git/diff.js';
 import { posix } from 'node:path';
 import { projectRedactor } from '../../hosts/index.js';
 import { idKey } from '../../issues/index.js';
+import { readCommitPatch, readPatch } from '../../platform/git/diff.js';
+import { readLog } from '../../platform/git/log.js';
+import { mergeBase, readHead } from '../../platform/git/revisions.js';
 import type { Project } from '../../project/project.js';
 import type { Diff, FileDiff, Subject } from './subject.js';
 
@@ -15,7 +15,11 @@ export async function diffOfIssue(project: Project, id: string): Promise<Diff> {
   const cwd = project.root;
   const greps = ['--grep', id.replace(/\d+$/, ''), '--grep', 'This reverts commit'];
   const logged = (await readHead(project.git)) ? await readLog(cwd, ['--no-merges', '-i', '-F', ...greps]) : [];
-  const commits = logged.map(({ id: commit, message }) => ({ commit, subject: message.split('\n', 1)[0] ?? '', record: message }));
+  const commits = logged.map(({ id: commit, message }) => ({
+    commit,
+    subject: message.split('\n', 1)[0] ?? '',
+    record: message,
+  }));
   const names = (text: string, pattern: RegExp): boolean =>
     [...text.matchAll(pattern)].some(([, named = '']) => idKey(named) === idKey(id));
   const trailed = commits.filter(({ record }) => names(record, /^Tiebreak-Issue: *(\S+)/gim));
@@ -45,7 +49,11 @@ export async function diffSince(project: Project, base?: string): Promise<Diff> 
   for (const name of base === undefined ? ['main', 'master', 'origin/HEAD', 'origin/main'] : [base]) {
     const fork = await mergeBase(cwd, name, 'HEAD');
     if (fork === undefined) continue;
-    return codeOnly(project, await readPatch(cwd, fork, 'HEAD'), `${name}...HEAD changes no code; --base names where the work began`);
+    return codeOnly(
+      project,
+      await readPatch(cwd, fork, 'HEAD'),
+      `${name}...HEAD changes no code; --base names where the work began`,
+    );
   }
   return { unusable: `HEAD shares no history with ${base ?? 'a main branch'}; --base names where the work began` };
 }
@@ -70,5 +78,3 @@ function codeOnly({ config }: Project, all: readonly FileDiff[], unusable: strin
   const files = all.filter(({ path }) => !folders.some((folder) => path.startsWith(folder)));
   return files.length > 0 ? { files } : { unusable };
 }
-
-

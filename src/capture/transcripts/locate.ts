@@ -2,8 +2,8 @@ import { homedir } from 'node:os';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { isFolder } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
-import { git } from '../../platform/git/run.js';
 import { findGitLayout } from '../../platform/git/layout.js';
+import { git } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
 
 // Claude Code cuts a longer folder name here, and adds a hash.

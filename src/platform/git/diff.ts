@@ -80,7 +80,10 @@ export async function readCommitPatch(cwd: string, commit: string): Promise<File
   return parsePatch(await git(['show', '--format=', '--no-show-signature', ...PATCH, commit], { cwd }));
 }
 
-async function runDiff({ cwd, env, folder, renames = true }: DiffOptions, sides: readonly string[]): Promise<DiffRow[]> {
+async function runDiff(
+  { cwd, env, folder, renames = true }: DiffOptions,
+  sides: readonly string[],
+): Promise<DiffRow[]> {
   const flags = [renames ? '--find-renames' : '--no-renames', folder ? `--relative=${folder}/` : '--no-relative'];
   return parseRows(await gitBytes([...DIFF, ...flags, ...sides, '--'], { cwd, env }));
 }
@@ -127,7 +130,8 @@ function parseRows(output: Buffer): DiffRow[] {
     const from = status === 'renamed' ? String(fields[next++]) : undefined;
     const name = fields[next++] ?? Buffer.alloc(0);
     const path = String(name);
-    if (letters === 'U') throw new TiebreakError('it has a merge conflict', { path, remedy: 'Resolve it and stage it.' });
+    if (letters === 'U')
+      throw new TiebreakError('it has a merge conflict', { path, remedy: 'Resolve it and stage it.' });
     rows.push({ path, name, from, status, mode, id, before: blob(oldMode, oldId), after: blob(mode, id) });
   }
   return rows;

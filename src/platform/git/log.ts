@@ -55,7 +55,10 @@ export async function listFormerNames(cwd: string, path: string): Promise<string
 /** As git has it, the subject is the first paragraph, on one line. */
 export function splitMessage(message: string): { subject: string; body: string } {
   const lines = message.split('\n');
-  const start = Math.max(0, lines.findIndex((line) => line.trim() !== ''));
+  const start = Math.max(
+    0,
+    lines.findIndex((line) => line.trim() !== ''),
+  );
   const blank = lines.findIndex((line, index) => index > start && line.trim() === '');
   const end = blank === -1 ? lines.length : blank;
   const subject = lines.slice(start, end).map((line) => line.trimEnd());
@@ -84,7 +87,14 @@ function parseHeader(header: string): LoggedCommit {
   const [line = ''] = header.split('\n', 1);
   const [id = '', committed = '', written = '', ...parents] = line.split(' ');
   const message = header.slice(line.length + 1);
-  return { id, time: parseSeconds(committed), authorTime: parseSeconds(written), parents: parents.filter(Boolean), message, files: [] };
+  return {
+    id,
+    time: parseSeconds(committed),
+    authorTime: parseSeconds(written),
+    parents: parents.filter(Boolean),
+    message,
+    files: [],
+  };
 }
 
 function parseSeconds(field: string): number {

@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import { TiebreakError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
 import { readBytes } from '../files.js';
-import { NO_REPOSITORY, tryGit } from './run.js';
 import type { GitLayout } from './layout.js';
+import { NO_REPOSITORY, tryGit } from './run.js';
 
 const COMMIT_ID = /^[0-9a-f]{40,64}$/;
 

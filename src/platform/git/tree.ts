@@ -1,7 +1,7 @@
 import { posix, relative, sep } from 'node:path';
 import { TiebreakError } from '../../base/errors.js';
-import { type GitOptions, git, splitOnNul, tryGit } from './run.js';
 import { type Blob, readBlobs } from './blobs.js';
+import { type GitOptions, git, splitOnNul, tryGit } from './run.js';
 
 export interface TreeEntry extends Blob {
   /** `100644`, `100755`, `120000` for a symbolic link, or `160000` for a submodule. */
@@ -44,7 +44,8 @@ export function openTree(root: string, top: string, source?: Revision): GitTree 
     const found = new Map<string, TreeEntry>();
     for (const path of paths) {
       const direct = all.get(prefix === '' ? path : `${prefix}/${path}`);
-      const row = direct && direct.mode !== LINK ? direct : all.get(await followLinks(top, all, posix.join(prefix, path)));
+      const row =
+        direct && direct.mode !== LINK ? direct : all.get(await followLinks(top, all, posix.join(prefix, path)));
       if (row) found.set(path, row);
     }
     return found;
@@ -95,7 +96,12 @@ function parseEntries(listing: string, kind: 'tree' | 'index'): TreeEntry[] {
   return splitOnNul(listing).map((line) => {
     const tab = line.indexOf('\t');
     const id = kind === 'tree' ? line.slice(line.indexOf(' ', 7) + 1, tab) : line.slice(7, tab - 2);
-    return { path: line.slice(tab + 1), id, mode: line.slice(0, 6), unmerged: kind === 'index' && line[tab - 1] !== '0' };
+    return {
+      path: line.slice(tab + 1),
+      id,
+      mode: line.slice(0, 6),
+      unmerged: kind === 'index' && line[tab - 1] !== '0',
+    };
   });
 }
 
@@ -104,7 +110,9 @@ async function followLinks(top: string, rows: ReadonlyMap<string, TreeEntry>, st
   let path = start;
   for (let hop = 0; hop < LINK_HOPS; hop++) {
     const parts = path.split('/');
-    const link = parts.map((_, index) => rows.get(parts.slice(0, index + 1).join('/'))).find((row) => row?.mode === LINK);
+    const link = parts
+      .map((_, index) => rows.get(parts.slice(0, index + 1).join('/')))
+      .find((row) => row?.mode === LINK);
     if (!link) break;
     const target = String((await readBlobs(top, [link])).get(link.id));
     const led = posix.isAbsolute(target) ? posix.relative(top, target) : posix.join(posix.dirname(link.path), target);

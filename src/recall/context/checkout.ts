@@ -2,8 +2,8 @@ import { join, relative, sep } from 'node:path';
 import { sha256 } from '../../base/hash.js';
 import { readBytes } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
-import { gitSync, splitOnNul } from '../../platform/git/run.js';
 import type { GitLayout } from '../../platform/git/layout.js';
+import { gitSync, splitOnNul } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
 
 export interface Checkout {

@@ -1,4 +1,3 @@
-import { mergeBase } from '../../platform/git/revisions.js';
 import {
   activeEntries,
   coveredPaths,
@@ -10,6 +9,7 @@ import {
   whyIdle,
 } from '../../decisions/index.js';
 import { categoriesOf } from '../../issues/index.js';
+import { mergeBase } from '../../platform/git/revisions.js';
 import { git, splitOnNul } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
 import { recordFolders } from '../../project/sources.js';

@@ -1,6 +1,6 @@
-import type { Project } from '../../project/project.js';
 import { readLog, WITH_FILES } from '../../platform/git/log.js';
 import { readHead } from '../../platform/git/revisions.js';
+import type { Project } from '../../project/project.js';
 import type { Delivery } from './ledger.js';
 
 export interface Commit {

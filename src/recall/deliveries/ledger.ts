@@ -7,8 +7,8 @@ import { collectFault } from '../../decisions/index.js';
 import { type Delivery, deliveryFormat } from '../../formats/generated/delivery.js';
 import { fileError, listNames, readBytes } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
-import type { Project } from '../../project/project.js';
 import { readHead } from '../../platform/git/revisions.js';
+import type { Project } from '../../project/project.js';
 
 export type { Delivery };
 

@@ -1,5 +1,12 @@
-import { formatCommitTime, type LoggedCommit, listFormerNames, readCommits, readLog, splitMessage } from '../../platform/git/log.js';
-import { type History } from './history.js';
+import {
+  formatCommitTime,
+  type LoggedCommit,
+  listFormerNames,
+  readCommits,
+  readLog,
+  splitMessage,
+} from '../../platform/git/log.js';
+import type { History } from './history.js';
 
 export interface FileCommit {
   readonly commit: string;

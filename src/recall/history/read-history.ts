@@ -1,8 +1,8 @@
 import { TiebreakError } from '../../base/errors.js';
 import { logPaths } from '../../decisions/index.js';
 import type { GitLayout } from '../../platform/git/layout.js';
-import type { Project } from '../../project/project.js';
 import { readHead, shallowEnds } from '../../platform/git/revisions.js';
+import type { Project } from '../../project/project.js';
 import type { History } from './history.js';
 import type { Scan } from './scan.js';
 

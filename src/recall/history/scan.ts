@@ -1,7 +1,7 @@
-import { listTree } from '../../platform/git/tree.js';
 import { LIMITS } from '../../base/limits.js';
+import { type LoggedCommit, readLog, WITH_FILES } from '../../platform/git/log.js';
 import { NO_REPOSITORY } from '../../platform/git/run.js';
-import { readLog, type LoggedCommit, WITH_FILES } from '../../platform/git/log.js';
+import { listTree } from '../../platform/git/tree.js';
 import type { Commit, Revert } from './history.js';
 
 /** The history up to `head` as plain JSON, for the cache. */

@@ -7,9 +7,9 @@ import { lineAt } from '../../formats/text.js';
 import { decodeSource } from '../../formats/utf8.js';
 import { isFolder, readBytes } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
+import { shallowEnds } from '../../platform/git/revisions.js';
 import type { Project } from '../../project/project.js';
 import { commitsTo, type FileCommit } from '../history/file-commits.js';
-import { shallowEnds } from '../../platform/git/revisions.js';
 import type { History } from '../history/history.js';
 
 /** What can be said of a path that no entry governs. None of it is a ruling. */

@@ -1,8 +1,8 @@
-import { streamBlobs } from '../../platform/git/blobs.js';
 import { errorCode, TiebreakError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
 import { decodeLeniently, isUtf16 } from '../../formats/utf8.js';
 import { fs } from '../../platform/fs.js';
+import { streamBlobs } from '../../platform/git/blobs.js';
 import type { Unreadable } from './changes.js';
 
 export type Lines = readonly string[] | 'binary' | Unreadable;

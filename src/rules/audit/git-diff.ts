@@ -1,10 +1,8 @@
-import { resolveCommit } from '../../platform/git/revisions.js';
-import { type DiffRow, diffDisk, diffSide, type Side } from '../../platform/git/diff.js';
-import { join, relative, sep } from 'node:path';
+import { relative, sep } from 'node:path';
 import { TiebreakError } from '../../base/errors.js';
+import { type DiffRow, diffDisk, diffSide, type Side } from '../../platform/git/diff.js';
+import { resolveCommit } from '../../platform/git/revisions.js';
 import type { Project } from '../../project/project.js';
-
-
 
 export type { DiffRow, Side };
 
@@ -31,11 +29,7 @@ export async function commitOf(project: Project, revision: string): Promise<stri
   return resolveCommit(topOf(project), revision);
 }
 
-
 /** The project's files that differ between a commit, or nothing at all, and `side`. */
 export async function diffRows(project: Project, base: string | undefined, side: Side): Promise<DiffRow[]> {
   return diffSide({ cwd: topOf(project), folder: folderOf(project) }, base, side);
 }
-
-
-

@@ -3,11 +3,11 @@ import { TiebreakError } from '../../base/errors.js';
 import { collectFault, coupledPaths } from '../../decisions/index.js';
 import { fs } from '../../platform/fs.js';
 import { tryGit } from '../../platform/git/run.js';
+import { withScratchFolder } from '../../platform/scratch-folder.js';
 import type { Project } from '../../project/project.js';
 import { type Changes, type FileText, pathsOf, type Unreadable } from './changes.js';
 import { type Lines, linesOfBlobs, linesOnDisk } from './file-lines.js';
 import { type DiffRow, diffRows, type Side, topOf } from './git-diff.js';
-import { withScratchFolder } from '../../platform/scratch-folder.js';
 
 interface Versions {
   readonly before: readonly string[];

@@ -1,7 +1,7 @@
 import { TiebreakError } from '../../base/errors.js';
 import { oneLine } from '../../formats/text.js';
-import { git, tryGit } from '../../platform/git/run.js';
 import { findGitLayout } from '../../platform/git/layout.js';
+import { git, tryGit } from '../../platform/git/run.js';
 import { asError, asWarning, type Examination } from './check.js';
 
 const OLDEST_NODE = '20.19';

@@ -12,7 +12,12 @@ export interface Change {
 
 export async function changesBetween(cwd: string, from: string, to: string): Promise<Change[]> {
   const rows = await diffTrees({ cwd, renames: false }, from, to);
-  return rows.map(({ path, mode, id, status }) => ({ path, mode, blob: id, status: status === 'renamed' ? 'changed' : status }));
+  return rows.map(({ path, mode, id, status }) => ({
+    path,
+    mode,
+    blob: id,
+    status: status === 'renamed' ? 'changed' : status,
+  }));
 }
 
 /** Puts files into an index as they are given, without a look at the disk. */

@@ -5,8 +5,8 @@ import { systemClock } from '../../base/clock.js';
 import { errorCode } from '../../base/errors.js';
 import { fileError, listNames } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
-import { git, splitOnNul } from '../../platform/git/run.js';
 import type { GitLayout } from '../../platform/git/layout.js';
+import { git, splitOnNul } from '../../platform/git/run.js';
 import { Obstruction } from './obstruction.js';
 
 export interface HeldIndex {

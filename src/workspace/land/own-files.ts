@@ -15,8 +15,8 @@ import {
   withText,
 } from '../../issues/index.js';
 import { fs } from '../../platform/fs.js';
-import { git, splitOnNul, tryGit } from '../../platform/git/run.js';
 import { findGitLayout } from '../../platform/git/layout.js';
+import { git, splitOnNul, tryGit } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
 import { fromTop, repositoryOf } from '../work-git.js';
 import type { Change } from './changes.js';
