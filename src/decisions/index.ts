@@ -56,9 +56,7 @@ export { coveredPaths, exceptionCommand, hasExpired, type Occasion, whyIdle } fr
 export { type Fault, type Flaw, placed, shortList } from './fault.js';
 export { findEntry, findTarget } from './find-entry.js';
 export { parseSplitItems } from './flat/parse-flat.js';
-export { readSimpleItem } from './flat/simple-item.js';
 export { type ItemText, splitItems } from './flat/split-items.js';
-export { toTier } from './flat/to-tier.js';
 export { followingVersion, isLeftToSource } from './follow-source.js';
 export { fragmentBytes } from './fragment-bytes.js';
 export { type Change, oldValues, takenBack } from './history.js';

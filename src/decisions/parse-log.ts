@@ -43,10 +43,25 @@ export function keyOf(files: readonly LogFile[]): string {
   return sha256OfParts([`${files.length}\0${sizes}`, ...files.map(({ bytes }) => bytes)]);
 }
 
+/** What the cache knows of the flat file that was parsed last. */
+interface LastFlat {
+  readonly key: string;
+  readonly hashes: readonly string[];
+}
+
+/** After an edit, by us or by hand, only the items whose text is new are parsed. */
 function flatTier(file: LogFile, key: string, cache: Cache, earlier?: EarlierFlat): Promise<Tier> {
-  return cachedTier(cache, 'log-flat', key, async () =>
-    (await import('./flat/parse-flat.js')).parseFlat(file, earlier),
-  );
+  return cachedTier(cache, 'log-flat', key, async () => {
+    const { hashItems, parseFlat } = await import('./flat/parse-flat.js');
+    const last = earlier ? undefined : cache.read<LastFlat>('log-flat-items', '');
+    const stored = earlier?.stored ?? (last && readPages(cache, 'log-flat', last.key)?.stored);
+    const hashes = earlier ? hashItems({ ...file, bytes: earlier.bytes }, earlier.stored) : last?.hashes;
+    const tier = parseFlat(file, stored && new Map(hashes?.map((hash, index) => [hash, stored[index]?.entry])));
+    if (cache !== noCache) {
+      cache.write('log-flat-items', '', { key, hashes: hashItems(file, tier.stored) } satisfies LastFlat);
+    }
+    return tier;
+  });
 }
 
 function fragmentTier(files: readonly LogFile[], key: string, cache: Cache): Promise<Tier> {

@@ -71,11 +71,9 @@ async function readSummaries(
   });
   if (changed.length > 0) {
     const { readIssueFile } = await import('./read-issue.js');
-    const { readSummaryFromTop } = await import('./read-summary.js');
     for (const file of changed) {
       try {
-        const fromTop = readSummaryFromTop(project, file, cache.sizeOf(file));
-        summaries.push(fromTop ? cache.put(fromTop) : cache.putCopy(await readIssueFile(project, file)));
+        summaries.push(cache.put(await readIssueFile(project, file)));
       } catch (error) {
         if (!(error instanceof TiebreakError)) throw error;
         faults.push({ id: file.id, diagnostic: error.diagnostic });

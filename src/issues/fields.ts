@@ -1,19 +1,11 @@
 import type { Diagnostic } from '../base/diagnostics.js';
 import { isRecord } from '../base/records.js';
-import type { Block } from './head.js';
 import type { Fields } from './issue.js';
-import { readPlainYaml } from './plain-yaml.js';
 
 export interface BlockReading {
   readonly fields: Fields;
   /** Why the block is not valid YAML. Its keys were then read one by one. */
   readonly fault?: Diagnostic;
-}
-
-/** Undefined when the block needs the yaml package. */
-export function readPlainBlock(block: Block): BlockReading | undefined {
-  const fields = readPlainYaml(block.lines.map(({ text }) => text));
-  return fields && { fields };
 }
 
 /** A scalar's text. Undefined for a missing key, an empty value, `null`, `~`, a list or a map. */

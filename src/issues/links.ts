@@ -2,7 +2,7 @@ import { listField } from './fields.js';
 import type { Fields } from './issue.js';
 import { proseLines, sectionLines } from './lines.js';
 
-export const LINK_SECTION = /##\s+block/i;
+const LINK_SECTION = /##\s+block/i;
 const ID = /\b(?!P\d-)[a-z]+-\d+\b/gi;
 const ID_BULLET = /^[-*+] +[*[`]{0,3}(?:P\d-)?([a-z]+-\d+)\b/i;
 

@@ -1,7 +1,8 @@
 import type { Diagnostic } from '../base/diagnostics.js';
 import { daysIn, isoDate } from '../formats/dates.js';
 import { oneLine } from '../formats/text.js';
-import { type BlockReading, listField, numberField, readPlainBlock, textField } from './fields.js';
+import { type Cache, noCache } from '../platform/cache.js';
+import { type BlockReading, listField, numberField, textField } from './fields.js';
 import { blocksOf, type Head, headOf } from './head.js';
 import { type Fields, type Issue, type IssueFile, idKey } from './issue.js';
 import { type Line, nextProseLine } from './lines.js';
@@ -9,12 +10,18 @@ import { blockingLinks, linkedIds } from './links.js';
 import { readFlag } from './read-flag.js';
 import { readStatus } from './status.js';
 
-/** Reads an issue's text. The yaml package is loaded only for frontmatter that needs it. */
-export async function parseIssue(file: IssueFile, text: string): Promise<Issue> {
+/** Reads an issue's text. The yaml package is loaded only if `cache` does not hold this frontmatter. */
+export async function parseIssue(file: IssueFile, text: string, cache: Cache = noCache): Promise<Issue> {
   const head = headOf(text);
-  const readings: BlockReading[] = [];
-  for (const block of blocksOf(head, file.path)) {
-    readings.push(readPlainBlock(block) ?? (await import('./yaml-block.js')).readBlock(block, file.path));
+  const blocks = blocksOf(head, file.path);
+  // A few files that issues share, so that the cache does not grow with the backlog.
+  const name = `frontmatter-${file.number % 64}`;
+  const key = cache === noCache ? '' : JSON.stringify([file.path, blocks]);
+  let readings = cache.read<BlockReading[]>(name, key);
+  if (!readings) {
+    const { readBlock } = await import('./yaml-block.js');
+    readings = blocks.map((block) => readBlock(block, file.path));
+    cache.write(name, key, readings);
   }
   return assembleIssue(file, text, head, readings);
 }

@@ -18,7 +18,7 @@ export interface FlagLine {
 const KEY_AND_VALUE = /^([\s>*-]{0,40})["'`]?([^\s:="'`#][^:="'`]{8,29})["'`]?(\s{0,40}[:=：]\s?)(.*)$/s;
 const WITHOUT_COLON = /^(\s{0,40})(\S{10,30})(\s+|$)(\w*)\s*$/;
 const RULE = /^ {0,3}-{3,}\s*$/;
-export const KEY_UNDER_RULE = /---[ \t]*[\r\n]\s*(?:["']?[\w.-]+["']?[ \t]*[:=]|# )/g;
+const KEY_UNDER_RULE = /---[ \t]*[\r\n]\s*(?:["']?[\w.-]+["']?[ \t]*[:=]|# )/g;
 const CLEARLY_SET = /^(["']?)(?:true|yes|on)\1$/i;
 const PLAIN_FALSE = /^(?:false|False|FALSE)$/;
 

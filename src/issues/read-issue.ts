@@ -1,21 +1,22 @@
 import { TiebreakError } from '../base/errors.js';
 import { LIMITS } from '../base/limits.js';
 import { decodeText, isUtf16 } from '../formats/utf8.js';
+import type { Cache } from '../platform/cache.js';
 import { readBytes } from '../platform/files.js';
 import type { Project } from '../project/project.js';
 import type { Issue, IssueFile } from './issue.js';
 import { findIssueFile } from './issue-files.js';
 import { parseIssue } from './parse-issue.js';
 
-/** Reads an issue from disk, never from a cache. Throws if it is unknown, unreadable or shares its id. */
+/** Reads an issue as it is on disk now. Throws if it is unknown, unreadable or shares its id. */
 export async function readIssue(project: Project, idAsTyped: string): Promise<Issue> {
-  const issue = await readIssueFile(project, findIssueFile(project, idAsTyped));
+  const issue = await readIssueFile(project, findIssueFile(project, idAsTyped), project.cache);
   for (const warning of issue.warnings) project.warn(warning);
   return issue;
 }
 
-export function readIssueFile(project: Project, file: IssueFile): Promise<Issue> {
-  return parseIssue(file, project.drafts?.get(file.path) ?? readIssueText(project, file).text);
+export function readIssueFile(project: Project, file: IssueFile, cache?: Cache): Promise<Issue> {
+  return parseIssue(file, project.drafts?.get(file.path) ?? readIssueText(project, file).text, cache);
 }
 
 export function readIssueText(project: Project, { path }: IssueFile): { text: string; bytes: Buffer } {

@@ -20,10 +20,6 @@ interface SummaryCache {
   get(file: IssueFile): IssueSummary | undefined;
   /** Stores a summary that was read after `get` missed, and returns it as `get` will. */
   put(summary: IssueSummary): IssueSummary;
-  /** As `put`. A slice of a string keeps the whole file in memory; a copy lets it go. */
-  putCopy(summary: IssueSummary): IssueSummary;
-  /** The size of a file that `get` missed, or 0 if it has only just been changed. */
-  sizeOf(file: IssueFile): number;
   /** Keeps just the files that were asked for. */
   save(): void;
 }
@@ -52,9 +48,8 @@ export function openSummaryCache(project: Project): SummaryCache {
       missed.set(file.path, stamp);
       return undefined;
     },
-    put: (summary) => keep(summary, rowOf(summary)),
-    putCopy: (summary) => keep(summary, JSON.parse(JSON.stringify(rowOf(summary)))),
-    sizeOf: ({ path }) => missed.get(path)?.[0] ?? 0,
+    // A slice of a string keeps the whole file in memory; a copy lets it go.
+    put: (summary) => keep(summary, JSON.parse(JSON.stringify(rowOf(summary)))),
     save() {
       if (rows.length === stored.size && (missed.size === 0 || rows.every((row) => stored.get(row[0]) === row))) return;
       project.cache.write('issues', key, rows);

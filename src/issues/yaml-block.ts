@@ -1,21 +1,21 @@
-// This file loads the yaml package: quick commands import it only for frontmatter that is more than plain.
+// This file loads the yaml package: quick commands import it only after a cache miss.
 import { TiebreakError } from '../base/errors.js';
 import { isRecord } from '../base/records.js';
 import { parseYaml } from '../formats/yaml.js';
-import { type BlockReading, readPlainBlock } from './fields.js';
+import type { BlockReading } from './fields.js';
 import { type Block, type Entry, entriesOf } from './head.js';
 import type { Fields } from './issue.js';
 
 /** Reads any block. Of one that is not valid YAML, each key is read alone, so that one bad line hides no other. */
 export function readBlock(block: Block, path: string): BlockReading {
-  const reading = readPlainBlock(block) ?? parseMap(block, path);
+  const reading = parseMap(block, path);
   if (!reading.fault) return reading;
   const entries = entriesOf(block).flatMap((entry) => Object.entries(readEntry(entry, path)));
   return { fields: Object.fromEntries(entries), fault: reading.fault };
 }
 
 function readEntry({ key, lead, lines }: Entry, path: string): Fields {
-  const { fields, fault } = readPlainBlock({ open: 0, lines }) ?? parseMap({ open: 0, lines }, path);
+  const { fields, fault } = parseMap({ open: 0, lines }, path);
   return fault ? { [key]: lines[0]?.text.slice(lead.length).trim() } : fields;
 }
 

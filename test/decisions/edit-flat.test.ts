@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { parseFlat } from '../../src/decisions/flat/parse-flat.js';
+import { hashItems, parseFlat } from '../../src/decisions/flat/parse-flat.js';
 import { rewriteFlat } from '../../src/decisions/flat/rewrite-flat.js';
 import { readLog } from '../../src/decisions/read-log.js';
 import { storeEntry } from '../../src/decisions/store-entry.js';
@@ -20,7 +20,9 @@ it('reads back any change and any new entry, in every layout, with the comments'
       for (const [round, fields] of rounds.entries()) {
         const wanted = ['a', 'b', 'new'].slice(round % 2).map((id) => toEntry({ id, ...fields }));
         const edited = rewriteFlat({ path: 'log', text, stored: parse(text).stored }, wanted);
-        const earlier = { bytes: Buffer.from(text), stored: parse(text).stored };
+        const before = parse(text).stored;
+        const hashes = hashItems({ path: 'log', bytes: Buffer.from(text) }, before);
+        const earlier = new Map(hashes.map((hash, index) => [hash, before[index].entry]));
         text = edited.text;
         const { stored, faults } = parse(text);
         expect(faults).toEqual([]);

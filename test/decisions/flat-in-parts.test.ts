@@ -2,40 +2,43 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseFlat } from '../../src/decisions/flat/parse-flat.js';
 import { parseItems } from '../../src/decisions/flat/parse-items.js';
-import { readSimpleItem } from '../../src/decisions/flat/simple-item.js';
 import { toTier } from '../../src/decisions/flat/to-tier.js';
+import { parseLog } from '../../src/decisions/parse-log.js';
 
 const path = 'log.yaml';
 const inParts = (text) => parseFlat({ path, bytes: Buffer.from(text) });
 const whole = (text) => toTier(parseItems(text, path), path);
 
-test.each([
-  '- rule: "caf\\xE9 \\u2014 one\\\n    \\ two\n    three"\n',
-  "- rule: 'one\n\n    two'\n\n# next\n",
-  '- rule: >\n    one\n    two\n\n    three\n\n  rationale: |-\n    one\n      # two\n',
-  '- labels: [a, "b", \'c d\']\n  paths:\n    - a\n  outcome:\n    result: worked\n',
-])('the quick reader takes %j', (text) => {
-  expect(readSimpleItem(text)).toStrictEqual(parseItems(text, path)[0].data);
-});
-
-test('whatever the quick reader takes, it reads as the yaml package does', () => {
-  const word = fc.constantFrom(
-    ...['a', 'b c', '"', "'", '"a', 'a"', "'a", "a'", '"a b"', '\\', '\\ ', '\\x41', '\\n', '#', ' #', ':', ': '],
-    ...['|', '>', '|-', '>-', '[a, b]', '[a,', 'b]', '[]', '["a,b"]', '- ', '- a', 'k: a', 'm:', '-', ',', ' ', ''],
+test('after any edit, the items kept from the last read give what a first read would', async () => {
+  const item = fc.constantFrom(
+    ...[
+      '- id: A\n',
+      '- id: A\n  rule: b\n',
+      '- id: B\n  ticket: 0123\n  issue: null\n',
+      '- id: "C\n',
+      '- rule: no id\n',
+    ],
+    ...[
+      '- id: D\n  labels: &l [a]\n',
+      '- id: E\n  labels: &l [e]\n',
+      '- id: F\n  labels: *l\n',
+      '# note\n',
+      '  category: c\n',
+    ],
   );
-  const words = fc.array(word, { minLength: 1, maxLength: 2 }).map((parts) => parts.join(''));
-  const start = fc.constantFrom('\n    ', '\n    ', '\n    ', '\n\n    ', '\n      ', '\n   ', '\n  ', '\n  z: ', '\n');
-  const lines = fc.array(fc.tuple(start, words), { maxLength: 3 });
-  let taken = 0;
-  const agrees = fc.property(words, lines, fc.constantFrom('\n', '\n\n', ''), (first, more, end) => {
-    const text = `${`- x: ${first}`.trimEnd()}${more.flat().join('')}${end}`;
-    const data = readSimpleItem(text);
-    if (data === undefined) return;
-    taken++;
-    expect(data, text).toStrictEqual(parseItems(text, path)[0].data);
+  const texts = fc.array(fc.array(item, { maxLength: 5 }), { minLength: 2, maxLength: 4 });
+  const agrees = fc.asyncProperty(texts, async (versions) => {
+    const saved = new Map();
+    const cache = {
+      read: (name, key) => (saved.get(name)?.key === key ? JSON.parse(saved.get(name).json) : undefined),
+      write: (name, key, value) => saved.set(name, { key, json: JSON.stringify(value) }),
+    };
+    for (const items of versions) {
+      const files = { flat: { path, bytes: Buffer.from(items.join('')) }, fragments: [] };
+      expect(await parseLog(files, cache)).toEqual(await parseLog(files));
+    }
   });
-  fc.assert(agrees, { seed: 9, numRuns: 4000 });
-  expect(taken).toBeGreaterThan(100);
+  await fc.assert(agrees, { seed: 9, numRuns: 200 });
 });
 
 test.each([

@@ -3,8 +3,6 @@ import { describe, expect, it } from 'vitest';
 import { stringify } from 'yaml';
 import { formatDiagnostic } from '../../src/base/diagnostics.js';
 import { parseFlat } from '../../src/decisions/flat/parse-flat.js';
-import { parseItems } from '../../src/decisions/flat/parse-items.js';
-import { readSimpleItem } from '../../src/decisions/flat/simple-item.js';
 
 function parse(text) {
   const { stored, faults } = parseFlat({ path: 'log', bytes: Buffer.from(text) });
@@ -120,50 +118,4 @@ describe('scalars', () => {
       }),
     );
   });
-});
-
-it('the quick reader agrees with the yaml package on every item that it accepts', () => {
-  const words = [
-    'a',
-    'b c',
-    'é',
-    '1',
-    "'",
-    "''",
-    "'q'",
-    ':',
-    ' ',
-    '#',
-    '-',
-    '- ',
-    '[]',
-    '"',
-    '*',
-    '&',
-    '|',
-    '?',
-    ',',
-    '\t',
-    '\u00a0',
-  ];
-  const piece = fc.oneof(
-    { arbitrary: fc.constantFrom('a', 'b c', '\n    d'), weight: 3 },
-    fc.constantFrom(...words, '\n   ', '\n  ', '\n  - ', '\n'),
-  );
-  const value = fc.array(piece, { maxLength: 5 }).map((pieces) => pieces.join(''));
-  const pair = fc
-    .tuple(fc.constantFrom('id', 'rule', 'labels', 'x_1'), fc.constantFrom(' a', " '", '\n  - a', ' ', ''), value)
-    .map(([key, start, text]) => `${key}:${start}${text}${start === " '" ? "'" : ''}`);
-  let accepted = 0;
-  fc.assert(
-    fc.property(fc.array(pair, { minLength: 1, maxLength: 2 }), (pairs) => {
-      const text = `- ${pairs.join('\n  ')}\n`;
-      const data = readSimpleItem(text);
-      if (data === undefined) return;
-      accepted++;
-      expect(parseItems(text, 'log')).toStrictEqual([{ data, line: 1 }]);
-    }),
-    { numRuns: 1500 },
-  );
-  expect(accepted).toBeGreaterThan(200);
 });

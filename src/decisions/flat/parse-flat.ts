@@ -1,12 +1,12 @@
 import type { Diagnostic } from '../../base/diagnostics.js';
+import { sha256 } from '../../base/hash.js';
 import { isRecord } from '../../base/records.js';
 import { refuseConflictMarkers } from '../../formats/conflict-markers.js';
 import { decodeText } from '../../formats/utf8.js';
 import type { Entry } from '../entry.js';
-import type { EarlierFlat, Tier } from '../log.js';
+import type { StoredEntry, Tier } from '../log.js';
 import { collectFault, type LogFile } from '../log-files.js';
 import { type Item, parseItems } from './parse-items.js';
-import { readSimpleItem } from './simple-item.js';
 import { type ItemText, splitItems } from './split-items.js';
 import { toTier } from './to-tier.js';
 
@@ -14,10 +14,10 @@ import { toTier } from './to-tier.js';
 const ANCHOR_OR_ALIAS = /(?<![\w&*])[&*][^\s,[\]{}]+/g;
 
 /** The entries of the flat file, in file order. A broken item is a fault, and hides none of the others. */
-export function parseFlat({ path, bytes }: LogFile, earlier?: EarlierFlat): Tier {
+export function parseFlat({ path, bytes }: LogFile, known?: KnownItems): Tier {
   const faults: Diagnostic[] = [];
   return (
-    collectFault(faults, () => parseText(textOf(bytes, path), path, earlier && knownItems(earlier, path))) ?? {
+    collectFault(faults, () => parseText(textOf(bytes, path), path, known)) ?? {
       stored: [],
       faults,
     }
@@ -37,16 +37,22 @@ function textOf(bytes: Buffer, path: string): string {
   return text;
 }
 
-type KnownItems = ReadonlyMap<string, Entry | undefined>;
+/** Entries that were read before, by the hash of their item. Without anchors, the same text is the same entry. */
+export type KnownItems = ReadonlyMap<string, Entry | undefined>;
 
 const ANCHOR = /[:-] &\S/;
 
-/** Without anchors, the same text of an item is the same entry. */
-function knownItems({ bytes, stored }: EarlierFlat, path: string): KnownItems | undefined {
-  const text = textOf(bytes, path);
-  if (ANCHOR.test(text)) return undefined;
-  const byLine = new Map(stored.map(({ line, entry }) => [line, entry]));
-  return new Map(splitItems(text)?.items.map((item) => [item.text, byLine.get(item.line)]));
+/** For each entry of a flat file, the hash of its item. None if one item can bear on how another reads. */
+export function hashItems({ path, bytes }: LogFile, stored: readonly StoredEntry[]): string[] {
+  const text = stored.length > 0 ? textOf(bytes, path) : '';
+  const items = ANCHOR.test(text) ? undefined : splitItems(text)?.items;
+  if (!items) return [];
+  const byLine = new Map(items.map((item) => [item.line, hashItem(item)]));
+  return stored.map(({ line }) => byLine.get(line) ?? '');
+}
+
+function hashItem({ text }: ItemText): string {
+  return sha256(text).slice(0, 24);
 }
 
 function parseText(text: string, path: string, known?: KnownItems): Tier {
@@ -59,8 +65,7 @@ function parseText(text: string, path: string, known?: KnownItems): Tier {
   collectFault(frameFaults, () => parseItems(split.frame, path));
   const syntaxFaults = frameFaults.map((fault) => ({ ...fault, line: split.lineInFile(fault.line ?? 1) }));
   const linked = ANCHOR.test(text) ? readLinkedItems(split.items, path) : undefined;
-  const dataOf = (item: ItemText): unknown => linked?.get(item) ?? known?.get(item.text);
-  const tier = toTier(oneByOne(split.items, path, syntaxFaults, dataOf), path);
+  const tier = toTier(oneByOne(split.items, path, syntaxFaults, linked, known), path);
   if (syntaxFaults.length === 0) return tier;
   // An alias may point at an anchor outside the list.
   const whole = linked && /[&*]/.test(split.frame) ? collectFault([], () => parseItems(text, path)) : undefined;
@@ -71,13 +76,14 @@ function* oneByOne(
   items: readonly ItemText[],
   path: string,
   faults: Diagnostic[],
-  dataOf?: (item: ItemText) => unknown,
+  linked?: ReadonlyMap<ItemText, unknown>,
+  known?: KnownItems,
 ): Generator<Item> {
   for (const item of items) {
     const { text, line } = item;
-    const data =
-      dataOf?.(item) ?? readSimpleItem(text) ?? collectFault(faults, () => parseItems(text, path, line))?.[0]?.data;
-    if (data !== undefined) yield { data, line };
+    const entry = known?.get(hashItem(item));
+    const data = entry ?? linked?.get(item) ?? collectFault(faults, () => parseItems(text, path, line))?.[0]?.data;
+    if (data !== undefined) yield { data, line, entry };
   }
 }
 

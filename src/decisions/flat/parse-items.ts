@@ -1,12 +1,15 @@
 import { type Document, isAlias, isMap, isNode, isScalar, isSeq, visit } from 'yaml';
 import { isRecord } from '../../base/records.js';
 import { type ParsedYaml, parseYamlDocument } from '../../formats/yaml.js';
+import type { Entry } from '../entry.js';
 import { Unquoted } from './scalars.js';
 
 export interface Item {
   /** Plain data, with `Unquoted` for each value that had no quotes. */
   readonly data: unknown;
   readonly line: number;
+  /** What the same text gave before. */
+  readonly entry?: Entry;
 }
 
 type Fail = ParsedYaml['fail'];

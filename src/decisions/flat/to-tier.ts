@@ -9,8 +9,8 @@ import { withTypes } from './scalars.js';
 export function toTier(items: Iterable<Item>, path: string): Tier {
   const stored: StoredEntry[] = [];
   const faults: Diagnostic[] = [];
-  for (const { data, line } of items) {
-    const entry = collectFault(faults, () => toEntry(withTypes(data, { path, line }), { path, line }));
+  for (const { data, line, entry: known } of items) {
+    const entry = known ?? collectFault(faults, () => toEntry(withTypes(data, { path, line }), { path, line }));
     if (entry) stored.push({ entry, tier: 'flat', path, line });
   }
   return { stored, faults };

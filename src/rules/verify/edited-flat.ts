@@ -1,5 +1,5 @@
 import type { LogFile, StoredEntry, Tier } from '../../decisions/index.js';
-import { type ItemText, readSimpleItem, splitItems, toTier } from '../../decisions/index.js';
+import { type ItemText, splitItems } from '../../decisions/index.js';
 
 const { isUtf8 } = process.getBuiltinModule('node:buffer');
 
@@ -31,7 +31,8 @@ export async function editedFlat(
   const now = bytes.toString('utf8', starts[first], end + bytes.length - old.length);
   const items = itemsInPlaceOf(was, now)?.map(({ text, line }) => ({ text, line: line + firstLine - 1 }));
   if (!items) return undefined;
-  const { stored, faults } = await parsedItems(items, path);
+  const { parseSplitItems } = await import('../../decisions/index.js');
+  const { stored, faults } = parseSplitItems(items, path);
   const shift = now.split('\n').length - was.split('\n').length;
   const moved = known.slice(next).map((later) => ({ ...later, line: later.line + shift }));
   return { stored: known.slice(0, first).concat(stored, moved), faults };
@@ -62,12 +63,4 @@ function itemsInPlaceOf(was: string, now: string): ItemText[] | undefined {
   if (dash === undefined || FIRST_DASH.exec(now)?.[0] !== dash) return undefined;
   if (ENTANGLED.test(now) || OUTSIDE_THE_LIST.test(now)) return undefined;
   return splitItems(now.replaceAll('\r\n', '\n'))?.items;
-}
-
-/** Loads the yaml package only for items that need it. */
-async function parsedItems(items: readonly ItemText[], path: string): Promise<Tier> {
-  const simple = items.map(({ text, line }) => ({ data: readSimpleItem(text), line }));
-  if (simple.every(({ data }) => data !== undefined)) return toTier(simple, path);
-  const { parseSplitItems } = await import('../../decisions/index.js');
-  return parseSplitItems(items, path);
 }

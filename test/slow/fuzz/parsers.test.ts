@@ -1,7 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parse } from 'yaml';
 import { TiebreakError } from '../../../src/base/errors.js';
 import { readAdr } from '../../../src/capture/adr/read-adr.js';
 import { parseFlat } from '../../../src/decisions/flat/parse-flat.js';
@@ -17,7 +16,6 @@ import { decodeText, encodeText } from '../../../src/formats/utf8.js';
 import { withText } from '../../../src/issues/edit-issue.js';
 import { setDecisionNeeded } from '../../../src/issues/flag.js';
 import { writeGeneratedBlock } from '../../../src/issues/generated-blocks.js';
-import { readPlainYaml } from '../../../src/issues/plain-yaml.js';
 import { findQuestions } from '../../../src/issues/questions/find-questions.js';
 import { fieldsOf, setFields } from '../../../src/issues/set-fields.js';
 import { loadLoop } from '../../../src/loops/definition/load-loop.js';
@@ -29,7 +27,6 @@ import { mutated } from './mutations.js';
 
 const seed = Number(process.env.FC_SEED ?? Date.now() % 1e9);
 const seconds = Number(process.env.FUZZ_SECONDS ?? 3);
-const LENIENT = { schema: 'failsafe', uniqueKeys: false };
 
 /** An input may be refused with a worded error. Any other exception, or a failed expectation, is a find. */
 function fuzz(inputs, check) {
@@ -61,13 +58,6 @@ test('any bytes are refused, or decode to text that encodes to the same bytes', 
   fuzz(fc.tuple(marks, fc.uint8Array()), ([mark, rest]) => {
     const bytes = Buffer.from([...mark, ...rest]);
     expect(encodeText(decodeText(bytes, 'file'), bytes)).toEqual(bytes);
-  });
-});
-
-test('the quick frontmatter reader agrees with the YAML library', () => {
-  fuzz(mutated([FIELDS]), (text) => {
-    const quick = readPlainYaml(text.split(/\r\n|\r|\n/));
-    if (quick && Object.keys(quick).length > 0) expect(quick).toEqual(parse(text.replace(/\r\n?/g, '\n'), LENIENT));
   });
 });
 
