@@ -1,5 +1,6 @@
 import { oneLine } from '../formats/text.js';
 import type { Project } from '../project/project.js';
+import { isSecretName, passwordInUrl } from '../sandbox/environment.js';
 
 export interface Redactor {
   /** For text that goes to a model or comes from one. */
@@ -14,18 +15,15 @@ const QUOTE_LENGTH = 400;
 // Local servers take any word as a key. Hiding `x` or `ollama` wherever it stands would garble the issue.
 const SHORTEST_SECRET = 8;
 
-const SECRET_NAME = /(KEY|TOKEN|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS?|_PAT)(_\d+)?$|SECRET/i;
-const GIT_SETTING = /^GIT_CONFIG_KEY_\d+$/;
-const URL_PASSWORD = /^[a-z][\w+.-]*:\/\/[^/:@\s]*:([^@\s]+)@/i;
 // A path, a number, or a plain word such as `postgres`.
 const NO_SECRET = /^(\/.*\.\w+|\d+|[a-z]{1,15})$/;
 
 /** Hides what the environment and `.env` hold in variables named like secrets, and the passwords in their URLs. */
 export function projectRedactor({ env, config }: Pick<Project, 'env' | 'config'>): Redactor {
   const secrets = Object.entries(env).flatMap(([name, value = '']) => {
-    const isNamed = (SECRET_NAME.test(name) && !GIT_SETTING.test(name)) || name === config.hosts.openai.api_key_env;
+    const isNamed = isSecretName({ config }, name);
     // Line by line, since output may hold only part of a key in PEM form.
-    return isNamed ? value.trim().split(/\r?\n/) : (URL_PASSWORD.exec(value)?.[1] ?? []);
+    return isNamed ? value.trim().split(/\r?\n/) : (passwordInUrl(value) ?? []);
   });
   return redactorFor(...secrets.filter((secret) => secret.length >= SHORTEST_SECRET && !NO_SECRET.test(secret)));
 }

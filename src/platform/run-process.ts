@@ -10,7 +10,7 @@ import { GRACE_MS, watchTree } from './process-tree.js';
 
 type StreamName = 'stdout' | 'stderr';
 
-interface ProcessOptions {
+export interface ProcessOptions {
   readonly cwd: string;
   /** Added to this process's environment; undefined removes a variable. */
   readonly env?: NodeJS.ProcessEnv;

@@ -15,9 +15,6 @@ export interface Adapter {
   reader(call: AgentCall): EventReader;
 }
 
-/** How the name of every call's scratch folder starts. */
-export const SCRATCH_PREFIX = 'tiebreak-call-';
-
 export interface AgentCall {
   /** `read` must leave every file as it is; `edit` may change those under `cwd`, and no others. */
   readonly access: 'read' | 'edit';
@@ -33,7 +30,7 @@ export interface AgentCall {
   readonly maxCostUsd: number;
   /** A private folder outside the project, removed after the call. */
   readonly scratch: string;
-  /** What the program will inherit, for an adapter that must add to a variable and not replace it. */
+  /** The user's environment, for an adapter that must add to a variable and not replace it. */
   readonly env: Readonly<NodeJS.ProcessEnv>;
 }
 

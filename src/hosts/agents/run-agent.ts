@@ -1,14 +1,14 @@
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fs } from '../../platform/fs.js';
-import { NO_REPOSITORY } from '../../platform/git/run.js';
-import { processRecordsIn } from '../../platform/process-record.js';
-import { ProgramNotStarted, runProcess } from '../../platform/run-process.js';
+import { ProgramNotStarted } from '../../platform/run-process.js';
 import type { Project } from '../../project/project.js';
 import type { EditRequest, HostFailure, HostResult, TextRequest } from '../host.js';
 import type { Meter } from '../meter.js';
 import type { Redactor } from '../redact.js';
-import { type AgentCall, SCRATCH_PREFIX } from './adapter.js';
+import type { AgentCall } from './adapter.js';
+import { runSandboxed, SCRATCH_PREFIX } from '../../sandbox/run-sandboxed.js';
+import { findLogin } from './logins.js';
 import { crashed, explained, timedOut } from './failures.js';
 import { followAgent } from './follow-agent.js';
 import type { AgentSettings } from './settings.js';
@@ -32,7 +32,7 @@ export async function runAgent(runner: Runner, task: Task): Promise<HostResult<s
 
   const scratch = fs.mkdtempSync(join(tmpdir(), SCRATCH_PREFIX));
   // Not the project's `.env`: a key kept there for the application would silently replace the user's login.
-  const env = { ...project.callerEnv, ...NO_REPOSITORY, ...task.env, LL_ISSUE_ID: issueId, LL_STEP: step };
+  const env = { ...project.callerEnv, ...stepEnv(task) };
   const chosen = { model: settings.modelFor(step), args: settings.argsFor(step), maxCostUsd: meter.costLeft(issueId) };
   try {
     return await runCall(runner, task, { access, cwd, schema, commands, scratch, env, ...chosen });
@@ -51,14 +51,15 @@ async function runCall(runner: Runner, task: Task, call: AgentCall): Promise<Hos
   const reader = adapter.reader(call);
   const follower = followAgent(runner, task, reader);
   try {
-    const exit = await runProcess([program, ...leadingArgs, ...args], {
+    const exit = await runSandboxed(project, [program, ...leadingArgs, ...args], {
+      role: findLogin(settings.name, { ...call, root: project.root }),
+      readOnly: call.access === 'read',
       cwd: call.cwd,
-      env: { ...call.env, ...env },
+      env: { ...stepEnv(task), ...env },
       input: task.prompt,
       timeoutMs: automation.timeout_seconds * 1000,
       idleMs: automation.idle_timeout_seconds * 1000,
       signal: AbortSignal.any([follower.stopped, ...(task.signal ? [task.signal] : [])]),
-      recordIn: processRecordsIn(project.git, project.state),
       scratch: call.scratch,
       onLine: (line, stream) => stream === 'stdout' && follower.read(line),
     });
@@ -76,6 +77,10 @@ async function runCall(runner: Runner, task: Task, call: AgentCall): Promise<Hos
   } finally {
     follower.close();
   }
+}
+
+function stepEnv({ env, issueId, step }: Task): NodeJS.ProcessEnv {
+  return { ...env, LL_ISSUE_ID: issueId, LL_STEP: step };
 }
 
 function failed(failure: HostFailure): HostResult<never> {

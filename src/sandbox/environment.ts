@@ -1,0 +1,52 @@
+// Which variables a confined process may see.
+import type { Project } from '../project/project.js';
+
+/** What a process keeps although it is secret. */
+export interface Credentials {
+  /** Names of variables; `*` stands for any characters. */
+  readonly variables: readonly string[];
+  /** Credential files and folders, from the home folder. */
+  readonly files: readonly string[];
+}
+
+const SECRET_ENDING = /(KEY|TOKEN|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS?|[_-](PAT|PWD|PASS|AUTH|DSN|JWT))(_\d+)?$/i;
+const SECRET_WORD = /SECRET|WEBHOOK|CONNECTION_?STRING|(^|_)(API_?KEYS?|ACCESS_KEY|PRIVATE_KEY|TOKEN|PASSWORD)_/i;
+const GIT_SETTING = /^GIT_CONFIG_KEY_\d+$/;
+// Not secrets themselves, but each signs or unlocks for whoever has it.
+const KEY_AGENTS = ['SSH_AUTH_SOCK', 'GPG_AGENT_INFO', 'GIT_ASKPASS', 'SSH_ASKPASS', 'OP_SESSION_*', 'BW_SESSION'];
+const URL_WITH_PASSWORD = /\b[a-z][\w+.-]{0,30}:\/\/[^/:@\s]*:([^@\s/]+)@(\[[^\]]*\]|[^/:?\s]*)/i;
+const THIS_MACHINE = /^(localhost|127\.[\d.]+|\[::1\])$/i;
+
+export function isSecretName({ config }: Pick<Project, 'config'>, name: string): boolean {
+  if (name === config.hosts.openai.api_key_env) return true;
+  return (SECRET_ENDING.test(name) || SECRET_WORD.test(name)) && !GIT_SETTING.test(name);
+}
+
+export function passwordInUrl(value: string): string | undefined {
+  return URL_WITH_PASSWORD.exec(value)?.[1];
+}
+
+/**
+ * The changes to our own environment for a confined process: each secret is unset, unless `kept` or
+ * `workflow.pass_env` names it. Only `pass_env` brings a variable in from `.env`.
+ */
+export function confinedEnv(project: Project, kept: readonly string[]): NodeJS.ProcessEnv {
+  const isListed = nameMatcher(project.config.workflow.pass_env);
+  // Without its proxy's password, a process would lose the network.
+  const isKept = nameMatcher([...kept, '*_PROXY']);
+  const isKeyAgent = nameMatcher(KEY_AGENTS);
+  const env = { ...process.env, ...project.callerEnv };
+  for (const [name, value = ''] of Object.entries(env)) {
+    const server = URL_WITH_PASSWORD.exec(value)?.[2];
+    const opensServer = server !== undefined && !THIS_MACHINE.test(server);
+    if ((isSecretName(project, name) || isKeyAgent(name) || opensServer) && !isKept(name)) env[name] = undefined;
+  }
+  for (const [name, value] of Object.entries(project.env)) if (isListed(name)) env[name] = value;
+  return env;
+}
+
+function nameMatcher(patterns: readonly string[]): (name: string) => boolean {
+  const sources = patterns.map((pattern) => pattern.replace(/[^\w*]/g, '\\$&').replace(/\*+/g, '.*'));
+  const expression = new RegExp(`^(?:${sources.join('|')})$`, 'i');
+  return (name) => expression.test(name);
+}

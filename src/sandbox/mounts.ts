@@ -1,0 +1,177 @@
+// What a sandboxed process may write, and what it cannot see. All else is read-only.
+import { homedir, tmpdir } from 'node:os';
+import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
+import { LIMITS } from '../base/limits.js';
+import { isFolder, listNames, readBytes } from '../platform/files.js';
+import { fs } from '../platform/fs.js';
+import { findGitLayout, type GitLayout } from '../platform/git/layout.js';
+import type { Project } from '../project/project.js';
+import { CREDENTIAL_FILES, REGISTRY_SETTINGS, removeSecretLines } from './credentials.js';
+import { listEnvFiles } from './secrets.js';
+
+export interface MountRequest {
+  readonly cwd: string;
+  readonly env: Readonly<NodeJS.ProcessEnv>;
+  /** A private folder, for the files that stand in for others. */
+  readonly scratch: string;
+  /** Credential files that stay visible, from the home folder. */
+  readonly keptFiles: readonly string[];
+  /** The working tree around `cwd` is read-only too. */
+  readonly readOnly?: boolean;
+  /** More files and folders that it may write. Those that do not exist are passed over. */
+  readonly writable?: readonly string[];
+  /** The branch that it may commit on. */
+  readonly branch?: string;
+}
+
+/** `source` stands at `path`; without one, `path` is an empty folder that vanishes with the process. */
+interface Mount {
+  readonly path: string;
+  readonly source?: string;
+  readonly writable?: boolean;
+}
+
+// Variables by which tools are told where their caches and state are.
+const TOOL_FOLDER =
+  /(CACHE|CACHE_(DIR|HOME|FOLDER|PATH)|STORE_DIR|BROWSERS_PATH|INSTALL_DIR)$|^(GOPATH|CARGO_TARGET_DIR|CLAUDE_CONFIG_DIR|XDG_RUNTIME_DIR|(XDG_DATA|XDG_STATE|CARGO|RUSTUP|GRADLE_USER|PNPM|COREPACK|CODEX|GEMINI_CLI)_HOME)$/i;
+// What is written here runs later, outside the sandbox.
+const STARTUP_FILES = [
+  ...['.gitconfig', '.config/git', '.githooks', '.profile', '.bashrc', '.bash_profile', '.zshrc', '.zshenv', '.zprofile'],
+  ...['.config/fish', '.config/systemd', '.config/autostart', '.config/husky', '.local/bin'],
+  // The worktrees of every repository.
+  '.local/state/tiebreak',
+];
+
+/** The arguments that lay out bubblewrap's file system. */
+export async function mountArguments(project: Project, request: MountRequest): Promise<string[]> {
+  const home = realPath(request.env.HOME || homedir());
+  const mounts = [
+    ...toolMounts(home, request.env),
+    ...projectMounts(project, request, home),
+    ...[request.scratch, ...(request.writable ?? [])].map(writable),
+    ...(await secretMounts(project, request, home)),
+  ];
+  // A deeper mount must come after the one that holds it. Of two at one path, the later wins.
+  const byPath = new Map(mounts.flatMap((mount) => (fs.existsSync(mount.path) ? [[realPath(mount.path), mount]] : [])));
+  byPath.delete('/');
+  const ordered = [...byPath].sort(([one], [other]) => one.length - other.length);
+  return [
+    ...['--ro-bind', '/', '/', '--dev', '/dev'],
+    ...ordered.flatMap(([path, { source, writable }]) =>
+      // With `-try`, since another worker may remove its worktree at any moment.
+      source === undefined ? ['--tmpfs', path] : [writable ? '--bind-try' : '--ro-bind-try', source, path],
+    ),
+  ];
+}
+
+/** The private copy of a reftable, in which a sandboxed process commits. */
+export function privateReftable(scratch: string): string {
+  return join(scratch, 'reftable');
+}
+
+/** Tools keep their caches in the home folder's dot-folders. What else is there is the user's own work. */
+function toolMounts(home: string, env: Readonly<NodeJS.ProcessEnv>): Mount[] {
+  const named = Object.entries(env).flatMap(([name, value = '']) =>
+    TOOL_FOLDER.test(name) ? value.split(':').filter(isAbsolute) : [],
+  );
+  const documents = home === '/' ? [] : listNames(home).filter((name) => !name.startsWith('.') && name !== 'go');
+  return [
+    // A link's target keeps the rights that it has by itself.
+    ...documents.flatMap((name) => (realPath(join(home, name)) === join(home, name) ? readOnly(join(home, name)) : [])),
+    ...[home, join(home, '.cache'), ...temporaryFolders(env), ...named].map(writable),
+    ...[...STARTUP_FILES.map((name) => join(home, name)), env.GIT_CONFIG_GLOBAL ?? '']
+      .filter((path) => isAbsolute(path) && !path.startsWith('/dev/'))
+      .map(readOnly),
+  ];
+}
+
+function temporaryFolders(env: Readonly<NodeJS.ProcessEnv>): string[] {
+  return ['/tmp', '/var/tmp', tmpdir(), env.TMPDIR ?? ''].filter(isAbsolute).map(realPath);
+}
+
+function projectMounts(project: Project, request: MountRequest, home: string): Mount[] {
+  const { git } = project;
+  const checkout = git?.top ?? project.root;
+  const place = findGitLayout(request.cwd);
+  const top = place?.top ?? request.cwd;
+  const own = request.readOnly ? readOnly(top) : writable(top);
+  if (!git) return [readOnly(checkout), own];
+
+  const { commonDir } = git;
+  const mainCheckout = basename(commonDir) === '.git' ? [dirname(commonDir)] : [];
+  const others = [checkout, ...mainCheckout, commonDir, ...listWorktrees(commonDir)].map(readOnly);
+  if (request.readOnly) return [...others, own];
+  if (top === checkout) {
+    // A loop's agent works in the checkout itself, and commits there.
+    const settings = ['config', 'hooks'].map((name) => readOnly(join(commonDir, name)));
+    return [...others, own, writable(commonDir), ...settings];
+  }
+  // The folder of the worktrees, for those that are made while this process runs.
+  const isShared = [home, ...temporaryFolders(request.env)].includes(dirname(top));
+  const siblings = isShared ? [] : [readOnly(dirname(top))];
+  return [...others, ...siblings, own, ...(place?.commonDir === commonDir ? worktreeMounts(place, request) : [])];
+}
+
+function listWorktrees(commonDir: string): string[] {
+  const folder = join(commonDir, 'worktrees');
+  return listNames(folder).flatMap((name) => {
+    const pointer = readBytes(join(folder, name, 'gitdir'), { maxBytes: 65_536 })?.toString().trim();
+    return pointer ? dirname(resolve(folder, name, pointer)) : [];
+  });
+}
+
+/** What git writes to stage and commit in a linked worktree, and nothing that would make it run a program later. */
+function worktreeMounts({ top, gitDir, commonDir }: GitLayout, { branch, scratch }: MountRequest): Mount[] {
+  const common = (path: string): string => join(commonDir, path);
+  fs.writeFileSync(join(gitDir, 'config.worktree'), '', { flag: 'a' });
+  const ours = listNames(gitDir).filter((name) => name.startsWith('tiebreak'));
+  const mounts = [
+    ...[gitDir, common('objects'), common('lfs')].map(writable),
+    ...[join(top, '.git'), common('objects/pack'), common('objects/info')].map(readOnly),
+    ...['commondir', 'gitdir', 'config.worktree'].map((name) => readOnly(join(gitDir, name))),
+    // Tiebreak's own commands need their locks and caches in there too, so they get a folder that we never read.
+    ...ours.map((name) => join(gitDir, name)).map((path) => (isFolder(path) ? { path } : readOnly(path))),
+  ];
+  if (branch === undefined) return mounts;
+  if (isFolder(common('reftable'))) {
+    // One table holds every branch.
+    fs.cpSync(common('reftable'), privateReftable(scratch), { recursive: true });
+    return [...mounts, { path: common('reftable'), source: privateReftable(scratch), writable: true }];
+  }
+  // Git replaces a ref by renaming a file beside it.
+  const [refs = '', logs = ''] = ['refs/heads', 'logs/refs/heads'].map((path) => dirname(join(common(path), branch)));
+  for (const folder of [refs, logs]) fs.mkdirSync(folder, { recursive: true });
+  return [...mounts, writable(refs), writable(logs)];
+}
+
+async function secretMounts(project: Project, request: MountRequest, home: string): Promise<Mount[]> {
+  const copied = project.config.parallel.worktree_copy_files.map((name) => resolve(project.root, name));
+  const envFiles = (await listEnvFiles(project)).filter((path) => !copied.includes(path));
+  const credentials = CREDENTIAL_FILES.filter((name) => !request.keptFiles.includes(name));
+  const hide = (path: string, index: number): Mount[] => {
+    const stat = fs.statSync(path, { throwIfNoEntry: false });
+    if (!stat?.isFile()) return stat?.isDirectory() ? [{ path }] : [];
+    const isSettings = REGISTRY_SETTINGS.some((name) => path === join(home, name));
+    const text = isSettings ? readBytes(path, { maxBytes: LIMITS.configBytes })?.toString() : undefined;
+    const source = join(request.scratch, `hidden-${index}`);
+    fs.writeFileSync(source, removeSecretLines(text ?? ''));
+    return [{ path, source }];
+  };
+  return [...envFiles, ...credentials.map((name) => join(home, name))].flatMap(hide);
+}
+
+function readOnly(path: string): Mount {
+  return { path, source: path };
+}
+
+function writable(path: string): Mount {
+  return { path, source: path, writable: true };
+}
+
+function realPath(path: string): string {
+  try {
+    return fs.realpathSync(path);
+  } catch {
+    return path;
+  }
+}

@@ -1,0 +1,85 @@
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { TiebreakError } from '../base/errors.js';
+import { fs } from '../platform/fs.js';
+import { git, NO_REPOSITORY, tryGit } from '../platform/git/run.js';
+import { processRecordsIn } from '../platform/process-record.js';
+import { type ProcessOptions, type ProcessResult, runProcess, startError } from '../platform/run-process.js';
+import type { Project } from '../project/project.js';
+import { REGISTRY_CREDENTIALS } from './credentials.js';
+import { type Credentials, confinedEnv } from './environment.js';
+import { type MountRequest, mountArguments, privateReftable } from './mounts.js';
+import { ISOLATION, requireSandbox } from './status.js';
+
+export interface SandboxOptions extends ProcessOptions, Pick<MountRequest, 'readOnly' | 'writable'> {
+  /** Which secrets it keeps: a command none, set-up those of registries, and an agent its own login. */
+  readonly role: 'command' | 'setup' | Credentials;
+}
+
+/** How the name of every scratch folder starts. */
+export const SCRATCH_PREFIX = 'tiebreak-call-';
+
+const CREDENTIALS = { command: { variables: [], files: [] }, setup: REGISTRY_CREDENTIALS };
+
+/**
+ * Runs an agent, set-up or one of the project's commands, as `runProcess` does. It gets no secret that it was not
+ * given, and where bubblewrap works it cannot change the user's checkout or repository.
+ */
+export async function runSandboxed(
+  project: Project,
+  command: readonly string[] | string,
+  given: SandboxOptions,
+): Promise<ProcessResult> {
+  const kept = typeof given.role === 'string' ? CREDENTIALS[given.role] : given.role;
+  const env = { ...confinedEnv(project, kept.variables), ...NO_REPOSITORY, ...given.env };
+  const options = { recordIn: processRecordsIn(project.git, project.state), ...given, env };
+  const status = requireSandbox(project);
+  if (!status.active) return runProcess(command, options);
+
+  const argv = typeof command === 'string' ? ['/bin/sh', '-c', command] : command;
+  const scratch = given.scratch ?? fs.mkdtempSync(join(tmpdir(), SCRATCH_PREFIX));
+  try {
+    const branch = typeof given.role === 'string' || given.readOnly ? undefined : await findWorkBranch(given.cwd);
+    const mounts = await mountArguments(project, { ...options, branch, scratch, keptFiles: kept.files });
+    const bubblewrap = [status.program, ...ISOLATION, ...mounts, '--'];
+    const result = await runProcess([...bubblewrap, ...argv], { ...options, env: withoutSigning(env), scratch });
+    throwIfNotStarted(argv[0] ?? '', result);
+    if (branch && fs.existsSync(privateReftable(scratch))) await adoptCommits(bubblewrap, branch, options);
+    return result;
+  } finally {
+    if (!given.scratch) fs.rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+/** The issue's branch, if that is what the worktree has checked out. */
+async function findWorkBranch(cwd: string): Promise<string | undefined> {
+  const { stdout } = await tryGit(['symbolic-ref', '--quiet', 'HEAD'], { cwd, env: NO_REPOSITORY });
+  return /^refs\/heads\/(tiebreak\/.+)/.exec(stdout.toString())?.[1];
+}
+
+/** The signing key is hidden, and a commit made in the sandbox never lands as it is. */
+function withoutSigning(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const index = Number(env.GIT_CONFIG_COUNT) || 0;
+  const setting = { [`GIT_CONFIG_KEY_${index}`]: 'commit.gpgSign', [`GIT_CONFIG_VALUE_${index}`]: 'false' };
+  return { ...env, ...setting, GIT_CONFIG_COUNT: String(index + 1) };
+}
+
+/** Bubblewrap's own failure must not pass for the program's. */
+function throwIfNotStarted(program: string, { exitCode, stdout, stderr }: ProcessResult): void {
+  const cause = exitCode === 1 && stdout === '' ? /^bwrap: (.*)\n$/.exec(stderr)?.[1] : undefined;
+  if (cause === undefined) return;
+  if (cause.startsWith('execvp ')) {
+    throw startError(program, { code: /No such file/.test(cause) ? 'ENOENT' : cause.split(': ').at(-1) });
+  }
+  throw new TiebreakError(`the sandbox could not start: ${cause}`, {
+    remedy: 'Run again, or set workflow.sandbox to off.',
+  });
+}
+
+/** Moves the real branch to where the process left it in its private reftable. */
+async function adoptCommits(bubblewrap: readonly string[], branch: string, { cwd, env }: ProcessOptions): Promise<void> {
+  const ref = `refs/heads/${branch}`;
+  const tip = await runProcess([...bubblewrap, 'git', 'rev-parse', '--verify', ref], { cwd, env, timeoutMs: 60_000 });
+  if (tip.exitCode !== 0) return;
+  await git(['-c', 'core.hooksPath=/dev/null', 'update-ref', ref, tip.stdout.trim()], { cwd, env: NO_REPOSITORY });
+}

@@ -1,0 +1,53 @@
+import { delimiter, isAbsolute, join } from 'node:path';
+import { TiebreakError } from '../base/errors.js';
+import { fs } from '../platform/fs.js';
+import type { Project } from '../project/project.js';
+
+export type SandboxStatus =
+  | { readonly active: true; readonly program: string }
+  | { readonly active: false; readonly reason: string; readonly remedy: string };
+
+// In a user namespace of its own, a process cannot read our environment through /proc.
+export const ISOLATION = ['--unshare-user-try', '--cap-drop', 'ALL'];
+
+const probed = new Map<string, SandboxStatus>();
+
+/** Whether agents and commands run in bubblewrap, and why not. */
+export function sandboxStatus({ config, callerEnv }: Pick<Project, 'config' | 'callerEnv'>): SandboxStatus {
+  const mode = config.workflow.sandbox;
+  if (mode === 'off') return { active: false, reason: 'workflow.sandbox is off', remedy: 'Set it to auto.' };
+  if (mode === 'auto' && callerEnv.TIEBREAK_SANDBOX === 'off') {
+    return { active: false, reason: 'TIEBREAK_SANDBOX is off', remedy: 'Unset it.' };
+  }
+  const path = callerEnv.PATH ?? process.env.PATH ?? '';
+  const status = probed.get(path) ?? probe(path);
+  probed.set(path, status);
+  return status;
+}
+
+/** The same, but with `workflow.sandbox: on` a missing sandbox is an error. */
+export function requireSandbox(project: Pick<Project, 'config' | 'callerEnv'>): SandboxStatus {
+  const status = sandboxStatus(project);
+  if (status.active || project.config.workflow.sandbox !== 'on') return status;
+  throw new TiebreakError(`workflow.sandbox is on, but ${status.reason}`, { remedy: status.remedy });
+}
+
+function probe(path: string): SandboxStatus {
+  if (process.platform !== 'linux') {
+    return { active: false, reason: 'the sandbox needs Linux', remedy: 'Run Tiebreak in a container.' };
+  }
+  const candidates = path.split(delimiter).map((folder) => join(folder, 'bwrap'));
+  const program = candidates.find((one) => isAbsolute(one) && fs.existsSync(one));
+  if (!program) {
+    return { active: false, reason: 'bubblewrap is not installed', remedy: 'Install the `bubblewrap` package.' };
+  }
+  const args = [...ISOLATION, '--ro-bind', '/', '/', '--dev', '/dev', '/bin/sh', '-c', ':'];
+  const { spawnSync } = process.getBuiltinModule('node:child_process');
+  const { status, stderr, error } = spawnSync(program, args, { encoding: 'utf8', env: {}, timeout: 30_000 });
+  if (status === 0) return { active: true, program };
+  return {
+    active: false,
+    reason: `bubblewrap does not work here (${error?.message ?? stderr.trim().split('\n')[0]})`,
+    remedy: 'Allow unprivileged user namespaces, or run Tiebreak in a container.',
+  };
+}
