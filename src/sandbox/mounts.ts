@@ -36,7 +36,17 @@ const TOOL_FOLDER =
   /(CACHE|CACHE_(DIR|HOME|FOLDER|PATH)|STORE_DIR|BROWSERS_PATH|INSTALL_DIR)$|^(GOPATH|CARGO_TARGET_DIR|CLAUDE_CONFIG_DIR|XDG_RUNTIME_DIR|(XDG_DATA|XDG_STATE|CARGO|RUSTUP|GRADLE_USER|PNPM|COREPACK|CODEX|GEMINI_CLI)_HOME)$/i;
 // What is written here runs later, outside the sandbox.
 const STARTUP_FILES = [
-  ...['.gitconfig', '.config/git', '.githooks', '.profile', '.bashrc', '.bash_profile', '.zshrc', '.zshenv', '.zprofile'],
+  ...[
+    '.gitconfig',
+    '.config/git',
+    '.githooks',
+    '.profile',
+    '.bashrc',
+    '.bash_profile',
+    '.zshrc',
+    '.zshenv',
+    '.zprofile',
+  ],
   ...['.config/fish', '.config/systemd', '.config/autostart', '.config/husky', '.local/bin'],
   // The worktrees of every repository.
   '.local/state/tiebreak',
@@ -115,7 +125,9 @@ function projectMounts(project: Project, request: MountRequest, home: string): M
 function listWorktrees(commonDir: string): string[] {
   const folder = join(commonDir, 'worktrees');
   return listNames(folder).flatMap((name) => {
-    const pointer = readBytes(join(folder, name, 'gitdir'), { maxBytes: 65_536 })?.toString().trim();
+    const pointer = readBytes(join(folder, name, 'gitdir'), { maxBytes: 65_536 })
+      ?.toString()
+      .trim();
     return pointer ? dirname(resolve(folder, name, pointer)) : [];
   });
 }

@@ -77,7 +77,11 @@ function throwIfNotStarted(program: string, { exitCode, stdout, stderr }: Proces
 }
 
 /** Moves the real branch to where the process left it in its private reftable. */
-async function adoptCommits(bubblewrap: readonly string[], branch: string, { cwd, env }: ProcessOptions): Promise<void> {
+async function adoptCommits(
+  bubblewrap: readonly string[],
+  branch: string,
+  { cwd, env }: ProcessOptions,
+): Promise<void> {
   const ref = `refs/heads/${branch}`;
   const tip = await runProcess([...bubblewrap, 'git', 'rev-parse', '--verify', ref], { cwd, env, timeoutMs: 60_000 });
   if (tip.exitCode !== 0) return;

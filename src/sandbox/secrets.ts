@@ -24,8 +24,10 @@ const MOST_PATHS_NAMED = 500;
 // Of a key in PEM form. Its first and last lines are the same in every key.
 const KEY_LINE = /[A-Za-z0-9+/]{40,}/g;
 // What code may hold by chance: a number, one word, a path, or an address on this machine.
-const ORDINARY = /^([\d.:]+|[a-z]{1,15}|[A-Z]{1,15}|\.{0,2}\/[\w./-]*|(\w+:\/\/)?(localhost|127\.0\.0\.1)(:\d+)?[\w/]*)$/;
-const PLACEHOLDER = /^(|true|false|none|null|\d{1,3}|x+|test|secret|password|postgres|change-?_?me|your[-_].*|<.*>|\$.*)$/i;
+const ORDINARY =
+  /^([\d.:]+|[a-z]{1,15}|[A-Z]{1,15}|\.{0,2}\/[\w./-]*|(\w+:\/\/)?(localhost|127\.0\.0\.1)(:\d+)?[\w/]*)$/;
+const PLACEHOLDER =
+  /^(|true|false|none|null|\d{1,3}|x+|test|secret|password|postgres|change-?_?me|your[-_].*|<.*>|\$.*)$/i;
 
 /** The checkout's untracked `.env` files, in any folder, as absolute paths. What git tracks is no secret from an agent. */
 export async function listEnvFiles({ root, git: layout }: Project): Promise<string[]> {
@@ -39,7 +41,10 @@ export async function listEnvFiles({ root, git: layout }: Project): Promise<stri
 }
 
 /** The secrets that `tree` holds and `base` does not: the distinctive values of `.env`, and those of secret variables. */
-export async function findSecrets(project: Project, { base, tree }: { base: string; tree: string }): Promise<LeakedSecret[]> {
+export async function findSecrets(
+  project: Project,
+  { base, tree }: { base: string; tree: string },
+): Promise<LeakedSecret[]> {
   const cwd = project.git?.top ?? project.root;
   const secrets = await listSecrets(project);
   const search = async (texts: readonly string[], where: string, paths: readonly string[] = []): Promise<string[]> => {
@@ -86,7 +91,8 @@ async function listSecrets(project: Project): Promise<Map<string, string>> {
       addValue(name, value.trim(), isSecret);
       if (!isSecret || PLACEHOLDER.test(value) || value.includes('\n') || secrets.has(value)) continue;
       // A short or plain password gives itself away only beside its name.
-      for (const joint of ['=', '="', "='", ': ', ': "', '": "', " = '", ' = "']) secrets.set(name + joint + value, name);
+      for (const joint of ['=', '="', "='", ': ', ': "', '": "', " = '", ' = "'])
+        secrets.set(name + joint + value, name);
     }
   }
   return secrets;

@@ -129,7 +129,11 @@ test('secrets reach no reply, activity or message, but plain words do', async ()
   const script = String.raw`case $LL_STEP in
     decide) printf '%s\n' '{"pick":"abc\"123\/secret postgres from-dot-env"}' ;;
     *) echo '{"type":"activity","message":"using from-dot-env"}'; echo "bad key $SOME_API_KEY $DB_URL" >&2; exit 1 ;; esac`;
-  const { ask, edit } = await scripted(script, { env, files: { '.env': 'GH_TOKEN=from-dot-env' } });
+  const { ask, edit } = await scripted(script, {
+    env,
+    workflow: { pass_env: ['SOME_API_KEY', 'DB_*'] },
+    files: { '.env': 'GH_TOKEN=from-dot-env' },
+  });
   expect((await ask()).value).toEqual({ pick: '[redacted] postgres [redacted]' });
   const heard = [];
   expect(await edit({ onActivity: (one) => heard.push(one) })).toEqual(

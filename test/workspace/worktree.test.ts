@@ -7,7 +7,11 @@ import { sandbox } from '../support/sandbox.js';
 import { FILES, sh, stepIn } from '../workflow/implement/support.js';
 
 async function opened(config = {}, files = {}) {
-  const box = sandbox({ '.ll/ll-config.json': config, ...FILES, ...files });
+  const box = sandbox({
+    '.ll/ll-config.json': { parallel: { worktree_copy_files: ['.env'] }, ...config },
+    ...FILES,
+    ...files,
+  });
   box.write({ '.env': 'KEY=secret\n' });
   const step = await stepIn(box);
   const work = await openWork(step, 'FEAT-001');
@@ -51,7 +55,8 @@ test('set-up runs once, and neither its files nor the copied ones are committed'
 });
 
 test('a failed set-up is named without its secrets, and the next attempt starts afresh', async () => {
-  const setup_cmd = 'test ! -e half; touch half; test -e "$LL_CHECKOUT/mended" || { cat .env >&2; exit 3; }';
+  const setup_cmd =
+    'test ! -e half; touch half; test -e "$LL_CHECKOUT/mended" || { echo API_KEY=hunter2-hunter2 >&2; exit 3; }';
   const box = sandbox({ '.ll/ll-config.json': { workflow: { setup_cmd: `set -e; ${setup_cmd}` } }, ...FILES });
   box.write({ '.env': 'API_KEY=hunter2-hunter2\n' });
   const step = await stepIn(box);

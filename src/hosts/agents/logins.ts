@@ -54,8 +54,12 @@ const LOGINS: Record<AgentName, (request: LoginRequest) => Partial<Credentials>[
   opencode: ({ root, env, model, args }) => {
     const folder = join(env.XDG_CONFIG_HOME || join(env.HOME || homedir(), '.config'), 'opencode');
     const files = [folder, root].flatMap((one) => [join(one, 'opencode.json'), join(one, 'opencode.jsonc')]);
-    const settings = readAll([...files, ...(env.OPENCODE_CONFIG ? [env.OPENCODE_CONFIG] : [])]) + (env.OPENCODE_CONFIG_CONTENT ?? '');
-    const chosen = captures([`--model=${model}`, ...args, settings].join(' '), /(?:model"?\s*[:= ]|-m )\s*"?([\w-]+)\//g);
+    const settings =
+      readAll([...files, ...(env.OPENCODE_CONFIG ? [env.OPENCODE_CONFIG] : [])]) + (env.OPENCODE_CONFIG_CONTENT ?? '');
+    const chosen = captures(
+      [`--model=${model}`, ...args, settings].join(' '),
+      /(?:model"?\s*[:= ]|-m )\s*"?([\w-]+)\//g,
+    );
     return [
       { variables: ['OPENCODE_*', ...captures(settings, /\{env:(\w+)\}/g)], files: AGENT_LOGINS.opencode },
       ...(chosen.length > 0 ? chosen : COMMON_PROVIDERS).map(providerLogin),

@@ -3,14 +3,14 @@ import { join } from 'node:path';
 import { fs } from '../../platform/fs.js';
 import { ProgramNotStarted } from '../../platform/run-process.js';
 import type { Project } from '../../project/project.js';
+import { runSandboxed, SCRATCH_PREFIX } from '../../sandbox/run-sandboxed.js';
 import type { EditRequest, HostFailure, HostResult, TextRequest } from '../host.js';
 import type { Meter } from '../meter.js';
 import type { Redactor } from '../redact.js';
 import type { AgentCall } from './adapter.js';
-import { runSandboxed, SCRATCH_PREFIX } from '../../sandbox/run-sandboxed.js';
-import { findLogin } from './logins.js';
 import { crashed, explained, timedOut } from './failures.js';
 import { followAgent } from './follow-agent.js';
+import { findLogin } from './logins.js';
 import type { AgentSettings } from './settings.js';
 
 export interface Runner {
