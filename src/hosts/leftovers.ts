@@ -8,7 +8,7 @@ import { bootId, isAlive, ownIdentity } from '../platform/process-identity.js';
 import { processRecordsIn } from '../platform/process-record.js';
 import { endAbandonedTree } from '../platform/process-tree.js';
 import type { Project } from '../project/project.js';
-import { SCRATCH_PREFIX } from '../sandbox/run-sandboxed.js';
+import { SCRATCH_PREFIX } from '../project/sandbox/run-sandboxed.js';
 import { parseEvent } from './agents/events.js';
 
 /**

@@ -1,6 +1,6 @@
 import { oneLine } from '../formats/text.js';
 import type { Project } from '../project/project.js';
-import { isSecretName, passwordInUrl } from '../sandbox/environment.js';
+import { isSecretName, passwordInUrl } from '../project/sandbox/environment.js';
 
 export interface Redactor {
   /** For text that goes to a model or comes from one. */

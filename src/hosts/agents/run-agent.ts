@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { fs } from '../../platform/fs.js';
 import { ProgramNotStarted } from '../../platform/run-process.js';
 import type { Project } from '../../project/project.js';
-import { runSandboxed, SCRATCH_PREFIX } from '../../sandbox/run-sandboxed.js';
+import { runSandboxed, SCRATCH_PREFIX } from '../../project/sandbox/run-sandboxed.js';
 import type { EditRequest, HostFailure, HostResult, TextRequest } from '../host.js';
 import type { Meter } from '../meter.js';
 import type { Redactor } from '../redact.js';

@@ -1,11 +1,11 @@
 // The project's `.env` files, and the search for secrets in an agent's work.
 import { basename, join } from 'node:path';
-import { TiebreakError } from '../base/errors.js';
-import { LIMITS } from '../base/limits.js';
-import { readBytes } from '../platform/files.js';
-import { fs } from '../platform/fs.js';
-import { git, splitOnNul, tryGit } from '../platform/git/run.js';
-import type { Project } from '../project/project.js';
+import { TiebreakError } from '../../base/errors.js';
+import { LIMITS } from '../../base/limits.js';
+import { readBytes } from '../../platform/files.js';
+import { fs } from '../../platform/fs.js';
+import { git, splitOnNul, tryGit } from '../../platform/git/run.js';
+import type { Project } from '../project.js';
 import { isSecretName, passwordInUrl } from './environment.js';
 
 export interface LeakedSecret {

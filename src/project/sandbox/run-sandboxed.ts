@@ -1,11 +1,11 @@
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { TiebreakError } from '../base/errors.js';
-import { fs } from '../platform/fs.js';
-import { git, NO_REPOSITORY, tryGit } from '../platform/git/run.js';
-import { processRecordsIn } from '../platform/process-record.js';
-import { type ProcessOptions, type ProcessResult, runProcess, startError } from '../platform/run-process.js';
-import type { Project } from '../project/project.js';
+import { TiebreakError } from '../../base/errors.js';
+import { fs } from '../../platform/fs.js';
+import { git, NO_REPOSITORY, tryGit } from '../../platform/git/run.js';
+import { processRecordsIn } from '../../platform/process-record.js';
+import { type ProcessOptions, type ProcessResult, runProcess, startError } from '../../platform/run-process.js';
+import type { Project } from '../project.js';
 import { REGISTRY_CREDENTIALS } from './credentials.js';
 import { type Credentials, confinedEnv } from './environment.js';
 import { type MountRequest, mountArguments, privateReftable } from './mounts.js';

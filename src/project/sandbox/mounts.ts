@@ -1,11 +1,11 @@
 // What a sandboxed process may write, and what it cannot see. All else is read-only.
 import { homedir, tmpdir } from 'node:os';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
-import { LIMITS } from '../base/limits.js';
-import { isFolder, listNames, readBytes } from '../platform/files.js';
-import { fs } from '../platform/fs.js';
-import { findGitLayout, type GitLayout } from '../platform/git/layout.js';
-import type { Project } from '../project/project.js';
+import { LIMITS } from '../../base/limits.js';
+import { isFolder, listNames, readBytes } from '../../platform/files.js';
+import { fs } from '../../platform/fs.js';
+import { findGitLayout, type GitLayout } from '../../platform/git/layout.js';
+import type { Project } from '../project.js';
 import { CREDENTIAL_FILES, REGISTRY_SETTINGS, removeSecretLines } from './credentials.js';
 import { listEnvFiles } from './secrets.js';
 

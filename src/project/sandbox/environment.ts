@@ -1,5 +1,5 @@
 // Which variables a confined process may see.
-import type { Project } from '../project/project.js';
+import type { Project } from '../project.js';
 
 /** What a process keeps although it is secret. */
 export interface Credentials {

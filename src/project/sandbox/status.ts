@@ -1,7 +1,7 @@
 import { delimiter, isAbsolute, join } from 'node:path';
-import { TiebreakError } from '../base/errors.js';
-import { fs } from '../platform/fs.js';
-import type { Project } from '../project/project.js';
+import { TiebreakError } from '../../base/errors.js';
+import { fs } from '../../platform/fs.js';
+import type { Project } from '../project.js';
 
 export type SandboxStatus =
   | { readonly active: true; readonly program: string }
