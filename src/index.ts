@@ -2,11 +2,13 @@
 // The library. Whatever this file exports is kept, so it offers less than the operations behind it take.
 import type { Diagnostic } from './base/diagnostics.js';
 import { UsageError } from './base/errors.js';
+import { parseInput } from './base/input.js';
 import { type Inbox, listInbox as readInbox } from './inbox/index.js';
 import * as projects from './project/project.js';
 import type { DecideReport, IssueOutcome } from './workflow/index.js';
 import {
   answer as answerQuestion,
+  RUN_INPUT,
   type RunInput as RunOptions,
   type RunReport,
   run as runBacklog,
@@ -52,15 +54,12 @@ export async function openProject({ cwd, env, onWarning }: OpenOptions = {}): Pr
 /** As `tiebreak run`. An issue that fails or waits is a result, not an error. */
 export async function run(project: Project, input: RunInput = {}): Promise<RunReport> {
   const { ids, until, host, decider, workers, watch, dryRun, signal, onResult } = input;
-  requireOneOf('until', until, ['ready', 'done']);
-  requireOneOf('decider', decider, ['auto', 'human']);
-  if (workers !== undefined && !(Number.isInteger(workers) && workers > 0)) {
-    throw new UsageError(`workers is ${workers}`, { remedy: 'Give a whole number, 1 or more.' });
-  }
+  // A caller in JavaScript has no types to stop a slip, and `decider: 'Human'` must not let a host decide.
+  const options = parseInput(RUN_INPUT, { ids, until, host, decider, workers, watch, dryRun });
   const onProgress: RunOptions['onProgress'] = (progress) => {
     if (progress.type === 'result') onResult?.(progress.outcome);
   };
-  return runBacklog(behind(project), { ids, until, host, decider, workers, watch, dryRun, signal, onProgress });
+  return runBacklog(behind(project), { ...options, signal, onProgress });
 }
 
 /** As `tiebreak inbox`: all that waits for a person. */
@@ -77,10 +76,4 @@ function behind(handle: Project): projects.Project {
   const project = opened.get(handle);
   if (!project) throw new UsageError('this is not a project', { remedy: 'Pass what `await openProject()` gave.' });
   return project;
-}
-
-/** A caller in JavaScript has no types to stop a slip, and `decider: 'Human'` must not let a host decide. */
-function requireOneOf(name: string, value: string | undefined, allowed: readonly string[]): void {
-  if (value === undefined || allowed.includes(value)) return;
-  throw new UsageError(`${name} is "${value}"`, { remedy: `Give ${allowed.join(' or ')}.` });
 }

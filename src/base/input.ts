@@ -22,8 +22,6 @@ export interface Field<T = unknown> extends Options {
   readonly help: string;
   readonly required?: boolean;
   readonly default?: unknown;
-  /** On the command line it is an argument, not a flag. */
-  readonly positional?: boolean;
   /** All that a text, or an item of a list, may be. */
   readonly choices?: readonly string[];
   /** The fields of each item of `objects`. */
@@ -40,6 +38,8 @@ interface Options {
   readonly maxEach?: number;
 
   // The rest shape the command line only.
+  /** It is an argument, not a flag. */
+  readonly positional?: boolean;
   /** The value's name in the help: `id` gives `--issue <id>`. */
   readonly takes?: string;
   /** The letter of a short flag. */
@@ -54,7 +54,7 @@ interface Options {
   readonly conflicts?: string;
   /** Refuses a second use of the flag, where keeping only the last would guard less than was asked. */
   readonly once?: boolean;
-  /** Each use of a list's flag gives one item, which may hold commas. */
+  /** Each word given for a list is one item, which may hold commas. */
   readonly whole?: boolean;
   /** A choice may be typed in any letter case, and with `-` for `_`. */
   readonly anyCase?: boolean;

@@ -1,4 +1,5 @@
 import { TiebreakError, UsageError } from '../base/errors.js';
+import { field, type Input, required } from '../base/input.js';
 import { LIMITS } from '../base/limits.js';
 import type { Log } from '../decisions/index.js';
 import {
@@ -21,20 +22,23 @@ import { lockPath, type Project } from '../project/project.js';
 
 const SOURCE = 'agent';
 
-export interface ProposeInput {
-  /** What would be decided. */
-  readonly decision: string;
-  readonly rationale: string;
-  readonly title?: string;
-  readonly category?: string;
-  readonly context?: string;
-  readonly consequences?: string;
-  readonly alternativesRejected?: string;
-  readonly files?: readonly string[];
-  readonly labels?: readonly string[];
-  readonly issue?: string;
-  /** The entries that confirming it would retire: ids, or unique starts of them. */
-  readonly supersedes?: readonly string[];
+const PROSE = { max: LIMITS.mcpTextCharacters };
+
+export const PROPOSE_INPUT = {
+  decision: required(field.text('the choice, in one sentence that stands alone', PROSE)),
+  rationale: required(field.text('why', PROSE)),
+  title: field.text('a short name'),
+  context: field.text('the problem that called for a choice', PROSE),
+  alternativesRejected: field.text('what was not chosen', PROSE),
+  consequences: field.text('what follows from it', PROSE),
+  files: field.list("the paths or globs that it would govern, from the project's root"),
+  category: field.text('architecture by default'),
+  labels: field.list('labels'),
+  issue: field.text('the id of the issue that it belongs to'),
+  supersedes: field.list('the ids of entries that confirming it would retire'),
+};
+
+export interface ProposeInput extends Input<typeof PROPOSE_INPUT> {
   /** The name of the agent that proposes it. */
   readonly agent: string;
 }

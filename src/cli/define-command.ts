@@ -40,10 +40,10 @@ export function addInput<S extends Schema>(command: Command, schema: S): () => I
 }
 
 function addArgument(command: Command, name: string, field: Field): () => unknown {
-  const word = flagName(name).slice(2) + (field.kind === 'list' ? '...' : '');
+  const word = name + (field.kind === 'list' ? '...' : '');
   const argument = new Argument(field.required ? `<${word}>` : `[${word}]`, field.help);
   const index = command.registeredArguments.length;
-  command.addArgument(withParser(argument, { ...field, whole: true }));
+  command.addArgument(withParser(argument, field));
   return () => (command.args.length > index ? command.processedArgs[index] : field.default);
 }
 

@@ -1,4 +1,5 @@
 import { TiebreakError, UsageError } from '../base/errors.js';
+import { argument, field, type Input, required } from '../base/input.js';
 import {
   type ArchitectureRecord,
   allRecords,
@@ -26,14 +27,14 @@ export interface RecordChange {
   readonly result: 'added' | 'updated' | 'unchanged' | 'removed';
 }
 
-export interface EntityInput {
-  readonly name: string;
-  readonly kind: string;
-  readonly id?: string;
-  readonly description?: string;
-  /** Lets it take the place of the entity that has its id. */
-  readonly replace?: boolean;
-}
+export const ADD_ENTITY_INPUT = {
+  name: argument(field.text('what people call it')),
+  kind: required(field.text('such as service, datastore or queue', { takes: 'kind' })),
+  id: field.text('by default, made from the name', { takes: 'id' }),
+  description: field.text('what it is for'),
+  replace: field.boolean('take the place of the entity that has this id or name'),
+};
+export type EntityInput = Input<typeof ADD_ENTITY_INPUT>;
 
 export type RecordList = Pick<Records, 'entities' | 'relationships' | 'scenarios'>;
 

@@ -1,15 +1,17 @@
+import { argument, field, type Input } from '../base/input.js';
 import { findEntity } from '../decisions/index.js';
 import type { Project } from '../project/project.js';
 import { dependantsIn } from './compile/impact.js';
 import { byId } from './compile/model.js';
 import { keyOf, keysIn, stepsOf } from './compile/steps.js';
-import type { EntityResult, GraphEntity, GraphInput } from './compile/types.js';
+import { type EntityResult, GRAPH_INPUT, type GraphEntity } from './compile/types.js';
 import { compileSide, readSources, receiptOf, type Sources } from './compile-project.js';
 
-interface EntityInput extends GraphInput {
-  /** Its id, name or alias. */
-  readonly entity: string;
-}
+export const INSPECT_INPUT = {
+  entity: argument(field.text('an entity, given by id, name or alias')),
+  ...GRAPH_INPUT,
+};
+type EntityInput = Input<typeof INSPECT_INPUT>;
 
 /** One entity under the given choices, with all that is known of it and of those merged with it. */
 export async function inspectEntity(project: Project, input: EntityInput): Promise<EntityResult> {

@@ -2,31 +2,39 @@
 export { type ListedClaim, listClaims, listClaimsToReview } from './claims.js';
 export { mermaidOf } from './compile/mermaid.js';
 export { addTo } from './compile/model.js';
-export type {
-  Element,
-  EntityResult,
-  Graph,
-  GraphResult,
-  Impact,
-  Selections,
-  Switch,
-  Switched,
-  WhatIfResult,
+export {
+  type Element,
+  type EntityResult,
+  GRAPH_INPUT,
+  type Graph,
+  type GraphResult,
+  type Impact,
+  type Switch,
+  type Switched,
+  WHAT_IF_INPUT,
+  type WhatIfResult,
 } from './compile/types.js';
 export { type DeltaInput, type DeltaReport, editDelta } from './delta.js';
 export {
+  ADD_ENTITY_INPUT,
   addEntity,
   addRelationship,
-  type EntityInput,
   listRecords,
   type RecordChange,
   type RecordList,
   removeRecord,
 } from './edit-records.js';
-export { inspectEntity } from './entity.js';
+export { INSPECT_INPUT, inspectEntity } from './entity.js';
 export { architectureGraph } from './graph.js';
 export { judgeEntity } from './judge-entity.js';
-export type { Wording } from './review/word.js';
-export { assertClaim, type ReviewInput, type ReviewResult, reviewRecord, undoReview } from './review-claims.js';
+export {
+  assertClaim,
+  CORRECTION,
+  REVIEW_INPUT,
+  type ReviewResult,
+  reviewRecord,
+  UNDO_REVIEW_INPUT,
+  undoReview,
+} from './review-claims.js';
 export { listSetAsideDeltas, type SetAsideDelta } from './set-aside.js';
-export { whatIf } from './what-if.js';
+export { parseSelections, whatIf } from './what-if.js';

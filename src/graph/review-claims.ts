@@ -1,5 +1,6 @@
 import { timestamp } from '../base/clock.js';
 import { TiebreakError, UsageError } from '../base/errors.js';
+import { argument, field, type Input, required } from '../base/input.js';
 import type { Records, Statement } from '../decisions/index.js';
 import { effective, type KnownEntities, knownEntities, readLog, writeRecords } from '../decisions/index.js';
 import { requirePerson } from '../project/person.js';
@@ -9,13 +10,26 @@ import { judgement, type Signature, undoing } from './review/judge.js';
 import { suggestedLinks } from './review/suggestions.js';
 import { checkLink, statementOf, type Wording } from './review/word.js';
 
-export interface ReviewInput {
-  /** Of a claim, an alias or a suggested link; its start will do. */
-  readonly id: string;
-  readonly verdict: 'confirm' | 'reject' | 'correct';
-  /** For `correct`: the parts that should read otherwise. */
-  readonly correction?: Partial<Wording>;
-  readonly reason?: string;
+export const UNDO_REVIEW_INPUT = {
+  id: argument(field.text("the judgement's id, or its start")),
+  reason: field.text('why; it is kept in the record'),
+};
+
+/** For the verdict `correct`: the parts that should read otherwise. */
+export const CORRECTION = {
+  subject: field.text('what it is really about', { takes: 'entity' }),
+  predicate: field.text('such as uses or calls'),
+  object: field.text('the other entity, or for an alias the name'),
+};
+
+export const REVIEW_INPUT = {
+  id: argument(field.text('as `architecture claims` gives it, or its start')),
+  verdict: required(field.oneOf(['confirm', 'reject', 'correct'], 'what the person says of it')),
+  reason: UNDO_REVIEW_INPUT.reason,
+};
+
+export interface ReviewInput extends Input<typeof REVIEW_INPUT> {
+  readonly correction?: Input<typeof CORRECTION>;
 }
 
 /** The record that was added. Its id is what `undoReview` takes. */
@@ -50,10 +64,7 @@ export function assertClaim(project: Project, input: Wording & { readonly reason
 }
 
 /** Takes a judgement back by adding a record, so that what held before it holds again. */
-export function undoReview(
-  project: Project,
-  input: { readonly id: string; readonly reason?: string },
-): Promise<ReviewResult> {
+export function undoReview(project: Project, input: Input<typeof UNDO_REVIEW_INPUT>): Promise<ReviewResult> {
   return addSigned(project, 'undo a review', input.reason, (records, signature) =>
     undoing(records, findStatement(records, input.id), signature),
   );

@@ -1,10 +1,11 @@
+import { UsageError } from '../base/errors.js';
 import type { Project } from '../project/project.js';
 import { isOpenToChange } from './compile/choices.js';
 import { entriesResting, filesOf, issuesResting, rulesOf } from './compile/dependants.js';
 import { differenceOf, problemsOnlyIn, touchedChoices } from './compile/difference.js';
 import { impactOf } from './compile/impact.js';
 import { type Choice, compareText } from './compile/model.js';
-import type { Switched, WhatIfInput, WhatIfResult } from './compile/types.js';
+import type { Selections, Switched, WhatIfInput, WhatIfResult } from './compile/types.js';
 import { compileSide, readSources, resultOf, type Sources } from './compile-project.js';
 
 /** How the architecture under other choices differs from the recorded one, or from a scenario. Only `save` writes. */
@@ -55,4 +56,23 @@ async function restingOn(
     issues: issuesResting(project, backlog, choice),
     rules: rulesOf(resting),
   };
+}
+
+/** Reads choices that were typed as `DECISION=OPTION`. */
+export function parseSelections(words: readonly string[]): Selections {
+  const selections = new Map<string, string>();
+  for (const word of words) {
+    const [, decision, option] = /^([^=]+)=(.+)$/s.exec(word) ?? [];
+    if (decision === undefined || option === undefined) {
+      throw new UsageError(`${JSON.stringify(word)} is not a selection`, {
+        remedy:
+          'Write it as DECISION=OPTION, like FEAT-012=B. `tiebreak what-if` lists the decisions and their options.',
+      });
+    }
+    if ((selections.get(decision) ?? option) !== option) {
+      throw new UsageError(`${decision} is given two options`, { remedy: 'Give one.' });
+    }
+    selections.set(decision, option);
+  }
+  return Object.fromEntries(selections);
 }

@@ -1,7 +1,8 @@
 // What waits for a person, and the overviews of runs.
 export { type Inbox, type InboxItem, listInbox, type Proposal } from './inbox.js';
-export { type Board, type BoardInput, type Card, issueBoard } from './overview/board.js';
+export { BOARD_INPUT, type Board, type Card, issueBoard } from './overview/board.js';
 export {
+  BROWSE_INPUT,
   type BrowseInput,
   browseEntries,
   type EntryDetail,
@@ -10,6 +11,6 @@ export {
   entryDetail,
 } from './overview/entries.js';
 export { projectFingerprint } from './overview/fingerprint.js';
-export { type QuestionPrecedents, questionPrecedents } from './overview/precedents.js';
+export { questionPrecedents } from './overview/precedents.js';
 export { issueChart, listRuns, type RunList, type RunRow } from './overview/runs.js';
 export { type IssueTimeline, issueTimeline, type TimelineEvent } from './overview/timeline.js';

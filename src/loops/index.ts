@@ -4,7 +4,7 @@ export { type Chart, machineChart } from './diagram.js';
 export type { Loop, LoopState, Violation } from './loop.js';
 export { latestLoopRuns } from './run/run-state.js';
 export type { Ask, LoopEvent, LoopResult, LoopRunState } from './run/run-types.js';
-export { answerLoop, type WaitingAsk, waitingAsks, withCommand } from './use-cases/asks.js';
+export { ANSWER_LOOP_INPUT, answerLoop, type WaitingAsk, waitingAsks, withCommand } from './use-cases/asks.js';
 export {
   installLoop,
   type LoopFilter,

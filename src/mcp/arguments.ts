@@ -1,22 +1,7 @@
 import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
-import * as z from 'zod';
 import { UsageError } from '../base/errors.js';
-import { LIMITS } from '../base/limits.js';
 import { fs } from '../platform/fs.js';
 import { type Project, relativePath } from '../project/project.js';
-
-const MOST_IN_A_LIST = 50;
-
-export const text = z.string().max(LIMITS.mcpTextCharacters);
-export const name = z
-  .string()
-  .max(LIMITS.titleCharacters)
-  .refine((value) => !value.includes('\0'), 'must not hold a NUL character');
-export const names = z.array(name).max(MOST_IN_A_LIST);
-
-export function filled(schema: z.ZodString): z.ZodString {
-  return schema.trim().min(1);
-}
 
 /** A path or glob as the log gives it: from the root. It need not exist, but may not lead out, even through a link. */
 export function pathInside(project: Project, typed: string): string {

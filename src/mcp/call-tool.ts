@@ -3,7 +3,7 @@ import { formatDiagnostic } from '../base/diagnostics.js';
 import { errorCode, errorMessage, TiebreakError } from '../base/errors.js';
 import { openProject } from '../project/project.js';
 import { clip, fitted, ROOM } from './fit.js';
-import type { Tool } from './tool.js';
+import { argumentName, type Tool } from './tool.js';
 
 const MOST_WARNINGS = 5;
 
@@ -18,7 +18,7 @@ export interface CallOptions {
 /** Opens the project afresh, so that an edit made between two calls is seen, and a broken config ends no session. */
 export async function callTool(
   tool: Tool,
-  input: Record<string, unknown>,
+  input: object,
   client: string,
   { root, env, onError }: CallOptions,
 ): Promise<CallToolResult> {
@@ -30,7 +30,8 @@ export async function callTool(
   } catch (error) {
     const isFault = !(error instanceof TiebreakError) && errorCode(error) === undefined;
     if (isFault) onError?.(error);
-    const message = clip(errorMessage(error), ROOM.item) + (isFault ? '\nThis is a fault in Tiebreak.' : '');
+    const cause = error instanceof TiebreakError ? formatDiagnostic(error.describe(argumentName)) : errorMessage(error);
+    const message = clip(cause, ROOM.item) + (isFault ? '\nThis is a fault in Tiebreak.' : '');
     const lines = [message, ...(someOf(warnings).warnings ?? []).map((warning) => `Warning: ${warning}`)];
     return { content: [{ type: 'text', text: lines.join('\n') }], isError: true };
   }

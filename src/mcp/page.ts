@@ -1,12 +1,15 @@
-import * as z from 'zod';
+import { field, withDefault } from '../base/input.js';
 import { LIMITS } from '../base/limits.js';
 import { fitted, ROOM, sizeOf, startOf } from './fit.js';
 
-export const offset = z.int().min(0).max(1e9).default(0).describe('The next_offset of the page before.');
+export const offset = withDefault(field.integer('the next_offset of the page before', { max: 1e9 }), 0);
 
 /** The arguments of a tool that gives a list. */
 export function paging(limit = 20) {
-  return { offset, limit: z.int().min(1).max(LIMITS.mcpPageItems).default(limit) };
+  return {
+    offset,
+    limit: withDefault(field.integer('the most items in a page', { min: 1, max: LIMITS.mcpPageItems }), limit),
+  };
 }
 
 interface Place {

@@ -3,7 +3,7 @@ import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { BUILD } from '../base/build.js';
 import { isRecord } from '../base/records.js';
 import { type CallOptions, callTool } from './call-tool.js';
-import type { Tool } from './tool.js';
+import { type Tool, toStandardSchema } from './tool.js';
 import { ARCHITECTURE_TOOLS } from './tools/architecture.js';
 import { AUDIT_TOOLS } from './tools/audit.js';
 import { DECISION_TOOLS } from './tools/decisions.js';
@@ -52,8 +52,10 @@ export function createServer(options: ServerOptions): McpServer {
       idempotentHint: true,
       openWorldHint: reachesOut,
     };
-    server.registerTool(name, { title, description, inputSchema: input, annotations }, (args, context) =>
-      callTool(tool, args, clientName(server, context), options),
+    server.registerTool(
+      name,
+      { title, description, inputSchema: toStandardSchema(input), annotations },
+      (args, context) => callTool(tool, args, clientName(server, context), options),
     );
   }
   return server;

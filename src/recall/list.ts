@@ -1,40 +1,37 @@
 import { UsageError } from '../base/errors.js';
+import { field, type Input } from '../base/input.js';
 import type { Log } from '../decisions/index.js';
 import {
+  ENFORCEMENTS,
+  ENTRY_TYPES,
   type Entry,
-  type EntryType,
   instantOf,
   type ListedEntry,
   listed,
   readLog,
-  type Status,
+  STATUSES,
   statusOf,
 } from '../decisions/index.js';
 import type { Project } from '../project/project.js';
 
 /** An entry must pass every filter that is given. */
-export interface EntryFilters {
-  readonly type?: EntryType;
-  readonly category?: string;
-  readonly label?: string;
-  /** Keeps only decisions, as does `scope`. */
-  readonly noOutcome?: boolean;
-  readonly scope?: string;
-  /** A date or time, or the start of one such as `2026-06`. */
-  readonly before?: string;
-  readonly activeOnly?: boolean;
-  /** Active entries of which half the files or more were committed to since. */
-  readonly staleOnly?: boolean;
-  readonly enforcement?: string;
-  readonly archetype?: string;
-  /** Effective statuses, of which the entry has one. */
-  readonly status?: readonly Status[];
-  /** Its `source`, or who decided: `person`, `host` or a host's name. */
-  readonly source?: string;
-  readonly issue?: string;
-  /** Words that all occur in its text, in any letter case. */
-  readonly text?: string;
-}
+export const ENTRY_FILTERS = {
+  type: field.oneOf(ENTRY_TYPES, 'of this type'),
+  category: field.text('in this category'),
+  label: field.text('with this label', { takes: 'label' }),
+  noOutcome: field.boolean('decisions with no outcome recorded'),
+  scope: field.text('decisions with this scope'),
+  before: field.text('made before this date or time, or the start of one such as 2026-06', { takes: 'time' }),
+  activeOnly: field.boolean('those that bind'),
+  staleOnly: field.boolean('active entries of which half the files or more have changed since'),
+  enforcement: field.oneOf(ENFORCEMENTS, 'rules and couplings at this level', { takes: 'level' }),
+  archetype: field.text('couplings for this kind of change', { takes: 'name' }),
+  status: field.someOf(STATUSES, 'with one of these statuses', { anyCase: true }),
+  source: field.text("from this source, such as adr, or decided by: person, host, or a host's name", { takes: 'name' }),
+  issue: field.text('for or from this issue, such as FEAT-007', { takes: 'id' }),
+  text: field.text('with all of these words in their text', { takes: 'words' }),
+};
+export type EntryFilters = Input<typeof ENTRY_FILTERS>;
 
 /** The entries of the log in its order. Status is judged on the whole log, whatever the filters leave. */
 export async function listEntries(project: Project, filters: EntryFilters = {}): Promise<ListedEntry[]> {

@@ -1,6 +1,6 @@
 // Verifies the log, and audits a change by its rules.
 export { acceptEdit } from './accept-edit.js';
-export { type AuditInput, type AuditReport, audit } from './audit/audit.js';
+export { AUDIT_INPUT, type AuditReport, audit } from './audit/audit.js';
 export { auditChanges } from './audit/audit-changes.js';
 export { activeExceptions, bindingEntries, commandsOf, notAmong } from './audit/binding.js';
 export { type Changes, type FileText, pathsOf } from './audit/changes.js';

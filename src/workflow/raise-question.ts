@@ -1,4 +1,6 @@
 import { TiebreakError, UsageError } from '../base/errors.js';
+import { field, type Input, required } from '../base/input.js';
+import { LIMITS } from '../base/limits.js';
 import type { Log } from '../decisions/index.js';
 import { readLog } from '../decisions/index.js';
 import type { AgentQuestion } from '../formats/generated/question.js';
@@ -21,14 +23,19 @@ import { waitingReport } from './steps/decide/report.js';
 import { type Topic, topicsOf } from './steps/decide/topics.js';
 import { holdsOptions, holdsQuestion, writeQuestion } from './steps/implement/write-question.js';
 
-export interface QuestionInput {
-  /** The issue's id. */
-  readonly id: string;
-  readonly question: string;
-  readonly context?: string;
-  /** With fewer than two, the answer is given in words. */
-  readonly options?: readonly { readonly title: string; readonly description?: string }[];
-}
+const PROSE = { max: LIMITS.mcpTextCharacters };
+
+export const RAISE_INPUT = {
+  id: required(field.text('the id of an issue that is not closed')),
+  question: required(field.text('what a person must decide', PROSE)),
+  context: field.text('what you found, and why you cannot choose', PROSE),
+  options: field.objects(
+    { title: required(field.text('a short name')), description: field.text('what it would mean', PROSE) },
+    'two or more ways to go on; without them the answer is given in words',
+    { max: LIMITS.optionsPerQuestion },
+  ),
+};
+export type QuestionInput = Input<typeof RAISE_INPUT>;
 
 export interface RaisedQuestion {
   readonly id: string;

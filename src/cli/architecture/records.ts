@@ -1,53 +1,45 @@
-import type { Command } from 'commander';
+import { argument, field } from '../../base/input.js';
 import { oneLine } from '../../formats/text.js';
 import {
+  ADD_ENTITY_INPUT,
   addEntity,
   addRelationship,
-  type EntityInput,
   listRecords,
   type RecordChange,
   type RecordList,
   removeRecord,
 } from '../../graph/index.js';
-import { addExamples, projectOf, report } from '../command.js';
+import { projectOf, report } from '../command.js';
+import { defineCommand } from '../define-command.js';
 import { formatTable } from '../table.js';
 
-export const DEFINITIONS = {
-  list(command: Command): void {
-    command.action(async () => report(command, await listRecords(await projectOf(command)), formatList));
-    addExamples(command, 'tiebreak architecture list');
+export const list = defineCommand({
+  input: {},
+  examples: ['tiebreak architecture list'],
+  run: async (_input, command) => report(command, await listRecords(await projectOf(command)), formatList),
+});
+
+export const entity = defineCommand({
+  input: ADD_ENTITY_INPUT,
+  examples: ['tiebreak architecture add-entity "Order Service" --kind service'],
+  run: async (input, command) => report(command, await addEntity(await projectOf(command), input), formatChange),
+});
+
+export const relationship = defineCommand({
+  input: {
+    from: argument(field.text("an entity's id, name or alias")),
+    kind: argument(field.text('such as calls or stores_in')),
+    to: argument(field.text('another entity')),
   },
-  'add-entity'(command: Command): void {
-    command
-      .argument('<name>', 'what people call it')
-      .requiredOption('--kind <kind>', 'such as service, datastore or queue')
-      .option('--id <id>', 'by default, made from the name')
-      .option('--description <text>', 'what it is for')
-      .option('--replace', 'take the place of the entity that has this id or name')
-      .action(async (name: string, flags: Omit<EntityInput, 'name'>) =>
-        report(command, await addEntity(await projectOf(command), { ...flags, name }), formatChange),
-      );
-    addExamples(command, 'tiebreak architecture add-entity "Order Service" --kind service');
-  },
-  'add-relationship'(command: Command): void {
-    command
-      .argument('<from>', "an entity's id, name or alias")
-      .argument('<kind>', 'such as calls or stores_in')
-      .argument('<to>', 'another entity')
-      .action(async (from: string, kind: string, to: string) =>
-        report(command, await addRelationship(await projectOf(command), { from, kind, to }), formatChange),
-      );
-    addExamples(command, 'tiebreak architecture add-relationship "Order Service" calls Billing');
-  },
-  remove(command: Command): void {
-    command
-      .argument('<id>', 'as `architecture list` gives it')
-      .action(async (id: string) =>
-        report(command, await removeRecord(await projectOf(command), { id }), formatChange),
-      );
-    addExamples(command, 'tiebreak architecture remove order-service-calls-billing');
-  },
-};
+  examples: ['tiebreak architecture add-relationship "Order Service" calls Billing'],
+  run: async (input, command) => report(command, await addRelationship(await projectOf(command), input), formatChange),
+});
+
+export const remove = defineCommand({
+  input: { id: argument(field.text('as `architecture list` gives it')) },
+  examples: ['tiebreak architecture remove order-service-calls-billing'],
+  run: async (input, command) => report(command, await removeRecord(await projectOf(command), input), formatChange),
+});
 
 function formatChange({ record, path, result }: RecordChange): string {
   return `${record.id}: ${result} (${oneLine(path)})`;

@@ -1,29 +1,33 @@
-import type { Command } from 'commander';
 import { UsageError } from '../../base/errors.js';
-import { architectureGraph, inspectEntity, mermaidOf } from '../../graph/index.js';
-import { addExamples, projectOf } from '../command.js';
+import { optional } from '../../base/input.js';
+import { architectureGraph, INSPECT_INPUT, inspectEntity, mermaidOf } from '../../graph/index.js';
+import { projectOf } from '../command.js';
+import { defineCommand } from '../define-command.js';
 import { print, printJson } from '../output.js';
-import { addViewOptions, formatOf } from './choices.js';
+import { FORMAT, formatOf } from './choices.js';
 import { entityText, graphText } from './graph-text.js';
 
-export function define(command: Command): void {
-  addViewOptions(command)
-    .argument('[entity]', 'show only this entity, given by id, name or alias')
-    .action(async (entity: string | undefined, { scenario }: { readonly scenario?: string }) => {
-      const format = formatOf(command);
-      const project = await projectOf(command);
-      if (entity === undefined) {
-        const graph = await architectureGraph(project, { scenario });
-        if (format === 'json') printJson(graph);
-        else print(format === 'mermaid' ? mermaidOf(graph) : graphText(graph));
-        return;
-      }
-      if (format === 'mermaid') {
-        throw new UsageError('Mermaid draws the whole graph', { remedy: 'Leave out the entity, or --format.' });
-      }
-      const result = await inspectEntity(project, { entity, scenario });
-      if (format === 'json') printJson(result);
-      else print(entityText(result));
-    });
-  addExamples(command, 'tiebreak graph', 'tiebreak graph --format mermaid', 'tiebreak graph "Order Service"');
-}
+export const { define } = defineCommand({
+  input: {
+    entity: { ...optional(INSPECT_INPUT.entity), help: 'show only this entity, given by id, name or alias' },
+    scenario: INSPECT_INPUT.scenario,
+    format: FORMAT,
+  },
+  examples: ['tiebreak graph', 'tiebreak graph --format mermaid', 'tiebreak graph "Order Service"'],
+  async run({ entity, scenario }, command) {
+    const format = formatOf(command);
+    const project = await projectOf(command);
+    if (entity === undefined) {
+      const graph = await architectureGraph(project, { scenario });
+      if (format === 'json') printJson(graph);
+      else print(format === 'mermaid' ? mermaidOf(graph) : graphText(graph));
+      return;
+    }
+    if (format === 'mermaid') {
+      throw new UsageError('Mermaid draws the whole graph', { remedy: 'Leave out the entity, or --format.' });
+    }
+    const result = await inspectEntity(project, { entity, scenario });
+    if (format === 'json') printJson(result);
+    else print(entityText(result));
+  },
+});

@@ -1,48 +1,40 @@
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import { UsageError } from '../../base/errors.js';
+import { field, type Input, optional, pick } from '../../base/input.js';
 import { runningStep } from '../../project/person.js';
 import type { Project } from '../../project/project.js';
-import type { Decider, QuestionReport, Reply } from '../../workflow/index.js';
-import { answer, decide, validate } from '../../workflow/index.js';
-import { addExamples, commonOptions, projectOf, report } from '../command.js';
+import type { QuestionReport, Reply } from '../../workflow/index.js';
+import { ANSWER_INPUT, answer, decide, validate } from '../../workflow/index.js';
+import { commonOptions, projectOf, report } from '../command.js';
+import { defineCommand } from '../define-command.js';
 import { EXIT } from '../exit-codes.js';
 import { isInteractive, print } from '../output.js';
 import { formatDecideReport, formatQuestion } from './decide-view.js';
 import { noteTokens } from './step-command.js';
 
-interface Flags {
-  readonly auto?: boolean;
-  readonly dryRun?: boolean;
-  readonly validateOnly?: boolean;
-  readonly question?: string;
-  readonly choose?: string;
-  readonly reason?: string;
-  readonly host?: string;
-  readonly decider?: Decider;
-}
+const INPUT = {
+  ...pick(ANSWER_INPUT, 'id', 'question', 'reason'),
+  choose: optional(ANSWER_INPUT.choose),
+  auto: field.boolean('ask for no confirmation, as off a terminal'),
+  dryRun: field.boolean('score and choose, but write nothing'),
+  validateOnly: field.boolean('only say whether it has options; exit 1 if not', { conflicts: 'choose' }),
+  host: field.text('who scores: builtin, openai or an agent CLI', { takes: 'host' }),
+  decider: field.oneOf(['auto', 'human'], 'who may choose', { takes: 'who' }),
+};
+type Flags = Input<typeof INPUT>;
 
-export function define(command: Command): void {
-  command
-    .argument('<id>', 'the issue')
-    .option('--auto', 'ask for no confirmation, as off a terminal')
-    .option('--dry-run', 'score and choose, but write nothing')
-    .addOption(new Option('--validate-only', 'only say whether it has options; exit 1 if not').conflicts('choose'))
-    .option('--question <q>', 'only this question, such as q2')
-    .option('--choose <answer>', "answer as a person: an option's label, or your own words")
-    .option('--reason <text>', 'why, for --choose')
-    .option('--host <host>', 'who scores: builtin, openai or an agent CLI')
-    .addOption(new Option('--decider <who>', 'who may choose').choices(['auto', 'human']))
-    .action((id: string, flags: Flags) => run(command, id, flags));
-  addExamples(
-    command,
+export const { define } = defineCommand({
+  input: INPUT,
+  examples: [
     'tiebreak decide FEAT-12 --auto',
     'tiebreak decide FEAT-12 --choose B --reason "We already run Redis"',
     'tiebreak decide FEAT-12 --question q2 --choose "Keep both formats for a year" --reason "Old clients"',
-  );
-}
+  ],
+  run,
+});
 
-async function run(command: Command, id: string, flags: Flags): Promise<void> {
-  const { question, choose, reason, dryRun } = flags;
+async function run(flags: Flags, command: Command): Promise<void> {
+  const { id, question, choose, reason, dryRun } = flags;
   if (reason !== undefined && choose === undefined) {
     throw new UsageError('--reason explains an answer, and none was given', { remedy: 'Add --choose LABEL.' });
   }

@@ -1,3 +1,4 @@
+import { field, type Input } from '../../base/input.js';
 export interface GraphEntity {
   readonly id: string;
   readonly name: string;
@@ -128,18 +129,18 @@ export interface WhatIfResult extends GraphResult {
   readonly saved?: string;
 }
 
-export interface GraphInput {
-  /** DECISION is an entry's id or its start, or an issue's id (`FEAT-001`, `FEAT-001:q2`). OPTION is a label or title. */
-  readonly selections?: Selections;
-  /** A saved scenario, which `selections` overlay. */
-  readonly scenario?: string;
-}
+export const GRAPH_INPUT = {
+  selections: field.pairs('option labels by the id of a decision or of an issue that waits, such as {"FEAT-012": "B"}'),
+  scenario: field.text('start from this saved scenario', { takes: 'name' }),
+};
+export type GraphInput = Input<typeof GRAPH_INPUT>;
 
-export interface WhatIfInput extends GraphInput {
-  /** A saved scenario to compare with, in place of the recorded choices. */
-  readonly compare?: string;
-  readonly save?: string;
-}
+export const WHAT_IF_INPUT = {
+  ...GRAPH_INPUT,
+  compare: field.text('compare with a saved scenario, in place of the recorded choices', { takes: 'name' }),
+  save: field.text('keep these choices as a scenario, replacing any of that name', { takes: 'name' }),
+};
+export type WhatIfInput = Input<typeof WHAT_IF_INPUT>;
 
 export interface EntityResult {
   readonly entity: GraphEntity;

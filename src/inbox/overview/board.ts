@@ -1,3 +1,4 @@
+import { field, type Input } from '../../base/input.js';
 import { type IssueSummary, idKey, loadBacklog } from '../../issues/index.js';
 import type { Project } from '../../project/project.js';
 import { historyOf, type IssueHistory, issueMachine, type Spent } from '../../workflow/index.js';
@@ -9,12 +10,11 @@ const COLUMNS = [
 ];
 export type Column = (typeof COLUMNS)[number];
 
-export interface BoardInput {
-  /** Words that all occur in an issue's id, title or labels. */
-  readonly text?: string;
-  /** The most cards in a column; 50 by default. */
-  readonly limit?: number;
-}
+export const BOARD_INPUT = {
+  text: field.text("words that all occur in an issue's id, title or labels"),
+  limit: field.integer('the most cards in a column; 50 by default'),
+};
+export type BoardInput = Input<typeof BOARD_INPUT>;
 
 export interface Card extends Pick<IssueSummary, 'id' | 'title' | 'type' | 'priority' | 'path' | 'status'> {
   readonly column: Column;

@@ -1,9 +1,11 @@
+import { field, type Input, optional } from '../../base/input.js';
 import type { Log } from '../../decisions/index.js';
 import {
   type Entry,
   type EntryType,
   instantOf,
   isProvisional,
+  OUTCOME_INPUT,
   readLog,
   type Status,
   statementOf,
@@ -11,7 +13,7 @@ import {
 } from '../../decisions/index.js';
 import type { Project } from '../../project/project.js';
 import {
-  type EntryFilters,
+  ENTRY_FILTERS,
   listEntries,
   readHistory,
   type ShownEntry,
@@ -20,13 +22,14 @@ import {
   stalenessOf,
 } from '../../recall/index.js';
 
-export interface BrowseInput extends Omit<EntryFilters, 'scope' | 'before' | 'archetype' | 'activeOnly'> {
-  readonly provisional?: boolean;
-  readonly outcome?: NonNullable<Entry['outcome']>['result'];
-  readonly offset?: number;
-  /** 100 by default. */
-  readonly limit?: number;
-}
+export const BROWSE_INPUT = {
+  ...ENTRY_FILTERS,
+  provisional: field.boolean('chosen by a host, and not confirmed'),
+  outcome: optional(OUTCOME_INPUT.result),
+  offset: field.integer('how many to skip'),
+  limit: field.integer('at most this many; 100 by default'),
+};
+export type BrowseInput = Input<typeof BROWSE_INPUT>;
 
 export interface EntryRow
   extends Pick<Entry, 'id' | 'type' | 'timestamp' | 'category' | 'labels' | 'rationale' | 'issue'>,

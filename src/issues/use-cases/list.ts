@@ -1,27 +1,33 @@
 import { join, resolve } from 'node:path';
+import { field, type Input } from '../../base/input.js';
 import { isFolder } from '../../platform/files.js';
 import type { Project } from '../../project/project.js';
 import { loadBacklog } from '../backlog.js';
-import { type IssueSummary, idKey } from '../issue.js';
+import { type IssueSummary, idKey, STATUSES } from '../issue.js';
 import { priorityRank, type SortKey, sortIssues } from '../order.js';
 import { requireCategory, requirePriority, requireStatus, unknownWord } from './vocabulary.js';
 
-export interface ListInput {
-  readonly type?: readonly string[];
-  readonly priority?: readonly string[];
-  /** Statuses, or `all`. Open by default. */
-  readonly status?: readonly string[];
-  /** Any one of them is enough. */
-  readonly label?: readonly string[];
-  readonly milestone?: string;
-  readonly parent?: string;
-  readonly decisionNeeded?: boolean;
-  readonly sort?: string;
-  readonly asc?: boolean;
-  readonly desc?: boolean;
-  readonly limit?: number;
-  readonly includeSummary?: boolean;
-}
+export const LIST_INPUT = {
+  type: field.list('only these types, such as BUG,FEAT', { short: 'T', takes: 'types' }),
+  priority: field.list('only these priorities, such as P1,P2', { short: 'p', takes: 'priorities' }),
+  status: field.list(`only these statuses (default: open): ${STATUSES.join(', ')} or all`, {
+    short: 'S',
+    takes: 'statuses',
+  }),
+  label: field.list('only issues with one of these labels', { takes: 'labels' }),
+  milestone: field.text('only this milestone', { takes: 'name' }),
+  parent: field.text('only the children of this issue', { takes: 'id' }),
+  decisionNeeded: field.boolean('only issues that wait for a decision', { negated: 'only issues that do not' }),
+  sort: field.text('priority, id, type, title, status, created, completed, confidence or outcome', {
+    short: 's',
+    takes: 'key',
+  }),
+  asc: field.boolean('lowest or oldest first', { conflicts: 'desc' }),
+  desc: field.boolean('highest or newest first'),
+  limit: field.integer('at most this many', { short: 'n', min: 1 }),
+  includeSummary: field.boolean('add each Summary section to the JSON'),
+};
+export type ListInput = Input<typeof LIST_INPUT>;
 
 export interface IssueRow {
   readonly id: string;

@@ -1,16 +1,14 @@
-import * as z from 'zod';
-import { architectureGraph, inspectEntity, whatIf } from '../../graph/index.js';
-import { filled, name } from '../arguments.js';
+import { field, pick, withDefault } from '../../base/input.js';
+import {
+  architectureGraph,
+  GRAPH_INPUT,
+  INSPECT_INPUT,
+  inspectEntity,
+  WHAT_IF_INPUT,
+  whatIf,
+} from '../../graph/index.js';
 import { pageOf, paging, withPage } from '../page.js';
 import { defineTool } from '../tool.js';
-
-const choices = {
-  selections: z
-    .record(name, name)
-    .optional()
-    .describe('Option labels by the id of a decision or of an issue that waits, such as {"FEAT-012": "B"}.'),
-  scenario: name.optional().describe('A saved scenario, which selections overlay.'),
-};
 
 const LISTS = ['entities', 'relationships', 'decisions', 'conflicts', 'invalid_assumptions'] as const;
 
@@ -20,7 +18,7 @@ const architecture = defineTool({
   description:
     'The services, stores and other parts of the system under the recorded decisions. It counts every list and ' +
     'gives one. The list decisions holds what diff_scenarios can switch, with the options.',
-  input: z.strictObject({ list: z.enum(LISTS).default('entities'), ...choices, ...paging(50) }),
+  input: { list: withDefault(field.oneOf(LISTS, 'the list to give'), 'entities'), ...GRAPH_INPUT, ...paging(50) },
   async run({ list, selections, scenario, ...at }, { project }) {
     const graph = await architectureGraph(project, { selections, scenario });
     const counts = Object.fromEntries(LISTS.map((key) => [key, graph[key].length]));
@@ -32,7 +30,7 @@ const entity = defineTool({
   name: 'inspect_entity',
   title: 'One part of the architecture',
   description: 'One entity with its relationships, what depends on it, the decisions that name it, and its evidence.',
-  input: z.strictObject({ entity: filled(name).describe('Its id, name or alias.'), ...choices }),
+  input: INSPECT_INPUT,
   run: (input, { project }) => inspectEntity(project, input),
 });
 
@@ -42,11 +40,7 @@ const diff = defineTool({
   description:
     'What other choices would add, remove or change in the architecture, with conflicts, and the files, issues and ' +
     'rules that rest on each choice. It decides and saves nothing. The items are the differences, then the impact.',
-  input: z.strictObject({
-    ...choices,
-    compare: name.optional().describe('A saved scenario to compare with, in place of the recorded choices.'),
-    ...paging(50),
-  }),
+  input: { ...pick(WHAT_IF_INPUT, 'selections', 'scenario', 'compare'), ...paging(50) },
   async run({ selections, scenario, compare, ...at }, { project }) {
     const result = await whatIf(project, { selections, scenario, compare });
     const { switched, conflicts, invalid_assumptions, vanished, affected_decisions, receipt } = result;

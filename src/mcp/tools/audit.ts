@@ -1,6 +1,5 @@
-import * as z from 'zod';
-import { audit } from '../../rules/index.js';
-import { name } from '../arguments.js';
+import { field, pick, withDefault } from '../../base/input.js';
+import { AUDIT_INPUT, audit } from '../../rules/index.js';
 import { pageOf, paging, withPage } from '../page.js';
 import { defineTool } from '../tool.js';
 
@@ -10,16 +9,14 @@ const auditTool = defineTool({
   description:
     'Judges a change by the active rules and couplings: the uncommitted work, unless one of staged, base and issue ' +
     'is given. ok is false when a finding blocks. It runs no command: a rule checked by one is not_checkable.',
-  input: z.strictObject({
-    staged: z.boolean().optional().describe('Judge what is staged.'),
-    base: name.optional().describe('Judge the commits since this git revision.'),
-    issue: name.optional().describe('Judge the files that this issue plans to change.'),
-    list: z
-      .enum(['findings', 'rules'])
-      .default('findings')
-      .describe('The findings, blocking first, or the state of each rule.'),
+  input: {
+    ...pick(AUDIT_INPUT, 'staged', 'base', 'issue'),
+    list: withDefault(
+      field.oneOf(['findings', 'rules'], 'the findings, blocking first, or the state of each rule'),
+      'findings',
+    ),
     ...paging(),
-  }),
+  },
   async run({ staged, base, issue, list, ...at }, { project }) {
     // Models fill unused arguments with empty strings.
     const subject = { staged, base: base || undefined, issue: issue || undefined };

@@ -1,9 +1,8 @@
-import * as z from 'zod';
 import { UsageError } from '../../base/errors.js';
+import { field, pick, withDefault } from '../../base/input.js';
 import type { ListedEntry } from '../../decisions/index.js';
-import { ENFORCEMENTS, ENTRY_TYPES, STATUSES, statementOf } from '../../decisions/index.js';
-import { listEntries, showEntry } from '../../recall/index.js';
-import { filled, name } from '../arguments.js';
+import { ENTRY_AND_REASON, statementOf } from '../../decisions/index.js';
+import { ENTRY_FILTERS, listEntries, showEntry } from '../../recall/index.js';
 import { clip } from '../fit.js';
 import { offset, pageOf, paging, textPageOf } from '../page.js';
 import { defineTool } from '../tool.js';
@@ -16,17 +15,11 @@ const list = defineTool({
   description:
     'Lists the entries of the log, newest first: rules, decisions, exceptions and couplings. ' +
     'Gives only the active ones, which bind, unless status says otherwise.',
-  input: z.strictObject({
-    type: z.enum(ENTRY_TYPES).optional(),
-    status: z.array(z.enum(STATUSES)).min(1).default(['active']),
-    enforcement: z.enum(ENFORCEMENTS).optional(),
-    category: name.optional(),
-    label: name.optional(),
-    issue: name.optional().describe('An issue id, such as FEAT-007.'),
-    source: name.optional().describe('Where it came from, or who decided: person, host, agent, adr…'),
-    text: name.optional().describe('Words that must all occur.'),
+  input: {
+    ...pick(ENTRY_FILTERS, 'type', 'enforcement', 'category', 'label', 'issue', 'source', 'text'),
+    status: withDefault({ ...ENTRY_FILTERS.status, min: 1 }, ['active']),
     ...paging(),
-  }),
+  },
   async run({ offset, limit, ...filters }, { project }) {
     const entries = await listEntries(project, filters);
     return pageOf(entries.toReversed().map(rowOf), { offset, limit });
@@ -39,11 +32,7 @@ const show = defineTool({
   description:
     'Gives one entry of the log in full: status, rationale, options, evidence, outcome, lineage and history. ' +
     'If the result lists a key under truncated, pass that key as field to read all of it.',
-  input: z.strictObject({
-    id: filled(name).describe('An id, or any unique start of one.'),
-    field: name.optional().describe('Gives only this key, as pages of text.'),
-    offset,
-  }),
+  input: { id: ENTRY_AND_REASON.id, field: field.text('gives only this key, as pages of text'), offset },
   async run({ id, field, offset }, { project }) {
     const entry = await showEntry(project, { id });
     if (!field) return entry;

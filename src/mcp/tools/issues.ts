@@ -1,8 +1,7 @@
-import * as z from 'zod';
+import { field, pick } from '../../base/input.js';
 import { listInbox } from '../../inbox/index.js';
-import { issueText, listIssues, STATUSES, searchIssues, showIssue } from '../../issues/index.js';
+import { ISSUE_ID, issueText, LIST_INPUT, listIssues, searchIssues, showIssue } from '../../issues/index.js';
 import { relativePath } from '../../project/project.js';
-import { filled, name, names } from '../arguments.js';
 import { offset, pageOf, paging, textPageOf, withPage } from '../page.js';
 import { defineTool } from '../tool.js';
 
@@ -12,19 +11,12 @@ const list = defineTool({
   description:
     'Lists the issues of the backlog by priority; the open ones unless status says otherwise. ' +
     'An issue with decision_needed must not be implemented until its question is answered.',
-  input: z.strictObject({
-    query: name.optional().describe('Words that must all occur in its id, title or text.'),
-    status: z.array(z.enum([...STATUSES, 'all'])).optional(),
-    type: names.optional().describe('Such as BUG, FEAT or ENH.'),
-    priority: names.optional().describe('Such as P0 or P1.'),
-    label: names.optional().describe('Any one of them is enough.'),
-    parent: name.optional().describe('The id of an epic.'),
-    milestone: name.optional(),
-    decision_needed: z.boolean().optional(),
+  input: {
+    query: field.text('words that must all occur in its id, title or text'),
+    ...pick(LIST_INPUT, 'status', 'type', 'priority', 'label', 'parent', 'milestone', 'decisionNeeded'),
     ...paging(),
-  }),
-  async run({ offset, limit, query, decision_needed, ...rest }, { project }) {
-    const filters = { ...rest, decisionNeeded: decision_needed };
+  },
+  async run({ offset, limit, query, ...filters }, { project }) {
     const rows = await (query ? searchIssues(project, { ...filters, query }) : listIssues(project, filters));
     const items = rows.map((row) => ({ ...withoutNulls(row), path: relativePath(project, row.path) }));
     return pageOf(items, { offset, limit });
@@ -35,7 +27,7 @@ const show = defineTool({
   name: 'show_issue',
   title: 'Show one issue',
   description: "Gives an issue's fields and its Markdown. A long text comes in pages.",
-  input: z.strictObject({ id: filled(name).describe('Such as FEAT-007, feat-7 or 7.'), offset }),
+  input: { ...ISSUE_ID, offset },
   async run({ id, offset }, { project }) {
     const { summary: _inTheText, ...card } = await showIssue(project, { id });
     return withPage({ fields: withoutNulls(card) }, textPageOf(await issueText(project, { id }), offset));
@@ -48,7 +40,7 @@ const inbox = defineTool({
   description:
     'Lists what only a person can settle: the open questions of issues (kind question), the questions of loops ' +
     '(ask), and proposed entries (proposal). Pass them on to the user; no tool answers them.',
-  input: z.strictObject({ kind: z.enum(['question', 'ask', 'proposal']).optional(), ...paging() }),
+  input: { kind: field.oneOf(['question', 'ask', 'proposal'], 'only this kind'), ...paging() },
   async run({ kind, ...at }, { project }) {
     const { questions, asks, proposals } = await listInbox(project);
     const items = [

@@ -1,9 +1,8 @@
 // The only tools that write. Each adds something for a person to settle, and settles nothing.
-import * as z from 'zod';
-import { LIMITS } from '../../base/limits.js';
-import { type Proposed, proposeDecision } from '../../capture/index.js';
-import { raiseQuestion } from '../../workflow/index.js';
-import { filled, name, names, pathInside, text } from '../arguments.js';
+import { pick } from '../../base/input.js';
+import { PROPOSE_INPUT, type Proposed, proposeDecision } from '../../capture/index.js';
+import { RAISE_INPUT, raiseQuestion } from '../../workflow/index.js';
+import { pathInside } from '../arguments.js';
 import { defineTool } from '../tool.js';
 import { rowOf } from './decisions.js';
 
@@ -14,23 +13,10 @@ const propose = defineTool({
     'Records a lasting design choice as a proposal for a person to review. It binds nothing until they confirm it. ' +
     'Search the log first. To hold an issue until a person chooses, use raise_question.',
   writes: true,
-  input: z.strictObject({
-    decision: filled(text).describe('The choice, in one sentence that stands alone.'),
-    rationale: filled(text).describe('Why.'),
-    title: name.optional(),
-    context: text.optional().describe('The problem that called for a choice.'),
-    alternatives_rejected: text.optional(),
-    consequences: text.optional(),
-    files: names.optional().describe("The paths or globs that it would govern, from the project's root."),
-    category: name.optional().describe('architecture by default.'),
-    labels: names.optional(),
-    issue: name.optional().describe('The id of the issue that it belongs to.'),
-    supersedes: names.optional().describe('The ids of entries that confirming it would retire.'),
-  }),
-  async run({ files = [], alternatives_rejected, ...fields }, { project, client }) {
+  input: PROPOSE_INPUT,
+  async run({ files = [], ...fields }, { project, client }) {
     const proposed = await proposeDecision(project, {
       ...fields,
-      alternativesRejected: alternatives_rejected,
       files: files.filter((file) => file.trim() !== '').map((file) => pathInside(project, file)),
       agent: client,
     });
@@ -45,16 +31,7 @@ const ask = defineTool({
     'Writes a question into an issue and sets decision_needed, so that nothing implements the issue until a person ' +
     'answers. Use it for a choice that neither the issue nor the log settles, and then stop work on that issue.',
   writes: true,
-  input: z.strictObject({
-    issue: filled(name).describe('The id of an issue that is not closed.'),
-    question: filled(text),
-    context: text.optional().describe('What you found, and why you cannot choose.'),
-    options: z
-      .array(z.strictObject({ title: filled(name), description: text.optional() }))
-      .max(LIMITS.optionsPerQuestion)
-      .optional()
-      .describe('Two or more ways to go on. Without them the answer is given in words.'),
-  }),
+  input: { issue: RAISE_INPUT.id, ...pick(RAISE_INPUT, 'question', 'context', 'options') },
   async run({ issue, ...question }, { project }) {
     const result = await raiseQuestion(project, { id: issue, ...question });
     const next = result.decision_needed

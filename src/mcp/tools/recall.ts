@@ -1,12 +1,16 @@
-import * as z from 'zod';
 import { UsageError } from '../../base/errors.js';
-import { LIMITS } from '../../base/limits.js';
-import { decisionHealth, type Health, searchDecisions, whyPath, whyQuestion } from '../../recall/index.js';
-import { filled, name, pathInside } from '../arguments.js';
+import { field, optional } from '../../base/input.js';
+import {
+  decisionHealth,
+  type Health,
+  QUESTION_INPUT,
+  searchDecisions,
+  whyPath,
+  whyQuestion,
+} from '../../recall/index.js';
+import { pathInside } from '../arguments.js';
 import { pageOf, paging, rankedPage, withPage } from '../page.js';
 import { defineTool } from '../tool.js';
-
-const question = z.string().max(LIMITS.questionCharacters);
 
 const why = defineTool({
   name: 'why',
@@ -16,11 +20,11 @@ const why = defineTool({
     'rules and couplings that govern that file or folder. With both: the question, about that path. ' +
     'When grounded is false the log does not know: say so, and do not present the nearest items as its answer.',
   reachesOut: true,
-  input: z.strictObject({
-    question: question.optional().describe('Such as: Why do we keep invoices in SQLite?'),
-    path: name.optional().describe("A file or folder, from the project's root."),
+  input: {
+    question: optional(QUESTION_INPUT.query),
+    path: field.text("a file or folder, from the project's root"),
     ...paging(5),
-  }),
+  },
   async run({ question = '', path = '', ...at }, { project }) {
     const targets = path.trim() === '' ? [] : [pathInside(project, path)];
     if (question.trim() !== '') {
@@ -41,7 +45,7 @@ const search = defineTool({
     'Ranks the entries of the log by some words, best first, with the passages that match. ' +
     'It also finds proposed and retired entries: only those whose status is active bind.',
   reachesOut: true,
-  input: z.strictObject({ query: filled(question), ...paging(10) }),
+  input: { query: { ...QUESTION_INPUT.query, help: 'the words to rank by' }, ...paging(10) },
   run: ({ query, ...at }, { project }) => rankedPage(at, (limit) => searchDecisions(project, { query, limit })),
 });
 
@@ -68,10 +72,10 @@ const health = defineTool({
   description:
     'Counts what in the log needs attention, such as stale entries, conflicts and rules with no check. ' +
     'With section, it lists the items behind one count.',
-  input: z.strictObject({
-    section: z.enum(Object.keys(SECTIONS) as (keyof typeof SECTIONS)[]).optional(),
+  input: {
+    section: field.oneOf(Object.keys(SECTIONS) as (keyof typeof SECTIONS)[], 'the count whose items to list'),
     ...paging(),
-  }),
+  },
   async run({ section, ...at }, { project }) {
     const report = await decisionHealth(project);
     if (section) return withPage({ section, history: report.history }, pageOf(SECTIONS[section](report), at));

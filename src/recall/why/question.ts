@@ -8,16 +8,8 @@ import { claimsOf, naming } from '../governing.js';
 import { findAnswers, isGround, type Shelf } from '../search/find.js';
 import { referenceReader } from '../search/references.js';
 import { textIndexOf } from '../search/text-index.js';
+import type { QuestionInput } from './input.js';
 import { type FoundEntry, foundEntry } from './result.js';
-
-export interface QuestionInput {
-  readonly query: string;
-  /** Paths from the project root that the question is about. */
-  readonly targets?: readonly string[];
-  /** Other projects to search too: absolute, or from the project root. */
-  readonly repos?: readonly string[];
-  readonly limit?: number;
-}
 
 export interface Answer {
   readonly kind: 'question';

@@ -3,8 +3,9 @@ import { UsageError } from '../../base/errors.js';
 import { fs } from '../../platform/fs.js';
 import type { Project } from '../../project/project.js';
 import type { Health } from '../health/health.js';
+import type { QuestionInput } from './input.js';
 import type { PathAnswer } from './path.js';
-import type { Answer, QuestionInput } from './question.js';
+import type { Answer } from './question.js';
 
 export interface WhyInput extends Partial<QuestionInput> {
   /** The folder that relative paths are tried from, before the project root. */

@@ -1,4 +1,5 @@
 import { TiebreakError, UsageError } from '../../base/errors.js';
+import { field, type Input } from '../../base/input.js';
 import { somePaths } from '../../base/wording.js';
 import { type Log, reachIn, soundLog } from '../../decisions/index.js';
 import { tryGit } from '../../platform/git/run.js';
@@ -15,14 +16,14 @@ import type { Pending } from './hints.js';
 import { readChanges } from './read-changes.js';
 import type { Finding, RuleRow } from './report.js';
 
-export interface AuditInput {
-  readonly staged?: boolean;
-  /** Judges the commits since this revision. */
-  readonly base?: string;
-  /** Judges the files that this issue plans to touch. */
-  readonly issue?: string;
-  /** Of the couplings, takes only those of this archetype. */
-  readonly archetype?: string;
+export const AUDIT_INPUT = {
+  staged: field.boolean('judge what the next commit will hold, and not the working tree'),
+  base: field.text('judge the commits made since this branch left that git revision', { takes: 'revision' }),
+  issue: field.text('judge the files that an issue plans to touch', { takes: 'id' }),
+  archetype: field.text('of the couplings, take only those of this archetype', { takes: 'name' }),
+};
+
+export interface AuditInput extends Input<typeof AUDIT_INPUT> {
   /** Lets the base revision's command checks run. Only a person's own command line may ask for that. */
   readonly runCommands?: boolean;
 }
@@ -62,7 +63,7 @@ interface Comparison {
 export async function audit(project: Project, input: AuditInput = {}): Promise<AuditReport> {
   const { staged = false, base, issue, archetype, runCommands = false } = input;
   if ([staged, base !== undefined, issue !== undefined].filter(Boolean).length > 1) {
-    throw new UsageError('give only one of --staged, --base and --issue', {
+    throw new UsageError((name) => `give only one of ${name('staged')}, ${name('base')} and ${name('issue')}`, {
       remedy: 'To say which issue a diff belongs to, set LL_ISSUE_ID.',
     });
   }

@@ -10,7 +10,7 @@ export type { DiffRow, Side };
 export function topOf({ git: layout }: Project): string {
   if (layout) return layout.top;
   throw new TiebreakError('this project is not in a git repository, so it has no diff', {
-    remedy: 'Run `git init`, or audit a plan with --issue.',
+    remedy: (name) => `Run \`git init\`, or audit a plan with ${name('issue')}.`,
   });
 }
 

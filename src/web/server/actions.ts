@@ -1,60 +1,37 @@
-// The routes that write. None takes a command, and none asks a model.
-import type { Actions } from '../api.js';
-import type { Routes } from './route.js';
+// The routes that write, each in the name of the person who started the server. None takes a command or asks a model.
+import { pick, required } from '../../base/input.js';
+import {
+  confirmEntry,
+  ENTRY_AND_REASON,
+  OUTCOME_INPUT,
+  PROMOTE_INPUT,
+  promoteDecision,
+  recordOutcome,
+  undoChange,
+} from '../../decisions/index.js';
+import { CORRECTION, REVIEW_INPUT, reviewRecord, UNDO_REVIEW_INPUT, undoReview } from '../../graph/index.js';
+import { ANSWER_LOOP_INPUT, answerLoop } from '../../loops/index.js';
+import { ANSWER_INPUT, answer, dismissEntry } from '../../workflow/index.js';
+import { route } from './route.js';
 
-export const ENFORCEMENT = { oneOf: ['required', 'advisory'] };
-export const OUTCOME = { oneOf: ['worked', 'did_not_work', 'mixed', 'reversed'] };
-const WITH_REASON = { fields: { id: 'text', reason: 'text' }, required: ['id'] } as const;
-
-export const ACTIONS: Routes<Actions> = {
-  '/api/answer': {
-    fields: { id: 'text', question: 'text', seen: 'text', choose: 'text', reason: 'text' },
-    required: ['id', 'question', 'seen', 'choose'],
-    run: async (project, input) => (await import('../../workflow/index.js')).answer(project, input),
-  },
-  '/api/loop-answer': {
-    fields: { loop: 'text', answer: 'text', hash: 'text' },
-    required: ['loop', 'answer', 'hash'],
-    run: async (project, input) => (await import('../../loops/index.js')).answerLoop(project, input),
-  },
-  '/api/confirm': {
-    ...WITH_REASON,
-    run: async (project, input) => (await import('../../decisions/index.js')).confirmEntry(project, input),
-  },
-  '/api/dismiss': {
-    ...WITH_REASON,
-    run: async (project, input) => (await import('../../workflow/index.js')).dismissEntry(project, input),
-  },
-  '/api/undo': {
-    ...WITH_REASON,
-    run: async (project, input) => (await import('../../decisions/index.js')).undoChange(project, input),
-  },
-  '/api/review': {
-    fields: {
-      ...{ id: 'text', verdict: { oneOf: ['confirm', 'reject', 'correct'] }, reason: 'text' },
-      ...{ subject: 'text', predicate: 'text', object: 'text' },
-    },
-    required: ['id', 'verdict'],
-    async run(project, { id, verdict, reason, ...correction }) {
-      const { reviewRecord } = await import('../../graph/index.js');
-      return reviewRecord(project, { id, verdict, reason, correction });
-    },
-  },
-  '/api/undo-review': {
-    ...WITH_REASON,
-    run: async (project, input) => (await import('../../graph/index.js')).undoReview(project, input),
-  },
-  '/api/outcome': {
-    fields: { id: 'text', result: OUTCOME, notes: 'text', force: 'flag', reason: 'text' },
-    required: ['id', 'result'],
-    run: async (project, input) => (await import('../../decisions/index.js')).recordOutcome(project, input),
-  },
-  '/api/promote': {
-    fields: {
-      ...{ id: 'text', enforcement: ENFORCEMENT, rule: 'text', reason: 'text', force: 'flag' },
-      ...{ paths: 'texts', forbid: 'text', require: 'text' },
-    },
-    required: ['id'],
-    run: async (project, input) => (await import('../../decisions/index.js')).promoteDecision(project, input),
-  },
+export const ACTIONS = {
+  // The page always says what it showed, so that an answer to a question that has changed since gets 409.
+  '/api/answer': route(
+    { ...ANSWER_INPUT, question: required(ANSWER_INPUT.question), seen: required(ANSWER_INPUT.seen) },
+    answer,
+  ),
+  '/api/loop-answer': route({ ...ANSWER_LOOP_INPUT, hash: required(ANSWER_LOOP_INPUT.hash) }, answerLoop),
+  '/api/confirm': route(ENTRY_AND_REASON, confirmEntry),
+  '/api/dismiss': route(ENTRY_AND_REASON, dismissEntry),
+  '/api/undo': route(ENTRY_AND_REASON, undoChange),
+  '/api/review': route({ ...REVIEW_INPUT, ...CORRECTION }, (project, { id, verdict, reason, ...correction }) =>
+    reviewRecord(project, { id, verdict, reason, correction }),
+  ),
+  '/api/undo-review': route(UNDO_REVIEW_INPUT, undoReview),
+  '/api/outcome': route(pick(OUTCOME_INPUT, 'id', 'result', 'notes', 'force', 'reason'), recordOutcome),
+  // A check that runs a command cannot be made here.
+  '/api/promote': route(
+    pick(PROMOTE_INPUT, 'id', 'enforcement', 'rule', 'reason', 'force', 'paths', 'forbid', 'require'),
+    promoteDecision,
+  ),
 };

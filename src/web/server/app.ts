@@ -5,14 +5,12 @@ import type { Diagnostic } from '../../base/diagnostics.js';
 import { LIMITS } from '../../base/limits.js';
 import { openProject } from '../../project/project.js';
 import type { Change, Reply } from '../api.js';
-import { ACTIONS } from './actions.js';
 import type { Changes } from './changes.js';
 import { type Access, sameOriginOnly, tokenOnly, withHeaders } from './guard.js';
-import { inputOfBody, inputOfQuery } from './input.js';
 import { pageFiles } from './page-files.js';
 import { QUERIES } from './queries.js';
 import { refuse, refuseFor } from './refusal.js';
-import type { AnyRoute } from './route.js';
+import { type Route, readBody, readQuery } from './route.js';
 
 export interface AppOptions {
   readonly root: string;
@@ -25,10 +23,11 @@ export interface AppOptions {
 
 export function createApp({ root, env, page, onError }: AppOptions, access: Access, changes: Changes): Hono {
   // The project is opened afresh each time, so that an edited config counts and a broken one ends no session.
-  const call = async (context: Context, route: AnyRoute, input: object): Promise<Response> => {
+  const call = async (context: Context, route: Route, data: object): Promise<Response> => {
+    const run = route.accept(data);
     const diagnostics: Diagnostic[] = [];
     const project = await openProject({ cwd: root, exactRoot: true, env, onWarning: (one) => diagnostics.push(one) });
-    const reply: Reply<object> = { ...(await route.run(project, input)), diagnostics };
+    const reply: Reply<object> = { ...(await run(project)), diagnostics };
     return context.json(reply);
   };
   const limited = bodyLimit({
@@ -38,20 +37,21 @@ export function createApp({ root, env, page, onError }: AppOptions, access: Acce
   });
 
   const app = new Hono().use(withHeaders, sameOriginOnly(access), tokenOnly(access));
-  for (const [path, route] of Object.entries<AnyRoute>(QUERIES)) {
-    app.get(path, (context) => call(context, route, inputOfQuery(route, new URL(context.req.url).searchParams)));
+  for (const [path, route] of Object.entries<Route>(QUERIES)) {
+    app.get(path, (context) => call(context, route, readQuery(route, new URL(context.req.url).searchParams)));
   }
-  for (const [path, route] of Object.entries<AnyRoute>(ACTIONS)) {
-    app.post(path, limited, async (context) => {
-      // A form cannot send this type, and another site's script must ask first.
-      if (!/^application\/json\s*(;|$)/i.test(context.req.header('Content-Type') ?? '')) {
-        return refuse(context, 415, { message: 'the request must be sent as application/json' });
-      }
-      const response = await call(context, route, inputOfBody(route, await context.req.text()));
-      changes.announce();
-      return response;
-    });
-  }
+  app.post('/api/*', limited, async (context, next) => {
+    const { ACTIONS } = await import('./actions.js');
+    const route = new Map<string, Route>(Object.entries(ACTIONS)).get(context.req.path);
+    if (!route) return next();
+    // A form cannot send this type, and another site's script must ask first.
+    if (!/^application\/json\s*(;|$)/i.test(context.req.header('Content-Type') ?? '')) {
+      return refuse(context, 415, { message: 'the request must be sent as application/json' });
+    }
+    const response = await call(context, route, readBody(await context.req.text()));
+    changes.announce();
+    return response;
+  });
   return app
     .get('/api/events', (context) => events(context, changes))
     .all('/api/*', (context) => refuse(context, 404, { message: `no route ${context.req.method} ${context.req.path}` }))

@@ -15,7 +15,10 @@ export function refuseFor(context: Context, error: unknown, onError: (error: unk
   if (error instanceof ChangedError) {
     return refuse(context, 409, { ...error.diagnostic, remedy: 'Look at it as it now stands, then answer again.' });
   }
-  if (error instanceof TiebreakError) return refuse(context, error instanceof UsageError ? 400 : 422, error.diagnostic);
+  if (error instanceof TiebreakError) {
+    const diagnostic = error.describe((field) => field);
+    return refuse(context, error instanceof UsageError ? 400 : 422, diagnostic);
+  }
   onError(error);
   const remedy = errorCode(error) === undefined ? 'This is a fault in Tiebreak.' : undefined;
   return refuse(context, 500, { message: errorMessage(error), remedy });

@@ -1,30 +1,30 @@
+import { field, type Input } from '../../base/input.js';
+import { LIMITS } from '../../base/limits.js';
 import type { Usage } from '../../hosts/index.js';
-import type { RunContext } from '../scheduler/context.js';
 import type { IssueOutcome, Progress } from '../scheduler/progress.js';
-import type { Decider } from '../steps/decide/verdict.js';
 import type { Selection } from './selection.js';
 
-export interface RunInput {
-  /** Every open issue by default. */
-  readonly ids?: readonly string[];
-  readonly select?: Selection;
+export const RUN_INPUT = {
+  ids: field.list('the issues to run; every open one by default', { positional: true }),
   /** `done` by default with a host that edits code, else `ready`. */
-  readonly until?: 'ready' | 'done';
-  readonly host?: string;
-  readonly decider?: Decider;
-  readonly workers?: number;
+  until: field.oneOf(['ready', 'done'], 'how far to take each issue', { takes: 'state' }),
+  host: field.text('builtin (the default), openai, claude-code, codex, opencode, gemini or command', { takes: 'name' }),
+  decider: field.oneOf(['auto', 'human'], 'with human, every question waits', { takes: 'who' }),
+  workers: field.integer('how many issues to work on at once (default: 1)', { min: 1, max: LIMITS.workers }),
+  land: field.oneOf(['merge', 'branch', 'pr'], 'what becomes of proven work', { takes: 'how' }),
+  overlap: field.oneOf(['avoid', 'ignore'], 'whether issues that plan the same files may run at once', {
+    takes: 'how',
+  }),
+  watch: field.boolean('keep running, and take up answers and new issues', { conflicts: 'dryRun' }),
+  dryRun: field.boolean('forecast the results; write nothing and ask no model'),
+};
+
+export interface RunInput extends Input<typeof RUN_INPUT> {
+  readonly select?: Selection;
   /** Also honours `orchestration.host_cli`, as the `ll-*` programs do. */
   readonly legacyFallback?: boolean;
   /** No other issue is worked on beside one of priority P0. */
   readonly p0Sequential?: boolean;
-  /** Whether issues that plan to touch the same files may run at once. `avoid` by default. */
-  readonly overlap?: 'avoid' | 'ignore';
-  /** In place of `workflow.land`. */
-  readonly land?: RunContext['land'];
-  /** Keeps running, and takes up answers and new issues, until it is stopped or reaches a cap. */
-  readonly watch?: boolean;
-  /** Forecasts the results with the builtin host: it writes nothing and asks no model. */
-  readonly dryRun?: boolean;
   /** Stops the run; the same call resumes it. */
   readonly signal?: AbortSignal;
   readonly onProgress?: (progress: Progress) => void;

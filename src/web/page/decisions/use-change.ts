@@ -10,7 +10,7 @@ type ChangePath = '/api/confirm' | '/api/dismiss' | '/api/outcome' | '/api/promo
 export function useChange() {
   const { run, busy, error } = useAction();
   async function save<Path extends ChangePath>(done: string, path: Path, input: Actions[Path]['input']) {
-    const report = await run<ChangePath>(path, input);
+    const report = await run<ChangePath>(path, input as Actions[ChangePath]['input']);
     if (!report) return false;
     const { id, changed, synced, diagnostics } = report;
     const notes = [

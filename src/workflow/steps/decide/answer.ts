@@ -1,11 +1,12 @@
 import { TiebreakError, UsageError } from '../../../base/errors.js';
+import { argument, field, type Input, required } from '../../../base/input.js';
 import type { Log } from '../../../decisions/index.js';
 import { activeEntries, readSoundLog } from '../../../decisions/index.js';
 import { oneLine } from '../../../formats/text.js';
 import type { Issue } from '../../../issues/index.js';
 import { readIssue } from '../../../issues/index.js';
 import { requirePerson } from '../../../project/person.js';
-import { choiceOf, labelIn, type PersonAnswer } from './choice.js';
+import { choiceOf, labelIn } from './choice.js';
 import { FLAG_QUESTION } from './flag-question.js';
 import { recordPersonAnswer } from './person-answer.js';
 import { type Context, changedError } from './record.js';
@@ -15,12 +16,14 @@ import { namedTopic } from './select-topic.js';
 import { standingOf } from './standing.js';
 import { findTopic, type Topic, topicsOf } from './topics.js';
 
-export interface AnswerInput extends PersonAnswer {
-  /** The first open question by default. */
-  readonly question?: string;
-  /** The hash of the question as the person saw it. If it has changed since, nothing is recorded. */
-  readonly seen?: string;
-}
+export const ANSWER_INPUT = {
+  id: argument(field.text('the issue')),
+  question: field.text('only this question, such as q2', { takes: 'q' }),
+  choose: required(field.text("answer as a person: an option's label, or your own words", { takes: 'answer' })),
+  reason: field.text('why that answer'),
+  seen: field.text('the hash of the question as the person saw it; if it has changed since, nothing is recorded'),
+};
+export type AnswerInput = Omit<Input<typeof ANSWER_INPUT>, 'id'>;
 
 /** Records a person's answer to one question. No model is asked: scores that were not kept come from `builtin`. */
 export async function answerIssue(context: Context, id: string, input: AnswerInput): Promise<DecideReport> {
@@ -80,7 +83,7 @@ function targetOf(issue: Issue, topics: readonly Topic[], input: AnswerInput): {
   if (open && !revisits) return { topic: open, named: false };
   if (revisits && answered.length > 1) {
     throw new UsageError(`${issue.id} has ${answered.length} questions, all answered`, {
-      remedy: 'Name one with --question, or answer the flag in words.',
+      remedy: (name) => `Name one with ${name('question')}, or answer the flag in words.`,
     });
   }
   const topic = answered.at(-1);

@@ -51,6 +51,6 @@ function inIssue({ question }: Topic, choice: Option | string): boolean {
 function alreadyAnswered(issue: Issue, { question, entry }: Topic): TiebreakError {
   const answer = entry ? ` by ${actorName(entry.decided_by)}: ${selectionOf(entry)}` : '';
   return new ChangedError(`${question.id} of ${issue.id} is already answered${answer}`, {
-    remedy: `To change the answer, add --question ${question.id}.`,
+    remedy: (name) => `To change the answer, add ${name('question')} ${question.id}.`,
   });
 }
