@@ -31,6 +31,7 @@ export const LIMITS = {
   auditFileBytes: 32 * MEBIBYTE,
   findingsPerFile: 100,
   workFiles: 10_000,
+  testReportBytes: 256 * MEBIBYTE,
   feedbackCharacters: 24_000,
   processOutputCharacters: MEBIBYTE,
   extractCharacters: 32_000,
