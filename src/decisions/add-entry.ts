@@ -24,7 +24,7 @@ export function addEntry(project: Project, draft: Draft): Promise<Entry> {
     const name = uuid();
     const when = draft.timestamp === undefined ? now(project, log) : {};
     const entry = sealed(withMirroredLinks(toEntry({ ...draft, id: draft.id ?? name, ...when })));
-    admit(log, entry);
+    admit(log, entry, { isMadeNow: draft.timestamp === undefined });
     const path = `${logPaths(project).fragments}/${name}.json`;
     writeProjectFile(project, path, fragmentBytes(entry));
     return entry;

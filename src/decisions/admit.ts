@@ -4,10 +4,14 @@ import { type Link, linksOf } from './links.js';
 import type { Log } from './log.js';
 import { successorsOf } from './status.js';
 
-/** Throws unless the log would still be sound with this new entry in it. */
-export function admit(log: Log, entry: Entry): void {
+/**
+ * Throws unless the log would still be sound with this new entry in it. One that is made now is later than all in the
+ * log, whatever dates other clocks gave them.
+ */
+export function admit(log: Log, entry: Entry, { isMadeNow = false } = {}): void {
   admitId(log, entry.id);
-  admitVersion(log, undefined, entry, [...log.entries, entry]);
+  // An entry without a date may supersede any other.
+  admitVersion(log, undefined, isMadeNow ? { ...entry, timestamp: '' } : entry, [...log.entries, entry]);
 }
 
 /** The same for a new version of an entry. What was wrong before is let through, so that it can be mended in steps. */

@@ -81,8 +81,36 @@ export function findSection(outline: Outline, title: string, level = 2): Heading
   return outline.headings.findLast((heading) => heading.level === level && heading.text.toLowerCase() === wanted);
 }
 
-function withEnds(headings: readonly Omit<Heading, 'end'>[], lineCount: number): Heading[] {
-  const nextStart = new Array<number>(7).fill(lineCount);
+/** A heading as GitHub shows it, with `text` free of markup. */
+export interface RenderedHeading extends Heading {
+  readonly markup: string;
+}
+
+const LONGEST_HEADING = 1000;
+
+/** Unlike an outline, this counts underlined and nested headings, since GitHub gives them anchors. */
+export function renderHeadings(lines: readonly string[]): RenderedHeading[] {
+  const bodyStart = (findFrontmatter(lines.join('\n'))?.close ?? -1) + 1;
+  const linkTargets = {};
+  const tokens = parser.parse('\n'.repeat(bodyStart) + lines.slice(bodyStart).join('\n'), linkTargets);
+  const inlineParser = new MarkdownIt({ html: true });
+  const headings = tokens.flatMap(({ type, tag, map }, index) => {
+    if (type !== 'heading_open' || !map) return [];
+    const markup = tokens[index + 1]?.content.slice(0, LONGEST_HEADING) ?? '';
+    const text = (inlineParser.parseInline(markup, linkTargets)[0]?.children ?? [])
+      .map(({ type, content }) => (type === 'softbreak' ? '\n' : ['text', 'code_inline'].includes(type) ? content : ''))
+      .join('');
+    return { level: Number(tag.slice(1)), text, markup, start: map[0] };
+  });
+  return withEnds(headings, lines.length);
+}
+
+/** Gives each heading the end of its section. Level 7 is for what only stands in for a heading. */
+export function withEnds<T extends Pick<Heading, 'level' | 'start'>>(
+  headings: readonly T[],
+  lineCount: number,
+): (T & Pick<Heading, 'end'>)[] {
+  const nextStart = new Array<number>(8).fill(lineCount);
   return headings
     .toReversed()
     .map((heading) => {

@@ -1,6 +1,6 @@
 import { sha256 } from '../base/hash.js';
-import { closesFence, fenceOpenedBy } from './fences.js';
 import { findFrontmatter } from './frontmatter.js';
+import { closesFence, fenceOpenedBy } from './markdown-lines.js';
 import { splitLines } from './text.js';
 
 /** A piece of Markdown between headings and blank lines. */

@@ -1,7 +1,7 @@
 // Finds an issue's frontmatter, in whatever state people, merges and other tools have left it.
 import { TiebreakError } from '../base/errors.js';
 import { LIMITS } from '../base/limits.js';
-import { type Line, nextLine, nextProseLine } from './lines.js';
+import { type Line, nextLine, nextProseLine } from '../formats/markdown-lines.js';
 
 export interface Block {
   /** The lines between the fences. */

@@ -1,6 +1,6 @@
+import { proseLines, sectionLines } from '../formats/markdown-lines.js';
 import { listField } from './fields.js';
 import type { Fields } from './issue.js';
-import { proseLines, sectionLines } from './lines.js';
 
 const LINK_SECTION = /##\s+block/i;
 const ID = /\b(?!P\d-)[a-z]+-\d+\b/gi;

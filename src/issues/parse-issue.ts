@@ -1,11 +1,11 @@
 import type { Diagnostic } from '../base/diagnostics.js';
 import { daysIn, isoDate } from '../formats/dates.js';
+import { type Line, nextProseLine } from '../formats/markdown-lines.js';
 import { oneLine } from '../formats/text.js';
 import { type Cache, noCache } from '../platform/cache.js';
 import { type BlockReading, listField, numberField, textField } from './fields.js';
 import { blocksOf, type Head, headOf } from './head.js';
 import { type Fields, type Issue, type IssueFile, idKey } from './issue.js';
-import { type Line, nextProseLine } from './lines.js';
 import { blockingLinks, linkedIds } from './links.js';
 import { readFlag } from './read-flag.js';
 import { readStatus } from './status.js';

@@ -1,10 +1,10 @@
 // The gate's reading of `decision_needed`. It goes by lines as well as by parsed YAML, so that no damage to the
 // frontmatter can hide a flag.
 import type { Diagnostic } from '../base/diagnostics.js';
+import { type Line, nextProseLine } from '../formats/markdown-lines.js';
 import { FLAG_KEY, isFlagKey } from './flag-key.js';
 import { type Block, type Head, looksLikeYaml } from './head.js';
 import type { Fields } from './issue.js';
-import { type Line, nextProseLine } from './lines.js';
 
 /** A line that is, or may have been meant as, the flag. */
 export interface FlagLine {

@@ -1,6 +1,6 @@
+import { proseLines } from '../formats/markdown-lines.js';
 import { inlineText } from '../formats/markdown-text.js';
 import { splitLines } from '../formats/text.js';
-import { proseLines } from './lines.js';
 import { yamlScalar } from './yaml-scalar.js';
 
 const SECTIONS = {

@@ -44,7 +44,13 @@ function withPortablePaths(config: Config): Config {
 export function readConfigFile(source: Source): { path: string; settings: Record<string, unknown> } | undefined {
   for (const path of SHARED_PATHS) {
     const text = readText(source, path);
-    if (text !== undefined) return { path, settings: asSettings(text.trim() ? parseJson(text, path) : {}, path) };
+    if (text === undefined) continue;
+    // A full disk or a stray `>` leaves this, and the defaults would drop the project's commands and limits unseen.
+    if (text.trim() === '') {
+      const remedy = 'Restore it from git. To start again, delete it and run `tiebreak init`.';
+      throw new TiebreakError('the config is empty', { path, remedy });
+    }
+    return { path, settings: asSettings(parseJson(text, path), path) };
   }
   return undefined;
 }

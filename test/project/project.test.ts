@@ -48,3 +48,8 @@ test('.env supplies only what the environment lacks', async () => {
   const { env } = await plain({ '.env': 'A=file\nB="from file"\n' }).open({ env: { A: 'set' } });
   expect(env).toEqual({ A: 'set', B: 'from file' });
 });
+
+test.each(['', '\ufeff\r\n'])('a config that holds only %j is an error, not the defaults', async (text) => {
+  const box = sandbox({ '.ll/ll-config.json': text }, { git: false });
+  await expect(box.open()).rejects.toThrow('.ll/ll-config.json: the config is empty');
+});

@@ -70,10 +70,10 @@ describe('an existing config', () => {
   });
 
   test('gains a missing command in its own place and layout', async () => {
-    const saved = (lines) => Buffer.from(`\ufeff{\r\n\t"project": {\r\n${lines}\t\t"test_cmd": "mine"\r\n\t}\r\n}`);
+    const saved = (lines) => Buffer.from(`\ufeff{\r\n\t"project": {\r\n\t\t"test_cmd": "mine"${lines}\r\n\t}\r\n}`);
     const box = plain({ ...node, 'll-config.json': saved('') });
     await run(box);
-    expect(box.bytes('ll-config.json')).toEqual(saved('\t\t"lint_cmd": "npm run lint",\r\n'));
+    expect(box.bytes('ll-config.json')).toEqual(saved(',\r\n\t\t"lint_cmd": "npm run lint"'));
     expect(box.snapshot()).not.toHaveProperty([CONFIG]);
   });
 });

@@ -1,4 +1,4 @@
-import { outlineOf } from '../../formats/markdown.js';
+import { outlineOf, withEnds } from '../../formats/markdown.js';
 import { oneLine } from '../../formats/text.js';
 
 export interface Section {
@@ -43,15 +43,13 @@ export function documentOf(text: string): AdrDocument {
       ? { text: line, level: BOLD_LEVEL, start, body: start + 1 }
       : [];
   });
-  const nextStart = new Array<number>(BOLD_LEVEL + 1).fill(lines.length);
-  const sections = found.toReversed().map(({ text: written, level, start, body }): Section => {
-    const [end = 0, ownEnd = 0] = [nextStart[level], nextStart[BOLD_LEVEL]];
-    nextStart.fill(start, level);
+  const sections = withEnds(found, lines.length).map(({ text: written, level, start, body, end }, index): Section => {
+    const ownEnd = found[index + 1]?.start ?? lines.length;
     const title = oneLine(written.replace(/<!--.{0,500}?-->/g, '')).replace(/^(\*\*|__)(.*)\1:?$/, '$2');
     const name = title.toLowerCase().replace(/^[^\p{L}]+|[*_]|[\s:?*]{1,4}$/gu, '');
     return { title, name, level, start, body, ownEnd, end };
   });
-  return { lines, prose, bodyStart, sections: sections.reverse() };
+  return { lines, prose, bodyStart, sections };
 }
 
 /** The section for the first of the patterns that any matches. Of several, the outermost. */

@@ -1,48 +1,21 @@
-import MarkdownIt from 'markdown-it';
 import { TiebreakError } from '../../base/errors.js';
-import { findFrontmatter } from '../../formats/frontmatter.js';
+import { type RenderedHeading, renderHeadings } from '../../formats/markdown.js';
 import { oneLine } from '../../formats/text.js';
 
-/** A heading as GitHub shows it. Lines count from 0, and `end` is the line after its section. */
-export interface Section {
-  readonly level: number;
-  readonly text: string;
-  /** As it is written, with its markup. */
-  readonly markup: string;
+export interface Section extends RenderedHeading {
   readonly anchor: string;
-  readonly start: number;
-  end: number;
 }
 
-const blockParser = new MarkdownIt({ html: true });
-blockParser.core.ruler.enableOnly(['normalize', 'block']);
-const inlineParser = new MarkdownIt({ html: true });
-const LONGEST_HEADING = 1000;
 const CANDIDATES_SHOWN = 20;
 
-/** Unlike an issue's outline, this counts underlined and nested headings, since GitHub gives them anchors. */
+/** Every heading, with the anchor that GitHub gives it. */
 export function sectionsOf(lines: readonly string[]): Section[] {
-  const bodyStart = (findFrontmatter(lines.join('\n'))?.close ?? -1) + 1;
-  const linkTargets = {};
-  const tokens = blockParser.parse('\n'.repeat(bodyStart) + lines.slice(bodyStart).join('\n'), linkTargets);
   const uses = new Map<string, number>();
-  const sections: Section[] = [];
-  const open: Section[] = [];
-  for (const [index, { type, tag, map }] of tokens.entries()) {
-    if (type !== 'heading_open' || !map) continue;
-    const markup = tokens[index + 1]?.content.slice(0, LONGEST_HEADING) ?? '';
-    const shown = shownText(markup, linkTargets);
-    const [level, start] = [Number(tag.slice(1)), map[0]];
-    for (let last = open.at(-1); last && last.level >= level; last = open.at(-1)) {
-      last.end = start;
-      open.pop();
-    }
-    const anchor = unusedAnchor(slugOf(shown), uses);
-    const section = { level, text: oneLine(shown), markup, anchor, start, end: lines.length };
-    sections.push(section);
-    open.push(section);
-  }
-  return sections;
+  return renderHeadings(lines).map((heading) => ({
+    ...heading,
+    text: oneLine(heading.text),
+    anchor: unusedAnchor(slugOf(heading.text), uses),
+  }));
 }
 
 /** The sections that a name can mean: the one with that anchor, or else those with that text. */
@@ -75,13 +48,6 @@ function offer(sections: readonly Section[]): string {
   const shown = sections.slice(0, CANDIDATES_SHOWN).map(({ anchor, start }) => `#${anchor} (line ${start + 1})`);
   const rest = sections.length - shown.length;
   return `Give one of ${shown.join(', ')}${rest > 0 ? `, or of ${rest} more that \`decisions ref --list-headings\` shows` : ''}.`;
-}
-
-function shownText(markup: string, linkTargets: Record<string, unknown>): string {
-  const parts = inlineParser.parseInline(markup, linkTargets)[0]?.children ?? [];
-  return parts
-    .map(({ type, content }) => (type === 'softbreak' ? '\n' : ['text', 'code_inline'].includes(type) ? content : ''))
-    .join('');
 }
 
 function slugOf(text: string): string {

@@ -1,6 +1,6 @@
+import { proseLines, sectionLines } from '../../formats/markdown-lines.js';
 import type { Project } from '../../project/project.js';
 import type { IssueFile } from '../issue.js';
-import { proseLines, sectionLines } from '../lines.js';
 import { readIssueText } from '../read-issue.js';
 
 /** The prose of the Summary section. */

@@ -1,7 +1,7 @@
 import { basename, join } from 'node:path';
 import { isRecord } from '../../base/records.js';
 import { formatJson } from '../../formats/json.js';
-import { insertMembers } from '../../formats/json-edit.js';
+import { addToJsonc } from '../../formats/jsonc.js';
 import { decodeText, encodeText } from '../../formats/utf8.js';
 import { isFolder } from '../../platform/files.js';
 import { CONFIG_PATH, readConfigFile } from '../../project/config.js';
@@ -15,7 +15,7 @@ export function planConfig(project: Project): Change[] {
   const { path, settings } = readConfigFile(project.root) ?? { path: CONFIG_PATH, settings: {} };
   const bytes = currentBytes(project, path) ?? Buffer.of();
   const text = decodeText(bytes, path);
-  if (text.trim() === '') {
+  if (text === '') {
     const summary = describe(commands) || 'no test or lint command found; set project.test_cmd when you have one';
     return [fileChange(project, path, `${formatJson(newConfig(project, commands))}\n`, summary)];
   }
@@ -26,7 +26,10 @@ export function planConfig(project: Project): Change[] {
     Object.entries(commands).filter(([key]) => !(isRecord(section) && key in section)),
   );
   if (section === null || Object.keys(missing).length === 0) return [];
-  const edited = section ? insertMembers(text, ['project'], missing) : insertMembers(text, [], { project: missing });
+  const edited = Object.entries(missing).reduce(
+    (json, [key, command]) => addToJsonc(json, path, ['project', key], command),
+    text,
+  );
   return [fileChange(project, path, encodeText(edited, bytes), `add ${describe(missing)}`)];
 }
 

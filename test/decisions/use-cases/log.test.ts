@@ -86,7 +86,6 @@ describe('add', () => {
     [{ rule: 'r', supersedes: ['gone'] }, 'no entry has the id "gone"'],
     [{ rule: 'r', supersedes: ['R-2'] }, 'If you mean R-20'],
     [{ rule: 'r', supersedes: ['ab'] }, '2 ids start with ab'],
-    [{ rule: 'r', supersedes: ['abd'] }, 'cannot supersede abd2, which is newer'],
     [{ rule: 'r', supersedes: ['R-10'] }, 'already superseded by R-20'],
     [{ rule: 'r', forbid: 'eval(' }, 'invalid pattern'],
     [{ rule: 'r', forbid: '' }, '--forbid is empty'],

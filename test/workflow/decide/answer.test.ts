@@ -134,6 +134,25 @@ describe('after a crash between the log entry and the edit', () => {
     expect(model.requests).toEqual([]);
   });
 
+  test('an answer from a clock that was ahead can be changed, and changed back', async () => {
+    const box = project(`${FORMAT}\n${DELIVERY}`);
+    const open = box.open;
+    box.open = (options) => open({ ...options, clock: { now: () => new Date('2099-01-01T00:00:00Z') } });
+    await box.answer('A', { question: 'q1' });
+    box.open = open;
+    for (const label of ['B', 'A', 'B']) {
+      const before = box.read(ISSUE);
+      expect(await box.answer(label, { question: 'q1' })).toMatchObject({ selected: label });
+      expect(box.callouts()).toEqual([expect.stringContaining(`Option ${label}`)]);
+      // As after a crash between the log entry and the edit.
+      box.write({ [ISSUE]: before });
+      await box.answer(label, { question: 'q1' });
+      expect(box.callouts()).toEqual([expect.stringContaining(`Option ${label}`)]);
+    }
+    expect(await box.decisions()).toHaveLength(4);
+    expect(await box.run(['verify'])).toMatchObject({ code: 0 });
+  });
+
   test('a second answer from the same second is finished too', async () => {
     const box = project(`${FORMAT}\n${DELIVERY}`);
     const open = box.open;

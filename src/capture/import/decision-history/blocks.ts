@@ -1,7 +1,7 @@
 import { TiebreakError } from '../../../base/errors.js';
 import { sha256 } from '../../../base/hash.js';
-import { closesFence, fenceOpenedBy } from '../../../formats/fences.js';
 import { findFrontmatter } from '../../../formats/frontmatter.js';
+import { closesFence, fenceOpenedBy } from '../../../formats/markdown-lines.js';
 
 export interface HistoryBlock {
   /** Exactly the text that its hash covers. */

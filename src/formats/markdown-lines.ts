@@ -1,6 +1,5 @@
-// Listing a backlog reads thousands of files, too many for the Markdown parser. These scans do the little that it needs.
-
-import { withPlainHeading } from '../formats/text.js';
+// Markdown line by line, for commands that cannot afford to load the parser in markdown.ts or run it on every file.
+import { withPlainHeading } from './text.js';
 
 export interface Line {
   readonly text: string;
@@ -9,6 +8,8 @@ export interface Line {
   /** The offset of the next line. */
   readonly end: number;
 }
+
+const FENCE = /^\s*(`{3,}(?!`)(?=[^`]*$)|~{3,})/;
 
 /** The line after `previous`, or the first. A text is thus split only as far as it is read. */
 export function nextLine(text: string, previous?: Line): Line | undefined {
@@ -25,22 +26,23 @@ const LINE_TEXT = /[^\r\n]*/y;
 
 /** The next line that is outside code fences and HTML comments. */
 export function nextProseLine(text: string, previous?: Line): Line | undefined {
-  let closing: RegExp | undefined;
+  let closes: ((line: string) => boolean) | undefined;
   for (let line = nextLine(text, previous); line; line = nextLine(text, line)) {
-    if (closing) {
-      if (closing.test(line.text)) closing = undefined;
+    if (closes) {
+      if (closes(line.text)) closes = undefined;
       continue;
     }
     if (line.text.startsWith('#')) return { ...line, text: withPlainHeading(line.text) };
-    const opening = LITERAL_OPENING.exec(line.text);
-    if (!opening) return line;
-    const fence = opening[1];
-    closing = fence ? new RegExp(`^[ \\t]*${fence[0]}{${fence.length},}[ \\t]*$`) : /-->/;
+    const fence = fenceOpenedBy(line.text.replace(LIST_MARK, ''));
+    if (fence) closes = (later) => closesFence(later, fence);
+    else if (OPEN_COMMENT.test(line.text)) closes = (later) => later.includes('-->');
+    else return line;
   }
   return undefined;
 }
 
-const LITERAL_OPENING = /^[ \t]*(?:[-*+] +|\d+[.)] +)?(`{3,}(?!`)(?=[^`]*$)|~{3,})|^ {0,3}<!--(?!.*-->)/s;
+const LIST_MARK = /^[ \t]*(?:[-*+]|\d+[.)]) +/;
+const OPEN_COMMENT = /^ {0,3}<!--(?!.*-->)/s;
 
 export function proseLines(text: string): string[] {
   const lines: string[] = [];
@@ -55,4 +57,14 @@ export function sectionLines(prose: readonly string[], title: string): string[] 
   const rest = prose.slice(start + 1);
   const end = rest.findIndex((line) => line.startsWith('## '));
   return end === -1 ? rest : rest.slice(0, end);
+}
+
+/** The run of backticks or tildes with which a line opens a code fence. */
+export function fenceOpenedBy(line: string): string | undefined {
+  return FENCE.exec(line)?.[1];
+}
+
+export function closesFence(line: string, fence: string): boolean {
+  const trimmed = line.trim();
+  return trimmed.startsWith(fence) && trimmed === fence.charAt(0).repeat(trimmed.length);
 }
