@@ -7,11 +7,11 @@ import { findTarget } from './find-entry.js';
 import { type Change, oldValues } from './history.js';
 import type { Log, StoredEntry } from './log.js';
 import { readLogFiles } from './log-files.js';
-import { withLogLock } from './log-lock.js';
-import { parseLog } from './parse-log.js';
+import { parseLog } from './read-log.js';
 import { sealed } from './seal.js';
 import { storeEntry } from './store-entry.js';
 import { toEntry } from './to-entry.js';
+import { withLogLock } from './write-log.js';
 
 /** Who makes a change and why: a history row, less what is filled in here. */
 export type Act = Omit<Change, 'at' | 'old'>;

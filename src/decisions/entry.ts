@@ -29,3 +29,8 @@ export function instantOf(time: string): number {
     /^([\d-]{10})(?:[T ]([\d:.]+) ?(?:Z|([+-]\d\d):?(\d\d)?)?)?$/i.exec(time) ?? [];
   return date === undefined ? Number.NaN : Date.parse(`${date}T${clock}${hours}:${minutes}`);
 }
+
+/** Whatever its status: whether it binds is a question of its own. */
+export function isRequiredRule({ type, enforcement }: Pick<Entry, 'type' | 'enforcement'>): boolean {
+  return type === 'rule' && enforcement === 'required';
+}

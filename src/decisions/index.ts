@@ -1,15 +1,25 @@
 // The decisions log, and the architecture records that are stored beside it.
-export { addDerivedEntries, type DerivedDraft, derivedName } from './add-derived.js';
-export { addEntry, type Draft, withMirroredLinks } from './add-entry.js';
+export {
+  addDerivedEntries,
+  addEntry,
+  type DerivedDraft,
+  type Draft,
+  derivedName,
+  withMirroredLinks,
+} from './add-entry.js';
 export { admitChange, admitId, admitPattern, isTypable } from './admit.js';
 export { checkRecords } from './architecture/check-records.js';
-export { deltaFaults, isDelta } from './architecture/delta.js';
-export { type Effective, effective, mootTest, notUndone, standing } from './architecture/effective.js';
-export { emptyFolder, type Folder, joinFolders, mayBeRecord } from './architecture/folder.js';
-export { derivedId, foldName, idFor, statementKey, statementParts } from './architecture/ids.js';
-export { findEntity, type KnownEntities, knownEntities } from './architecture/known-entities.js';
-export { parseFolder } from './architecture/parse-folder.js';
-export { checkedRecord } from './architecture/parse-record.js';
+export {
+  danglingReferences,
+  type Effective,
+  effective,
+  entitiesNamed,
+  mootTest,
+  notUndone,
+  standing,
+} from './architecture/effective.js';
+export { deltaFaults, findEntity, isDelta, type KnownEntities, knownEntities } from './architecture/known-entities.js';
+export { checkedRecord, parseFolder } from './architecture/parse-records.js';
 export { readArchitecture, readQuietly, readSoundArchitecture } from './architecture/read-architecture.js';
 export {
   type AliasRecord,
@@ -18,11 +28,18 @@ export {
   type ArchitectureRecord,
   allRecords,
   type ClaimRecord,
+  derivedId,
   EDGE_PREDICATES,
   type EntityRecord,
   type EvidenceRecord,
+  emptyFolder,
   FOLDERS,
+  type Folder,
+  foldName,
+  idFor,
   isPersons,
+  joinFolders,
+  mayBeRecord,
   RECORD_TYPES,
   type Records,
   type RecordType,
@@ -30,11 +47,12 @@ export {
   SAME_ENTITY,
   type ScenarioRecord,
   type Statement,
+  statementKey,
+  statementParts,
 } from './architecture/record.js';
-export { danglingReferences, entitiesNamed } from './architecture/references.js';
 export { writeRecords } from './architecture/write-records.js';
-export { canonicalJson } from './canonical.js';
 export { type Changed, changeEntry, hasBrokenSeal, openEntry, recordChange, withChange } from './change-entry.js';
+export { canonicalJson } from './compare.js';
 export {
   type Actor,
   ENFORCEMENTS,
@@ -44,11 +62,11 @@ export {
   type EntryType,
   instantOf,
   isProvisional,
+  isRequiredRule,
   STATUSES,
   type Status,
   statementOf,
 } from './entry.js';
-export { knownKeys } from './entry-schema.js';
 export { isExport, isUnedited, stamped, unstamped } from './evidence/export-stamp.js';
 export { readSource } from './evidence/places.js';
 export { resolveEvidence } from './evidence/resolve.js';
@@ -57,10 +75,8 @@ export { type Fault, type Flaw, placed, shortList } from './fault.js';
 export { findEntry, findTarget } from './find-entry.js';
 export { parseSplitItems } from './flat/parse-flat.js';
 export { type ItemText, splitItems } from './flat/split-items.js';
-export { followingVersion, isLeftToSource } from './follow-source.js';
-export { fragmentBytes } from './fragment-bytes.js';
-export { type Change, oldValues, takenBack } from './history.js';
-export { lineageOf } from './lineage.js';
+export { fragmentBytes, inFragmentOrder, parseFragments } from './fragments.js';
+export { type Change, followingVersion, isLeftToSource, oldValues, takenBack } from './history.js';
 export { LINK_KINDS, type Link, type LinkKind, linksOf, supersededIds, targetsOf, withTargets } from './links.js';
 export type { Log, StoredEntry, Tier } from './log.js';
 export {
@@ -72,23 +88,18 @@ export {
   readLogFiles,
   SCORECARDS,
 } from './log-files.js';
-export { withLogLock } from './log-lock.js';
 export { mergeCopies } from './merge-copies.js';
-export { inFragmentOrder, parseFragments } from './parse-fragments.js';
-export { keyOf, parseLog } from './parse-log.js';
-export { readLog, readSoundLog, soundLog } from './read-log.js';
+export { keyOf, parseLog, readLog, readSoundLog, soundLog } from './read-log.js';
 export { pathInProject } from './refs/local.js';
-export { type Ref, refFaults, refHash, refPaths, staysInside } from './refs/ref.js';
-export { REFS_FOLDER, snapshotOf } from './refs/snapshot.js';
-export { isRequiredRule } from './required-rule.js';
+export { REFS_FOLDER, type Ref, refFaults, refHash, refPaths, snapshotOf, staysInside } from './refs/ref.js';
 export { coupledPaths, pathsUnder, type Reach, reachIn } from './scope.js';
 export { sealed } from './seal.js';
 export { activeEntries, statusOf, successorsOf } from './status.js';
 export { storeOneOfMany } from './store-entry.js';
-export { conflictFlaws, cycleFlaws } from './succession.js';
+export { conflictFlaws, cycleFlaws, lineageOf } from './succession.js';
 export { AGENT_FILES, bytesToLastRule, rulesBlockEnd, withNewRulesBlock, withRulesBlock } from './sync/rules-block.js';
 export { readRules, type SyncedFile, type SyncResult, syncRules } from './sync/sync.js';
-export { toEntry } from './to-entry.js';
+export { knownKeys, toEntry } from './to-entry.js';
 export { addToLog } from './use-cases/add.js';
 export { afterChange, type ChangeReport, type Effects, keepingRulesSynced } from './use-cases/after-change.js';
 export { AMEND_INPUT, type AmendInput, amendEntry } from './use-cases/amend.js';
@@ -106,3 +117,4 @@ export { PROMOTE_INPUT, promoteDecision } from './use-cases/promote.js';
 export { listProposals, type Proposal } from './use-cases/proposals.js';
 export { sync } from './use-cases/sync.js';
 export { undoChange } from './use-cases/undo.js';
+export { withLogLock } from './write-log.js';

@@ -1,5 +1,5 @@
 import type { Diagnostic } from '../base/diagnostics.js';
-import { canonicalJson } from './canonical.js';
+import { canonicalJson } from './compare.js';
 import type { Entry } from './entry.js';
 import type { StoredEntry } from './log.js';
 

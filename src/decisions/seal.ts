@@ -1,5 +1,5 @@
 import { sha256 } from '../base/hash.js';
-import { canonicalJson } from './canonical.js';
+import { canonicalJson } from './compare.js';
 import type { Entry } from './entry.js';
 
 // Frozen: seals already written depend on this list. To cover another key, raise `schema_version`.

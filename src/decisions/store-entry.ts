@@ -1,15 +1,13 @@
 import { decodeText, encodeText } from '../formats/utf8.js';
 import type { Project } from '../project/project.js';
+import { sameData } from './compare.js';
 import type { Entry } from './entry.js';
-import { fragmentBytes } from './fragment-bytes.js';
+import { fragmentBytes, parseFragments } from './fragments.js';
 import type { Log, StoredEntry } from './log.js';
 import type { LogFile } from './log-files.js';
-import { parseFragments } from './parse-fragments.js';
-import { parseLog } from './parse-log.js';
-import { readSoundLog } from './read-log.js';
-import { changedMeanwhile, readLogFile, replaceLogFile } from './replace-file.js';
-import { sameData } from './same-data.js';
+import { parseLog, readSoundLog } from './read-log.js';
 import { toEntry } from './to-entry.js';
+import { changedMeanwhile, readLogFile, replaceLogFile } from './write-log.js';
 
 interface Rewrite {
   readonly file: LogFile;
@@ -52,7 +50,7 @@ function inFragment(project: Project, { path, entry: known }: StoredEntry, entry
 
 async function inFlatFile(project: Project, known: [StoredEntry, ...StoredEntry[]], entry: Entry): Promise<Rewrite> {
   const { replaceFlatEntries } = await import('./flat/edit-flat.js');
-  const { confirmReadBack } = await import('./flat/read-back.js');
+  const { confirmReadBack } = await import('./flat/edit-flat.js');
   const [{ path }] = known;
   const earlier = readLogFile(project, path);
   if (!earlier) throw changedMeanwhile(path);

@@ -4,7 +4,6 @@ import { entryFormat } from '../formats/generated/entry.js';
 import { nestingError, nestsTooDeeply } from '../formats/nesting.js';
 import { schemaFaults } from '../formats/schema.js';
 import type { Entry, EntryType } from './entry.js';
-import { knownKeys } from './entry-schema.js';
 
 type Fields = Record<string, unknown>;
 
@@ -28,6 +27,13 @@ const TRAILING: Fields = { source_session_id: undefined, source_issue_id: undefi
 const LAYOUTS = new Map<unknown, [string, unknown][]>(
   Object.entries(BY_TYPE).map(([type, own]) => [type, Object.entries({ ...LEADING, ...own, ...TRAILING })]),
 );
+
+/** The part of the schema that describes one value; undefined under an unknown key. */
+export type Shape = Record<string, unknown> | undefined;
+
+export const entryShape = entryFormat.schema();
+
+export const knownKeys: ReadonlySet<string> = new Set(Object.keys(member(entryShape, 'properties') ?? {}));
 
 /** Makes an entry of parsed data: defaults filled in, keys in written order, unknown keys kept, schema checked. */
 export function toEntry(data: unknown, place: { path?: string; line?: number } = {}): Entry {
@@ -73,4 +79,23 @@ function laidOut(fields: Map<string, unknown>): Fields {
 function kindOf(value: unknown): string {
   if (value === null || value === undefined) return 'nothing';
   return Array.isArray(value) ? 'a list' : `a ${typeof value}`;
+}
+
+// Look-ups in schemas/entry.schema.json, so that no code keeps a second list of its keys and their types.
+export function shapeOfKey(shape: Shape, key: string): Shape {
+  return followed(member(member(shape, 'properties'), key));
+}
+
+export function shapeOfItems(shape: Shape): Shape {
+  return followed(member(shape, 'items'));
+}
+
+function followed(shape: Shape): Shape {
+  if (typeof shape?.$ref !== 'string') return shape;
+  return member(member(entryShape, 'definitions'), shape.$ref.slice('#/definitions/'.length));
+}
+
+function member(shape: Shape, key: string): Shape {
+  const value = shape?.[key];
+  return isRecord(value) ? value : undefined;
 }

@@ -1,7 +1,6 @@
 import { errorMessage, TiebreakError } from '../base/errors.js';
-import { refuseConflictMarkers } from './conflict-markers.js';
 import { nestingError, nestsTooDeeply, opensTooDeeply } from './nesting.js';
-import { lineAt, oneLine } from './text.js';
+import { lineAt, oneLine, refuseConflictMarkers } from './text.js';
 
 // Millions of brackets take seconds and hundreds of megabytes to parse, so a long text is measured first.
 const LONG_TEXT = 256 * 1024;

@@ -1,8 +1,7 @@
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { TiebreakError } from '../base/errors.js';
-import { refuseConflictMarkers } from './conflict-markers.js';
 import { nestingError } from './nesting.js';
-import { lineAt, lineEndOf } from './text.js';
+import { lineAt, lineEndOf, refuseConflictMarkers } from './text.js';
 
 /** What the program that reads a file allows beyond JSON. */
 export interface Dialect {

@@ -1,3 +1,5 @@
+import { TiebreakError } from '../base/errors.js';
+
 /** The line end that a text uses first. */
 export function lineEndOf(text: string): string {
   return /\r\n|\r|\n/.exec(text)?.[0] ?? '\n';
@@ -32,4 +34,12 @@ export function oneLine(text: string): string {
 /** A heading's no-break spaces as plain ones. On a Mac, the key held down for `#` makes one of the space after it. */
 export function withPlainHeading(line: string): string {
   return line.startsWith('#') ? line.replace(/[\u00a0\u3000]/g, ' ') : line;
+}
+
+/** Throws if git left a merge unresolved in the text. */
+export function refuseConflictMarkers(text: string, path: string, remedy = 'Resolve the conflict.'): void {
+  const conflict = /^<{7} /m.exec(text);
+  if (!conflict) return;
+  const line = lineAt(text, conflict.index);
+  throw new TiebreakError('it holds git conflict markers', { path, line, remedy });
 }

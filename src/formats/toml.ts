@@ -1,8 +1,7 @@
 import { parse, stringify, TomlError } from 'smol-toml';
 import { TiebreakError } from '../base/errors.js';
-import { refuseConflictMarkers } from './conflict-markers.js';
 import { nest } from './jsonc.js';
-import { lineEndOf, oneLine, spliceLines, splitLines } from './text.js';
+import { lineEndOf, oneLine, refuseConflictMarkers, spliceLines, splitLines } from './text.js';
 
 export function parseToml(text: string, path: string): unknown {
   const value = attempt(text);

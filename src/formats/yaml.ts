@@ -4,16 +4,17 @@ import {
   type CST,
   type Document,
   type DocumentOptions,
+  isMap,
+  isScalar,
   Lexer,
   LineCounter,
   Parser,
   type SchemaOptions,
+  visit,
 } from 'yaml';
 import { errorMessage, TiebreakError } from '../base/errors.js';
 import { LIMITS } from '../base/limits.js';
 import { nestingError, nestsTooDeeply } from './nesting.js';
-import { foldOldBreaks, withoutLeadingBreaks } from './yaml-breaks.js';
-import { findOddSpace } from './yaml-spaces.js';
 
 interface YamlPlace {
   readonly path: string;
@@ -46,6 +47,10 @@ const SYNTAX_REMEDY = 'Correct the syntax; a value that holds a colon or starts 
 
 // The parser's stack also holds the document, a scalar, and the map and list around an entry of the log.
 const DEEPEST_STACK = LIMITS.nestingDepth + 4;
+
+const WIDE_CAUSE = 'a no-break or full-width space stands where a plain one is needed';
+
+const OLD_BREAK = /[\u0085\u2028\u2029]/;
 
 /** Parses one YAML document to plain data. */
 export function parseYaml(text: string, source: YamlSource): unknown {
@@ -93,4 +98,48 @@ function* shallowTokens(text: string, lines: LineCounter, tooDeep: (offset: numb
     if (parser.stack.length > DEEPEST_STACK) throw tooDeep(parser.offset - 1);
   }
   yield* parser.end();
+}
+
+// Spaces that cannot be seen and that YAML does not take for spaces, as in text copied from a web page.
+/** The odd space behind the syntax error at `fault`, or one that silently makes an indented key a top-level one. */
+function findOddSpace(
+  { contents }: Document,
+  text: string,
+  fault: number | undefined,
+): { cause: string; offset: number } | undefined {
+  if (fault !== undefined) {
+    const start = text.lastIndexOf('\n', fault) + 1;
+    const line = text.slice(start, start + 200);
+    if (/^[ -]*(?:[\w-]+:)?[\u00a0\u3000]/.test(line)) return { cause: WIDE_CAUSE, offset: fault };
+    if (/^ *\t/.test(line)) return { cause: 'Tabs are not allowed as indentation', offset: fault };
+  }
+  const starts = isMap(contents) ? contents.items.map(({ key }) => (isScalar(key) ? key.range?.[0] : undefined)) : [];
+  const offset = starts.find((start) => start !== undefined && /[\u00a0\u3000]/.test(text.charAt(start)));
+  return offset === undefined ? undefined : { cause: WIDE_CAUSE, offset };
+}
+
+// YAML 1.1 has three more line breaks than 1.2. PyYAML writes them raw inside single quotes, and indents what follows.
+/** The text with the same offsets, in which no such break opens a line: the yaml package would take it for content. */
+function withoutLeadingBreaks(text: string): string {
+  if (!OLD_BREAK.test(text)) return text;
+  return text.replace(/\n[\u0085\u2028\u2029]+/g, (run) => '\n'.padEnd(run.length));
+}
+
+/** Gives each single-quoted scalar that holds such a break the value that PyYAML reads. */
+function foldOldBreaks(document: Document, text: string): void {
+  if (!OLD_BREAK.test(text)) return;
+  visit(document, {
+    Scalar(_key, node) {
+      if (node.type !== 'QUOTE_SINGLE' || !node.range) return;
+      const inner = text.slice(node.range[0] + 1, node.range[1] - 1);
+      if (OLD_BREAK.test(inner))
+        node.value = inner.replaceAll("''", "'").replace(/[ \t\r\n\u0085\u2028\u2029]+/g, fold);
+    },
+  });
+}
+
+function fold(space: string): string {
+  const breaks = space.replace(/\r\n?|\u0085/g, '\n').replace(/[ \t]/g, '');
+  if (breaks === '') return space;
+  return breaks.startsWith('\n') ? breaks.slice(1) || ' ' : breaks;
 }

@@ -5,12 +5,12 @@ import { withLock } from '../platform/lock.js';
 import { lockPath, type Project } from '../project/project.js';
 import { writeProjectFile } from '../project/write-file.js';
 import { noteEdit } from './edit-ledger.js';
-import { blocksOf, headOf } from './head.js';
+import { blocksOf, headOf } from './frontmatter.js';
+import { readBlock } from './frontmatter-yaml.js';
 import type { Issue, IssueFile } from './issue.js';
 import { findIssueFile } from './issue-files.js';
 import { assembleIssue } from './parse-issue.js';
 import { readIssueText } from './read-issue.js';
-import { readBlock } from './yaml-block.js';
 
 type Edit = (issue: Issue) => string | Promise<string>;
 

@@ -1,35 +1,39 @@
 // The backlog of Markdown issues.
 export { authoredText, contentHash, intactBlocks } from './authored-text.js';
 export { type Backlog, loadBacklog } from './backlog.js';
-export { dependantsOf, dependencyOrder, unresolvedPrerequisites } from './dependencies.js';
-export { graphOf } from './dependency-graph.js';
+export { dependantsOf, dependencyOrder, graphOf, unresolvedPrerequisites } from './dependencies.js';
 export { editIssue, withText } from './edit-issue.js';
 export { forgetEdits, readStretches, stateOf, withLf } from './edit-ledger.js';
-export { setDecisionNeeded } from './flag.js';
-export { writeGeneratedBlock } from './generated-blocks.js';
 export { type Issue, type IssueSummary, idKey, isActive, isEpic, isResolved, STATUSES } from './issue.js';
 export { categoriesOf, findIssueFile, holdingFile, issueFolders, listIssueFiles } from './issue-files.js';
-export { AGENT_HEADING, AGENT_LEAD, lastWordedQuestion, RAISE_COMMAND } from './questions/agent-question.js';
+export { nextIds } from './numbering.js';
 export { answersOf, PLACEHOLDER } from './questions/answers.js';
 export { findQuestions, openQuestions } from './questions/find-questions.js';
 export { shortened } from './questions/labels.js';
 export { type Page, pageOf, type Span, type Verdict } from './questions/page.js';
-export type { Option, Question } from './questions/question.js';
+export {
+  AGENT_HEADING,
+  AGENT_LEAD,
+  lastWordedQuestion,
+  type Option,
+  type Question,
+  RAISE_COMMAND,
+} from './questions/question.js';
 export { coverage, keywordsOf } from './questions/words.js';
 export { readIssue, readIssueFile, readIssueText } from './read-issue.js';
 export { isCompound, namesIn, pathsIn } from './research/names.js';
-export { type Plan, planOf } from './research/plan.js';
 export { forgetRepository, openRepository, type Repository } from './research/repository.js';
 export {
   BACKGROUND,
   FILES_TO_CREATE,
   FILES_TO_MODIFY,
+  type Plan,
   plannedFiles,
+  planOf,
   type Research,
   researchIssue,
 } from './research/research.js';
-export { firstPerFile } from './research/symbols.js';
-export type { Link } from './research/trace.js';
+export { firstPerFile, type Link } from './research/trace.js';
 export {
   bulletsOf,
   citedFile,
@@ -42,22 +46,24 @@ export {
   someOf,
 } from './research/wording.js';
 export { adoptScores, scoreState, stampScores } from './score-stamp.js';
-export { addSessionLog, appendToSection, endOfContent, insertParagraph } from './sections.js';
+export { addSessionLog, appendToSection, endOfContent, insertParagraph, writeGeneratedBlock } from './sections.js';
 export { type Sentence, sentencesOf, splitSentences } from './sentences.js';
-export { setFields } from './set-fields.js';
-export { checkDecidable } from './use-cases/check-decidable.js';
-export { checkFlag } from './use-cases/check-flag.js';
-export { type CheckReadinessInput, checkReadiness } from './use-cases/check-readiness.js';
+export { setDecisionNeeded, setFields } from './set-fields.js';
+export { type CheckReadinessInput, checkFlag, checkReadiness } from './use-cases/checks.js';
 export { type CreateInput, createIssue } from './use-cases/create.js';
-export { filterFor, type IssueRow, LIST_INPUT, type ListInput, listIssues, selectIssues } from './use-cases/list.js';
-export { type LocatedOptions, locateOptions } from './use-cases/locate-options.js';
-export { nextIds } from './use-cases/next-id.js';
+export {
+  filterFor,
+  type IssueRow,
+  LIST_INPUT,
+  type ListInput,
+  listIssues,
+  searchIssues,
+  selectIssues,
+} from './use-cases/list.js';
+export { checkDecidable, type LocatedOptions, locateOptions } from './use-cases/locate-options.js';
 export { type NextIssueInput, nextIssue } from './use-cases/next-issue.js';
-export { issuePath } from './use-cases/path.js';
-export { searchIssues } from './use-cases/search.js';
 export { type SequenceInput, type SequenceRow, sequenceIssues } from './use-cases/sequence.js';
 export { SCORES, type Scores, setScores } from './use-cases/set-scores.js';
 export { type SetStatusInput, setStatus } from './use-cases/set-status.js';
-export { type IssueCard, issueText, showIssue } from './use-cases/show.js';
-export { summaryOf } from './use-cases/summary.js';
+export { type IssueCard, issuePath, issueText, showIssue, summaryOf } from './use-cases/show.js';
 export { ISSUE_ID, requireCategory, unknownWord } from './use-cases/vocabulary.js';

@@ -1,4 +1,5 @@
 import type { Diagnostic } from '../base/diagnostics.js';
+import type { Project } from '../project/project.js';
 
 export const STATUSES = ['open', 'in_progress', 'blocked', 'deferred', 'done', 'cancelled'] as const;
 export type Status = (typeof STATUSES)[number];
@@ -47,6 +48,11 @@ export interface Issue extends IssueSummary {
   readonly fields: Fields;
 }
 
+export interface SortKey {
+  readonly of: (issue: IssueSummary) => string | number | undefined;
+  readonly descending?: boolean;
+}
+
 export function isActive({ status }: Pick<IssueSummary, 'status'>): boolean {
   return status === 'open' || status === 'in_progress' || status === 'blocked';
 }
@@ -64,4 +70,22 @@ export function isEpic({ type }: Pick<IssueFile, 'type'>): boolean {
 export function idKey(id: string): string {
   const [, type, number] = /^(?:P\d-)?([a-z]+)-0*(\d+)$/i.exec(id) ?? [];
   return type ? `${type.toUpperCase()}-${number}` : id.replace(/^0+(?=\d+$)/, '');
+}
+
+/** Sorts by each key in turn. A missing value goes last in either direction, and ties keep their order. */
+export function sortIssues(issues: readonly IssueSummary[], keys: readonly SortKey[]): IssueSummary[] {
+  return issues.toSorted((first, second) => {
+    for (const { of, descending } of keys) {
+      const [a, b] = [of(first), of(second)];
+      if (a === b) continue;
+      if (a === undefined || b === undefined) return a === undefined ? 1 : -1;
+      return a < b === Boolean(descending) ? 1 : -1;
+    }
+    return 0;
+  });
+}
+
+/** 0 for the most urgent priority. */
+export function priorityRank(project: Project): (issue: IssueSummary) => number {
+  return ({ priority }) => project.config.issues.priorities.indexOf(priority);
 }

@@ -48,3 +48,9 @@ function worktreeRoots({ root, git }: Project): string[] {
   const tops = basename(git.commonDir) === '.git' ? [dirname(git.commonDir), ...linked] : linked;
   return [...new Set([root, ...tops.map((top) => join(top, relative(git.top, root)))])];
 }
+
+/** The next free numbers. It reserves none: only `create` is safe against a race. */
+export async function nextIds(project: Project, { count = 1 }: { readonly count?: number }): Promise<string[]> {
+  const highest = highestNumber(project);
+  return Array.from({ length: count }, (_, index) => paddedNumber(highest + index + 1));
+}

@@ -1,14 +1,26 @@
 import type { Diagnostic } from '../base/diagnostics.js';
 import { daysIn, isoDate } from '../formats/dates.js';
-import { type Line, nextProseLine } from '../formats/markdown-lines.js';
+import { type Line, nextProseLine, proseLines, sectionLines } from '../formats/markdown-lines.js';
 import { oneLine } from '../formats/text.js';
 import { type Cache, noCache } from '../platform/cache.js';
-import { type BlockReading, listField, numberField, textField } from './fields.js';
-import { blocksOf, type Head, headOf } from './head.js';
-import { type Fields, type Issue, type IssueFile, idKey } from './issue.js';
-import { blockingLinks, linkedIds } from './links.js';
+import { type BlockReading, blocksOf, type Head, headOf, listField, numberField, textField } from './frontmatter.js';
+import { type Fields, type Issue, type IssueFile, idKey, isResolved, STATUSES, type Status } from './issue.js';
 import { readFlag } from './read-flag.js';
-import { readStatus } from './status.js';
+
+const LINK_SECTION = /##\s+block/i;
+const ID = /\b(?!P\d-)[a-z]+-\d+\b/gi;
+const ID_BULLET = /^[-*+] +[*[`]{0,3}(?:P\d-)?([a-z]+-\d+)\b/i;
+
+const SYNONYMS: ReadonlyMap<string, Status> = new Map([
+  ...STATUSES.map((status): [string, Status] => [status, status]),
+  ['complete', 'done'],
+  ['completed', 'done'],
+  ['finished', 'done'],
+  ['closed', 'done'],
+  ['canceled', 'cancelled'],
+  ['wip', 'in_progress'],
+  ['pending', 'open'],
+]);
 
 /** Reads an issue's text. The yaml package is loaded only if `cache` does not hold this frontmatter. */
 export async function parseIssue(file: IssueFile, text: string, cache: Cache = noCache): Promise<Issue> {
@@ -19,7 +31,7 @@ export async function parseIssue(file: IssueFile, text: string, cache: Cache = n
   const key = cache === noCache ? '' : JSON.stringify([file.path, blocks]);
   let readings = cache.read<BlockReading[]>(name, key);
   if (!readings) {
-    const { readBlock } = await import('./yaml-block.js');
+    const { readBlock } = await import('./frontmatter-yaml.js');
     readings = blocks.map((block) => readBlock(block, file.path));
     cache.write(name, key, readings);
   }
@@ -121,4 +133,56 @@ function dateDoubts(fields: Fields): Diagnostic[] {
     if (days.length === 0) return [];
     return { message: `${key} ${written} can mean two days`, remedy: `Write ${days.join(' or ')}.` };
   });
+}
+
+/** The ids under a key, as a list or separated by commas. */
+function linkedIds(fields: Fields, key: string): string[] {
+  return fields[key] ? [...new Set(listField(fields, key).flatMap(idsIn))] : [];
+}
+
+/** Where a key names no id, the bullets under `## Blocked By` or `## Blocks` are read. */
+function blockingLinks(fields: Fields, text: string): { blockedBy: string[]; blocks: string[] } {
+  const prose = LINK_SECTION.test(text) ? proseLines(text) : undefined;
+  const idsOf = (key: string, section: string): string[] => {
+    const listed = linkedIds(fields, key);
+    if (listed.length > 0 || !prose) return listed;
+    return [
+      ...new Set(
+        sectionLines(prose, section).flatMap((line) => ID_BULLET.exec(withPlainIds(line))?.[1]?.toUpperCase() ?? []),
+      ),
+    ];
+  };
+  return { blockedBy: idsOf('blocked_by', 'blocked by'), blocks: idsOf('blocks', 'blocks') };
+}
+
+/** What holds no id is kept as it is, to be resolved as a bare number or reported. */
+function idsIn(item: string): string[] {
+  if (/^(?:none|n\/a|-)$/i.test(item)) return [];
+  const ids = withPlainIds(item)
+    .match(ID)
+    ?.map((id) => id.toUpperCase());
+  return ids ? ids.slice(0, item.endsWith('.md') ? 1 : undefined) : [item];
+}
+
+/** Word processors turn the hyphen of `BUG-1` into a dash. */
+function withPlainIds(text: string): string {
+  return text.replace(/(?<=[A-Z])[\u2010-\u2013\u2212\uff0d](?=\d)/g, '-');
+}
+
+/** The status that a word means, in any letter case. */
+export function statusNamed(word: string): Status | undefined {
+  return SYNONYMS.get(word.trim().toLowerCase().replace(/[ -]/g, '_'));
+}
+
+function readStatus({ id, shelved }: IssueFile, fields: Fields): { status: Issue['status']; doubts: Diagnostic[] } {
+  const isCollection = typeof fields.status === 'object' && fields.status !== null;
+  const status = isCollection ? undefined : statusNamed(textField(fields, 'status') ?? 'open');
+  if (shelved) return { status: status && isResolved({ status }) ? status : shelved, doubts: [] };
+  if (!status) {
+    const message = 'its status is not understood, so it is neither worked on nor counted as done';
+    return { status: 'unknown', doubts: [{ message, remedy: `Use one of ${STATUSES.join(', ')}.` }] };
+  }
+  if (status !== 'open' || !textField(fields, 'completed_at')) return { status, doubts: [] };
+  const remedy = `To reopen it, run \`tiebreak issues set-status ${id} open\`.`;
+  return { status: 'done', doubts: [{ message: 'it has completed_at, so it counts as done', remedy }] };
 }

@@ -1,9 +1,9 @@
 // The gate's reading of `decision_needed`. It goes by lines as well as by parsed YAML, so that no damage to the
 // frontmatter can hide a flag.
 import type { Diagnostic } from '../base/diagnostics.js';
+import { isWithin } from '../base/slips.js';
 import { type Line, nextProseLine } from '../formats/markdown-lines.js';
-import { FLAG_KEY, isFlagKey } from './flag-key.js';
-import { type Block, type Head, looksLikeYaml } from './head.js';
+import { type Block, type Head, looksLikeYaml } from './frontmatter.js';
 import type { Fields } from './issue.js';
 
 /** A line that is, or may have been meant as, the flag. */
@@ -21,6 +21,12 @@ const RULE = /^ {0,3}-{3,}\s*$/;
 const KEY_UNDER_RULE = /---[ \t]*[\r\n]\s*(?:["']?[\w.-]+["']?[ \t]*[:=]|# )/g;
 const CLEARLY_SET = /^(["']?)(?:true|yes|on)\1$/i;
 const PLAIN_FALSE = /^(?:false|False|FALSE)$/;
+
+export const FLAG_KEY = 'decision_needed';
+
+const SPELLINGS = ['decisionneeded', 'decisionrequired', 'needsdecision', 'requiresdecision'];
+const MAX_SLIPS = 2;
+const verdicts = new Map<string, boolean>();
 
 /** Set unless every flag in sight is a plain `false` in sound frontmatter. Each doubt is a warning. */
 export function readFlag(text: string, head: Head, fields: Fields): { set: boolean; doubts: Diagnostic[] } {
@@ -105,4 +111,16 @@ function asFlagLine({ text, index }: Line): FlagLine | undefined {
   const isWellFormed = indent === '' && (/:[ \t]$/.test(separator) || (separator.endsWith(':') && rest === ''));
   const value = rest.replace(/(?:^|\s)#.*$/s, '').trim();
   return { index, key, value, place: isWellFormed ? 'frontmatter' : 'malformed' };
+}
+
+/** True for `decision_needed` and whatever was probably meant as it: other case, other separators, two slips. */
+export function isFlagKey(key: string): boolean {
+  if (key.length < 10 || key.length > 30) return false;
+  let verdict = verdicts.get(key);
+  if (verdict === undefined) {
+    const letters = key.normalize('NFKC').toLowerCase().replace(/\P{L}/gu, '');
+    verdict = SPELLINGS.some((spelling) => isWithin(MAX_SLIPS, letters, spelling));
+    verdicts.set(key, verdict);
+  }
+  return verdict;
 }

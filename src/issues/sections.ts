@@ -1,9 +1,19 @@
 import type { Clock } from '../base/clock.js';
 import { findSection, type Heading, type Outline, outlineOf } from '../formats/markdown.js';
-import { spliceLines } from '../formats/text.js';
+import { spliceLines, splitLines } from '../formats/text.js';
+import { intactBlocks, markAsGenerated } from './authored-text.js';
 
 const SESSION_LOG = 'Session Log';
 const FOOTERS = new Set(['session log', 'status']);
+
+interface GeneratedText {
+  /** Lower-case letters and hyphens. An issue holds one intact block of each name. */
+  readonly name: string;
+  /** The H2 section that a new block goes into. */
+  readonly section: string;
+  /** With none, an earlier block is removed. */
+  readonly lines: readonly string[];
+}
 
 /** Adds lines at the end of an H2 section, which is created above the footer if it is missing. */
 export function appendToSection(text: string, title: string, lines: readonly string[]): string {
@@ -52,4 +62,14 @@ function footerStart({ headings, lines }: Outline): number {
 function firstBullet({ blocks, lines }: Outline, section: Heading): number | undefined {
   const first = blocks.find(({ start }) => start > section.start && start < section.end);
   return first?.kind === 'item' && lines[first.start]?.startsWith('- ') ? first.start : undefined;
+}
+
+/** Writes a step's own text into an issue, in place of what it wrote before unless someone has edited that. */
+export function writeGeneratedBlock(text: string, { name, section, lines }: GeneratedText): string {
+  const existing = splitLines(text);
+  const earlier = intactBlocks(existing).findLast((block) => block.name === name);
+  const block = lines.length === 0 ? [] : markAsGenerated(name, lines);
+  if (!earlier) return block.length === 0 ? text : appendToSection(text, section, block);
+  const isSame = existing[earlier.start]?.trimEnd() === block[0];
+  return isSame ? text : spliceLines(text, earlier.start, earlier.end, block);
 }

@@ -1,7 +1,7 @@
 import { proseLines } from '../formats/markdown-lines.js';
 import { inlineText } from '../formats/markdown-text.js';
 import { splitLines } from '../formats/text.js';
-import { yamlScalar } from './yaml-scalar.js';
+import { yamlScalar } from './frontmatter-yaml.js';
 
 const SECTIONS = {
   minimal: ['Current Behavior', 'Expected Behavior', 'Impact'],

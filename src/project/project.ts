@@ -1,15 +1,15 @@
-import { join, relative, resolve, sep } from 'node:path';
+import { join, posix, relative, resolve, sep } from 'node:path';
 import { type Clock, systemClock } from '../base/clock.js';
 import { type Diagnostic, formatDiagnostic } from '../base/diagnostics.js';
 import { UsageError } from '../base/errors.js';
+import { shortHash } from '../base/hash.js';
 import { LIMITS } from '../base/limits.js';
 import { decodeSource } from '../formats/utf8.js';
-import type { Cache } from '../platform/cache.js';
+import { type Cache, fileCache, noCache } from '../platform/cache.js';
 import { isFolder, readBytes } from '../platform/files.js';
 import { fs } from '../platform/fs.js';
 import { ancestors, findGitLayout, type GitLayout } from '../platform/git/layout.js';
 import { type Config, loadConfig } from './config.js';
-import { openCache, type StateFolders, stateFolders } from './state.js';
 
 /** Everything that an operation needs to know about where it runs. */
 export interface Project {
@@ -42,6 +42,19 @@ export interface OpenOptions {
   /** Leaves even the cache unwritten, as a dry run must. */
   readonly readOnlyCache?: boolean;
   readonly onWarning?: (diagnostic: Diagnostic) => void;
+}
+
+/**
+ * Where caches, locks and journals live. That is inside the git folder when there is one: nothing there shows in
+ * `git status`, and no commit can bring a forged cache along.
+ */
+interface StateFolders {
+  /** This working tree's own. It may not exist yet. */
+  readonly own: string;
+  /** The one that all worktrees of the repository share. */
+  readonly shared: string;
+  /** Call before the first write into either. */
+  prepare(): void;
 }
 
 /** Finds the project around a folder and reads its configuration. It creates nothing. */
@@ -112,4 +125,35 @@ function findRoot(start: string): string {
     isFolder(join(folder, '.issues')) || fs.existsSync(join(folder, 'll-config.json'));
   if (top !== undefined && hasLog(top)) return top;
   return folders.find(hasLog) ?? folders.find(hasIssues) ?? top ?? start;
+}
+
+/** A place in the loop folder, `.loops/` unless `loops.loops_dir` says otherwise, as a path from the root. */
+export function inLoopFolder(project: Project, name: string): string {
+  return posix.join(relativePath(project, project.config.loops.loops_dir), name);
+}
+
+function stateFolders(root: string, git: GitLayout | undefined): StateFolders {
+  if (git) {
+    const within = relative(git.top, root);
+    const name = within === '' ? 'tiebreak' : `tiebreak-${shortHash(within)}`;
+    return { own: join(git.gitDir, name), shared: join(git.commonDir, name), prepare: () => undefined };
+  }
+  const folder = join(root, '.ll', 'state');
+  return { own: folder, shared: folder, prepare: () => createIgnored(folder) };
+}
+
+/** With `readOnly`, or in a folder that is no project yet, nothing is written. */
+function openCache(root: string, git: GitLayout | undefined, readOnly: boolean): Cache {
+  if (!git && !isFolder(join(root, '.ll'))) return noCache;
+  const state = stateFolders(root, git);
+  const cache = fileCache(join(state.own, 'cache'), state.prepare);
+  return readOnly ? { ...cache, write: noCache.write } : cache;
+}
+
+// The folder ignores itself, in case the project becomes a repository later.
+function createIgnored(folder: string): void {
+  const ignoreFile = join(folder, '.gitignore');
+  if (fs.existsSync(ignoreFile)) return;
+  fs.mkdirSync(folder, { recursive: true });
+  fs.writeFileSync(ignoreFile, '*\n');
 }

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { generateDecisions } from '../../src/capture/distill/generate.js';
 import { selectionsOf } from '../../src/capture/distill/selections.js';
-import { addDerivedEntries } from '../../src/decisions/add-derived.js';
+import { addDerivedEntries } from '../../src/decisions/add-entry.js';
 import { readSoundLog } from '../../src/decisions/read-log.js';
 import { compactLog } from '../../src/decisions/use-cases/compact.js';
 import { sandbox } from '../support/sandbox.js';

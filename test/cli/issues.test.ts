@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { nextIds } from '../../src/issues/use-cases/next-id.js';
+import { nextIds } from '../../src/issues/numbering.js';
 import { sandbox } from '../support/sandbox.js';
 
 const FILES = {

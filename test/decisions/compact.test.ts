@@ -1,7 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { applyCompaction } from '../../src/decisions/compact/apply.js';
-import { planCompaction } from '../../src/decisions/compact/plan.js';
+import { applyCompaction, planCompaction } from '../../src/decisions/compact.js';
 import { readSoundLog } from '../../src/decisions/read-log.js';
 import { compactLog } from '../../src/decisions/use-cases/compact.js';
 import { LAYOUTS } from '../support/awkward-data.js';

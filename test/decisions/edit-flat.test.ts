@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { rewriteFlat } from '../../src/decisions/flat/edit-flat.js';
 import { hashItems, parseFlat } from '../../src/decisions/flat/parse-flat.js';
-import { rewriteFlat } from '../../src/decisions/flat/rewrite-flat.js';
 import { readLog } from '../../src/decisions/read-log.js';
 import { storeEntry } from '../../src/decisions/store-entry.js';
 import { toEntry } from '../../src/decisions/to-entry.js';

@@ -1,9 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseFlat } from '../../src/decisions/flat/parse-flat.js';
-import { parseItems } from '../../src/decisions/flat/parse-items.js';
-import { toTier } from '../../src/decisions/flat/to-tier.js';
-import { parseLog } from '../../src/decisions/parse-log.js';
+import { parseItems, toTier } from '../../src/decisions/flat/parse-items.js';
+import { parseLog } from '../../src/decisions/read-log.js';
 
 const path = 'log.yaml';
 const inParts = (text) => parseFlat({ path, bytes: Buffer.from(text) });

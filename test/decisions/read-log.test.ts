@@ -1,8 +1,7 @@
 import { mkdirSync, readdirSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { formatDiagnostic } from '../../src/base/diagnostics.js';
-import { parseLog } from '../../src/decisions/parse-log.js';
-import { readLog, readSoundLog } from '../../src/decisions/read-log.js';
+import { parseLog, readLog, readSoundLog } from '../../src/decisions/read-log.js';
 import { activeEntries, statusOf } from '../../src/decisions/status.js';
 import { sandbox } from '../support/sandbox.js';
 

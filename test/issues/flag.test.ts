@@ -1,8 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { withText } from '../../src/issues/edit-issue.js';
-import { setDecisionNeeded } from '../../src/issues/flag.js';
-import { setFields } from '../../src/issues/set-fields.js';
+import { setDecisionNeeded, setFields } from '../../src/issues/set-fields.js';
 
 const FILE = { id: 'FEAT-001', type: 'FEAT', number: 1, priority: 'P2', path: 'P2-FEAT-001-x.md' };
 const BODY = '# FEAT-001: Export\n\n## Summary\n\nAdd an export.\n';

@@ -2,8 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { findSection, outlineOf } from '../../src/formats/markdown.js';
 import { authoredText, contentHash } from '../../src/issues/authored-text.js';
-import { writeGeneratedBlock } from '../../src/issues/generated-blocks.js';
-import { addSessionLog, appendToSection } from '../../src/issues/sections.js';
+import { addSessionLog, appendToSection, writeGeneratedBlock } from '../../src/issues/sections.js';
 
 const clock = { now: () => new Date('2026-03-04T05:06:07Z') };
 const ISSUE = '---\nid: BUG-1\n---\n\n# Title\n\n## Summary\n\nText.\n\n---\n\n## Status\n\nOpen\n';

@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { editIssue } from '../../src/issues/edit-issue.js';
+import { yamlScalar } from '../../src/issues/frontmatter-yaml.js';
 import { fieldsOf, setFields } from '../../src/issues/set-fields.js';
-import { yamlScalar } from '../../src/issues/yaml-scalar.js';
 import { sandbox } from '../support/sandbox.js';
 
 test.each([

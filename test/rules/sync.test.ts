@@ -2,9 +2,9 @@ import { existsSync, lstatSync, rmSync, symlinkSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { withLogLock } from '../../src/decisions/log-lock.js';
 import { withRules } from '../../src/decisions/sync/rules-section.js';
 import { syncRules } from '../../src/decisions/sync/sync.js';
+import { withLogLock } from '../../src/decisions/write-log.js';
 import { init } from '../../src/setup/init/init.js';
 import { sandbox } from '../support/sandbox.js';
 

@@ -1,10 +1,9 @@
 import type { Diagnostic } from '../../base/diagnostics.js';
 import { passageHash } from '../../formats/passages.js';
 import type { Entry } from '../entry.js';
-import { effective } from './effective.js';
+import { danglingReferences, effective } from './effective.js';
 import { knownEntities } from './known-entities.js';
 import { type Architecture, type ArchitectureRecord, recordPath, type Statement } from './record.js';
-import { danglingReferences } from './references.js';
 
 interface RecordFault extends Diagnostic {
   readonly level: 'error' | 'warning';

@@ -1,14 +1,15 @@
-import { statementKey } from './ids.js';
 import {
   type AliasRecord,
+  type ArchitectureRecord,
   type ClaimRecord,
+  EDGE_PREDICATES,
   type EntityRecord,
   type Records,
   type RelationshipRecord,
   SAME_ENTITY,
   type Statement,
+  statementKey,
 } from './record.js';
-import { entitiesNamed } from './references.js';
 
 export interface Effective extends Identity, Pick<Records, 'entities' | 'relationships'> {
   readonly claims: readonly ClaimRecord[];
@@ -20,6 +21,10 @@ interface Identity {
   readonly groups: readonly (readonly string[])[];
   /** Groups that stay unmerged, because a person also says that two of their members differ. */
   readonly blocked: readonly { readonly members: readonly string[]; readonly rejected: ClaimRecord }[];
+}
+
+interface Ids {
+  has(id: string): boolean;
 }
 
 /** What holds once people's judgements are applied: one record for each statement, and nothing rejected. */
@@ -103,4 +108,24 @@ function identityOf(claims: readonly ClaimRecord[], entities: readonly EntityRec
   });
   const groups = [...new Set(groupOf.values())].filter((group) => blocked.every(({ members }) => members !== group));
   return { groups: groups.sort((a, b) => (a.join() < b.join() ? -1 : 1)), blocked };
+}
+
+/** The ids of the entities that a record names. A claim of another predicate may be about anything. */
+export function entitiesNamed(record: ArchitectureRecord): string[] {
+  if (record.record_type === 'relationship') return [record.from, record.to];
+  if (record.record_type === 'alias') return [record.entity_id];
+  if (record.record_type !== 'claim') return [];
+  const { subject, predicate, object } = record;
+  return predicate === SAME_ENTITY || EDGE_PREDICATES.has(predicate) ? [subject, object] : [];
+}
+
+/** What a record refers to that does not exist, in words. */
+export function danglingReferences(record: ArchitectureRecord, entities: Ids, evidence: Ids): string[] {
+  const cited = 'evidence' in record ? (record.evidence ?? []) : [];
+  return [
+    ...cited.filter((id) => !evidence.has(id)).map((id) => `it cites ${id}, which is missing or unsound`),
+    ...entitiesNamed(record)
+      .filter((id) => !entities.has(id))
+      .map((id) => `it names the entity ${id}, which no record or option defines`),
+  ];
 }

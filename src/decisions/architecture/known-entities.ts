@@ -1,9 +1,13 @@
 import { TiebreakError } from '../../base/errors.js';
-import type { DeltaEntity } from '../../formats/generated/architecture-delta.js';
+import {
+  type Delta,
+  type DeltaEntity,
+  type DeltaOperation,
+  deltaFormat,
+} from '../../formats/generated/architecture-delta.js';
+import { schemaFaults } from '../../formats/schema.js';
 import type { Entry } from '../entry.js';
-import { isDelta } from './delta.js';
-import { foldName } from './ids.js';
-import type { AliasRecord, Records } from './record.js';
+import { type AliasRecord, foldName, type Records } from './record.js';
 
 export type KnownEntities = ReadonlyMap<string, DeltaEntity>;
 
@@ -38,4 +42,22 @@ export function findEntity(
   if (others.length === 0) return found;
   const ids = [found, ...others].map(({ id }) => id).join(', ');
   throw new TiebreakError(`${JSON.stringify(typed)} could be any of ${ids}`, { remedy: 'Give the id.' });
+}
+
+/** Every way in which a value fails to be a delta; empty when it is one. */
+export function deltaFaults(value: unknown): string[] {
+  if (!deltaFormat.validate(value)) return schemaFaults(deltaFormat, value);
+  return value.operations.flatMap((operation, index) => {
+    const needed = payloadKey(operation);
+    return operation[needed] === undefined ? [`operations.${index}.${needed} is missing`] : [];
+  });
+}
+
+export function isDelta(value: unknown): value is Delta {
+  return deltaFaults(value).length === 0;
+}
+
+function payloadKey({ op }: DeltaOperation): 'id' | 'entity' | 'relationship' {
+  if (op.startsWith('remove_')) return 'id';
+  return op.endsWith('_entity') ? 'entity' : 'relationship';
 }

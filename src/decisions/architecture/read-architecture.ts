@@ -3,8 +3,17 @@ import { LIMITS } from '../../base/limits.js';
 import { listNames, readBytes } from '../../platform/files.js';
 import { stampOf } from '../../platform/stamp.js';
 import type { Project } from '../../project/project.js';
-import { emptyFolder, type Folder, joinFolders, mayBeRecord } from './folder.js';
-import { ARCHITECTURE_DIR, type Architecture, FOLDERS, RECORD_TYPES, type RecordType } from './record.js';
+import {
+  ARCHITECTURE_DIR,
+  type Architecture,
+  emptyFolder,
+  FOLDERS,
+  type Folder,
+  joinFolders,
+  mayBeRecord,
+  RECORD_TYPES,
+  type RecordType,
+} from './record.js';
 
 /** Every record on disk. A file that cannot be read is warned of, and listed in `faults`. */
 export async function readArchitecture(project: Project): Promise<Architecture> {
@@ -36,7 +45,7 @@ async function readFolder({ root, cache }: Project, type: RecordType): Promise<F
   const cached = key && cache.read<Folder>(`architecture-${type}`, key);
   if (cached) return cached;
   // The validators are loaded only when a file has changed.
-  const { parseFolder } = await import('./parse-folder.js');
+  const { parseFolder } = await import('./parse-records.js');
   const parsed = parseFolder(
     type,
     names.map((name) => `${folder}/${name}`),

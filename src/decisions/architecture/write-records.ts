@@ -6,8 +6,8 @@ import { withLock } from '../../platform/lock.js';
 import { pathToChange } from '../../project/links.js';
 import { lockPath, type Project } from '../../project/project.js';
 import { writeProjectFile } from '../../project/write-file.js';
-import { canonicalJson } from '../canonical.js';
-import { checkedRecord } from './parse-record.js';
+import { canonicalJson } from '../compare.js';
+import { checkedRecord } from './parse-records.js';
 import { readSoundArchitecture } from './read-architecture.js';
 import { type Architecture, type ArchitectureRecord, allRecords, isPersons, recordPath } from './record.js';
 

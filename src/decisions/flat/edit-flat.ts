@@ -1,10 +1,14 @@
 // Edits to the text of the flat file. What they give must pass `confirmReadBack` before it is stored.
 import { isMap, isNode, isSeq } from 'yaml';
 import { TiebreakError } from '../../base/errors.js';
+import { LIMITS } from '../../base/limits.js';
 import { lineAt, lineEndOf } from '../../formats/text.js';
+import { type Cache, noCache } from '../../platform/cache.js';
+import { sameData } from '../compare.js';
 import type { Entry } from '../entry.js';
-import type { StoredEntry } from '../log.js';
-import { sameData } from '../same-data.js';
+import type { EarlierFlat, StoredEntry } from '../log.js';
+import type { LogFile } from '../log-files.js';
+import { parseLog } from '../read-log.js';
 import { toEntry } from '../to-entry.js';
 import { mapSplices } from './edit-item.js';
 import {
@@ -28,6 +32,20 @@ export interface Replacement {
   readonly copy: StoredEntry;
   /** Undefined takes out a spare copy. */
   readonly entry: Entry | undefined;
+}
+
+/** The text of a flat file, with the entries that were read from it. */
+export interface FlatText {
+  readonly path: string;
+  readonly text: string;
+  readonly stored: readonly StoredEntry[];
+}
+
+interface Expected {
+  readonly entries: readonly Entry[];
+  /** How many items were unreadable before the edit. */
+  readonly unreadable?: number;
+  readonly earlier?: EarlierFlat;
 }
 
 /** Changes entries in place. Only the lines of their changed keys differ, and every comment stays. */
@@ -132,4 +150,38 @@ export function oddLayout(path: string, line?: number): TiebreakError {
     line,
     remedy: 'Write the entries as a plain block list, without anchors, aliases or merge keys.',
   });
+}
+
+/**
+ * Makes a flat file hold each of `wanted` once: in the place of its first copy, else at the end. Other entries stay.
+ * `entries` is what the new text must read as.
+ */
+export function rewriteFlat(flat: FlatText, wanted: readonly Entry[]): { text: string; entries: Entry[] } {
+  const byId = new Map(wanted.map((entry) => [entry.id, entry]));
+  const placed = new Map<string, Entry>();
+  const replacements: Replacement[] = [];
+  for (const copy of flat.stored) {
+    const { id } = copy.entry;
+    const entry = placed.has(id) ? undefined : (byId.get(id) ?? copy.entry);
+    if (entry) placed.set(id, entry);
+    if (entry !== copy.entry && !sameData(entry, copy.entry)) replacements.push({ copy, entry });
+  }
+  const added = wanted.filter(({ id }) => !placed.has(id));
+  const text = appendFlatEntries(replaceFlatEntries(flat.text, replacements), flat.path, added);
+  return { text, entries: [...placed.values(), ...added] };
+}
+
+/** Throws unless an edited flat file reads as exactly these entries. It leaves `cache` warm for the next reader. */
+export async function confirmReadBack(flat: LogFile, expected: Expected, cache: Cache = noCache): Promise<void> {
+  if (flat.bytes.length > LIMITS.flatLogBytes) {
+    throw new TiebreakError(`it would have ${flat.bytes.length} bytes, over the limit of ${LIMITS.flatLogBytes}`, {
+      path: flat.path,
+      remedy: 'Leave the newer entries as fragments.',
+    });
+  }
+  const { stored, faults } = await parseLog({ flat, fragments: [] }, cache, expected.earlier);
+  const wrong = stored.find(({ entry }, index) => !sameData(entry, expected.entries[index]));
+  if (wrong || stored.length !== expected.entries.length || faults.length > (expected.unreadable ?? 0)) {
+    throw oddLayout(flat.path);
+  }
 }

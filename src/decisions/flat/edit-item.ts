@@ -1,5 +1,5 @@
 import { isScalar, isSeq, type Pair, type YAMLMap } from 'yaml';
-import { changedKeys, sameData } from '../same-data.js';
+import { changedKeys, sameData } from '../compare.js';
 import { commentsIn, endOf, insertLines, lineStart, nextLine, type Splice, startOf } from './source.js';
 import { flowPair, itemLines, pairLines } from './write-yaml.js';
 

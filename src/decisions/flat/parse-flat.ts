@@ -1,14 +1,13 @@
 import type { Diagnostic } from '../../base/diagnostics.js';
 import { sha256 } from '../../base/hash.js';
 import { isRecord } from '../../base/records.js';
-import { refuseConflictMarkers } from '../../formats/conflict-markers.js';
+import { refuseConflictMarkers } from '../../formats/text.js';
 import { decodeText } from '../../formats/utf8.js';
 import type { Entry } from '../entry.js';
 import type { StoredEntry, Tier } from '../log.js';
 import { collectFault, type LogFile } from '../log-files.js';
-import { type Item, parseItems } from './parse-items.js';
+import { type Item, parseItems, toTier } from './parse-items.js';
 import { type ItemText, splitItems } from './split-items.js';
-import { toTier } from './to-tier.js';
 
 // Prose may match too, which only makes a group larger than it need be.
 const ANCHOR_OR_ALIAS = /(?<![\w&*])[&*][^\s,[\]{}]+/g;

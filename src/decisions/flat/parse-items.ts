@@ -1,8 +1,13 @@
 import { type Document, isAlias, isMap, isNode, isScalar, isSeq, visit } from 'yaml';
+import type { Diagnostic } from '../../base/diagnostics.js';
+import { LIMITS } from '../../base/limits.js';
 import { isRecord } from '../../base/records.js';
+import { nestingError } from '../../formats/nesting.js';
 import { type ParsedYaml, parseYamlDocument } from '../../formats/yaml.js';
 import type { Entry } from '../entry.js';
-import { Unquoted } from './scalars.js';
+import type { StoredEntry, Tier } from '../log.js';
+import { collectFault } from '../log-files.js';
+import { entryShape, type Shape, shapeOfItems, shapeOfKey, toEntry } from '../to-entry.js';
 
 export interface Item {
   /** Plain data, with `Unquoted` for each value that had no quotes. */
@@ -13,6 +18,15 @@ export interface Item {
 }
 
 type Fail = ParsedYaml['fail'];
+
+/** A scalar without quotes. YAML 1.1 and 1.2 disagree on what it is, so that waits until its key is known. */
+class Unquoted {
+  constructor(readonly text: string) {}
+
+  isNull(): boolean {
+    return /^(?:~|null|Null|NULL|)$/.test(this.text);
+  }
+}
 
 /** The items of the list of entries in the flat file, or in a part of it that starts at `firstLine`. */
 export function parseItems(text: string, path: string, firstLine = 1): Item[] {
@@ -69,4 +83,41 @@ function listIn(top: unknown, fail: Fail): unknown[] {
 
 function offsetOf(node: unknown): number {
   return (isNode(node) ? node.range?.[0] : undefined) ?? 0;
+}
+
+/** Gives each unquoted scalar of an entry its type: text wherever the schema wants text, else what it looks like. */
+export function withTypes(data: unknown, place: { path: string; line: number }): unknown {
+  const typed = (value: unknown, shape: Shape, depth: number): unknown => {
+    if (value instanceof Unquoted) return value.isNull() ? null : scalar(value.text, shape?.type);
+    // An alias can make a value hold itself.
+    if (depth > LIMITS.nestingDepth) throw nestingError(place, 'the entry');
+    if (Array.isArray(value)) return value.map((item) => typed(item, shapeOfItems(shape), depth + 1));
+    if (!isRecord(value)) return value;
+    return Object.fromEntries(
+      Object.entries(value).map(([key, inner]) => [key, typed(inner, shapeOfKey(shape, key), depth + 1)]),
+    );
+  };
+  return typed(data, entryShape, 0);
+}
+
+/** Outside text keys it follows PyYAML, except that dates, `0123`, `1:30` and `1_000` stay as they were typed. */
+function scalar(text: string, wanted: unknown): unknown {
+  if (wanted === 'string' || (Array.isArray(wanted) && wanted.includes('string'))) return text;
+  if (/^(?:true|True|TRUE|yes|Yes|YES|on|On|ON)$/.test(text)) return true;
+  if (/^(?:false|False|FALSE|no|No|NO|off|Off|OFF)$/.test(text)) return false;
+  const number = Number(text);
+  if (/^[-+]?(?:0|[1-9]\d*)$/.test(text)) return Number.isSafeInteger(number) ? number : text;
+  const isNumber = wanted === 'number' || /^(?:[-+]?\d+\.\d*|\.\d+)(?:[eE][-+]\d+)?$/.test(text);
+  return isNumber && Number.isFinite(number) ? number : text;
+}
+
+/** Makes entries of the flat file's items. One that breaks the schema is a fault instead. */
+export function toTier(items: Iterable<Item>, path: string): Tier {
+  const stored: StoredEntry[] = [];
+  const faults: Diagnostic[] = [];
+  for (const { data, line, entry: known } of items) {
+    const entry = known ?? collectFault(faults, () => toEntry(withTypes(data, { path, line }), { path, line }));
+    if (entry) stored.push({ entry, tier: 'flat', path, line });
+  }
+  return { stored, faults };
 }

@@ -1,6 +1,8 @@
+import { TiebreakError } from '../../base/errors.js';
+import { changedKeys, sameData } from '../compare.js';
 import type { Entry } from '../entry.js';
+import { parseFragments } from '../fragments.js';
 import { supplants } from '../merge-copies.js';
-import { changedKeys, sameData } from '../same-data.js';
 
 /** The versions that a merge starts from. Two branches that each made the file have no base. */
 export interface Sides<T> {
@@ -21,6 +23,11 @@ export interface MergedEntries {
   /** The ids that one side had removed. Nothing deletes an entry, so they stay. */
   readonly restored: string[];
 }
+
+type MergedFragment =
+  | { readonly kind: 'merged'; readonly bytes: Buffer }
+  /** `strangers` are different entries: git took a compacted fragment and a new one for a renamed file. */
+  | ({ readonly kind: 'clash' | 'strangers' } & Clash);
 
 export function mergeEntries({ base = [], ours, theirs }: Sides<readonly Entry[]>): MergedEntries {
   const [before, own, other] = [byId(base), byId(ours), byId(theirs)];
@@ -54,4 +61,20 @@ export const CLASH_REMEDY = "Keep one side's whole entry, then make the other si
 
 function byId(entries: readonly Entry[]): Map<string, Entry> {
   return new Map(entries.map((entry) => [entry.id, entry]));
+}
+
+/** Picks the version of a fragment that holds both sides' changes. Throws if a side cannot be read. */
+export function mergeFragment(path: string, sides: Sides<Buffer>): MergedFragment {
+  const [ours, theirs] = [readSide(path, sides.ours, 'our'), readSide(path, sides.theirs, 'their')];
+  if (ours.id !== theirs.id) return { kind: 'strangers', ours, theirs };
+  const base = sides.base && parseFragments([{ path, bytes: sides.base }]).stored[0]?.entry;
+  const winner = winnerOf({ base, ours, theirs });
+  if (!winner) return { kind: 'clash', ours, theirs };
+  return { kind: 'merged', bytes: winner === ours ? sides.ours : sides.theirs };
+}
+
+function readSide(path: string, bytes: Buffer, whose: 'our' | 'their'): Entry {
+  const { stored, faults } = parseFragments([{ path, bytes }]);
+  if (stored[0]) return stored[0].entry;
+  throw new TiebreakError(`${whose} side of the merge: ${faults[0]?.message}`, { path, remedy: faults[0]?.remedy });
 }

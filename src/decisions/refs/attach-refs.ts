@@ -7,11 +7,10 @@ import { fs } from '../../platform/fs.js';
 import { tryGit } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
 import { writeProjectFile } from '../../project/write-file.js';
-import { withLogLock } from '../log-lock.js';
 import { readLog } from '../read-log.js';
+import { withLogLock } from '../write-log.js';
 import { pathInProject } from './local.js';
-import { type Ref, refHash, refPaths } from './ref.js';
-import { REFS_FOLDER, snapshotOf } from './snapshot.js';
+import { REFS_FOLDER, type Ref, refHash, refPaths, snapshotOf } from './ref.js';
 
 /**
  * Takes a snapshot of each spec, and hands their rows to `record`, which adds or changes the entry. With no specs it

@@ -1,8 +1,12 @@
+import { basename, extname } from 'node:path';
 import type { Diagnostic } from '../../base/diagnostics.js';
 import { sha256 } from '../../base/hash.js';
 import type { Entry } from '../entry.js';
+import type { Excerpt } from './excerpt.js';
 
 export type Ref = NonNullable<Entry['refs']>[number];
+
+export const REFS_FOLDER = '.ll/refs';
 
 /** Line ends count as line feeds, so that a checkout which converts them keeps the hash. */
 export function refHash(bytes: Buffer): string {
@@ -32,4 +36,18 @@ export function refFaults(entry: Entry, read: (path: string) => Buffer | undefin
 
 export function staysInside(path: string): boolean {
   return !/[\\:\p{Cc}]/u.test(path) && path.split('/').every((part) => !['', '.', '..', '.git'].includes(part));
+}
+
+/** Where an excerpt is kept. The name depends on the text, so new text never takes an old snapshot's place. */
+export function snapshotOf({ path, anchor = '', text }: Pick<Excerpt, 'path' | 'anchor' | 'text'>): {
+  path: string;
+  hash: string;
+} {
+  const hash = refHash(Buffer.from(text));
+  const words =
+    `${basename(path, extname(path))} ${anchor}`
+      .slice(0, 60)
+      .toLowerCase()
+      .match(/[a-z\d]+/g) ?? [];
+  return { path: `${REFS_FOLDER}/${[...words, hash.slice(-64, -52)].join('-')}.md`, hash };
 }

@@ -7,12 +7,11 @@ import { readBytes } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
 import type { Project } from '../../project/project.js';
 import { writeProjectFile } from '../../project/write-file.js';
-import { type Entry, statementOf } from '../entry.js';
+import { type Entry, isRequiredRule, statementOf } from '../entry.js';
 import { logPaths } from '../log-files.js';
-import { withLogLock } from '../log-lock.js';
 import { readSoundLog } from '../read-log.js';
-import { isRequiredRule } from '../required-rule.js';
 import { activeEntries } from '../status.js';
+import { withLogLock } from '../write-log.js';
 import { AGENT_FILES, withRulesBlock } from './rules-block.js';
 import { type Rules, type RulesEdit, withRules } from './rules-section.js';
 

@@ -2,9 +2,9 @@ import { TiebreakError } from '../../base/errors.js';
 import type { Project } from '../../project/project.js';
 import type { Changed } from '../change-entry.js';
 import type { Entry, Status } from '../entry.js';
+import { isRequiredRule } from '../entry.js';
 import type { Log } from '../log.js';
 import { readLog } from '../read-log.js';
-import { isRequiredRule } from '../required-rule.js';
 import { activeEntries, statusOf } from '../status.js';
 import { type ListedEntry, listed } from './listed-entry.js';
 

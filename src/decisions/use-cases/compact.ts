@@ -1,9 +1,7 @@
 import type { Project } from '../../project/project.js';
-import { applyCompaction } from '../compact/apply.js';
-import { type CompactionPlan, type KeptFragment, planCompaction } from '../compact/plan.js';
+import { applyCompaction, type CompactionPlan, type KeptFragment, planCompaction } from '../compact.js';
 import { logPaths } from '../log-files.js';
-import { withLogLock } from '../log-lock.js';
-import { changedMeanwhile } from '../replace-file.js';
+import { changedMeanwhile, withLogLock } from '../write-log.js';
 
 const ATTEMPTS = 3;
 

@@ -8,9 +8,8 @@ import { readBytes } from '../../platform/files.js';
 import { tryGit } from '../../platform/git/run.js';
 import { isFragmentName } from '../log-files.js';
 import { markConflict } from '../merge/markers.js';
-import { CLASH_REMEDY, type Clash, describeClash, type Sides } from '../merge/merge-entries.js';
+import { CLASH_REMEDY, type Clash, describeClash, mergeFragment, type Sides } from '../merge/merge-entries.js';
 import { mergeFlat } from '../merge/merge-flat.js';
-import { mergeFragment } from '../merge/merge-fragment.js';
 
 /** The three temporary files that git gives a merge driver, and the path that the result will have. */
 interface MergeInput extends Required<Sides<string>> {

@@ -1,6 +1,6 @@
 import type { Project } from '../../project/project.js';
 import { readExcerpt } from '../refs/excerpt.js';
-import { snapshotOf } from '../refs/snapshot.js';
+import { snapshotOf } from '../refs/ref.js';
 
 export interface RefPreview {
   /** What to give `--ref` to attach this very text. */

@@ -4,7 +4,7 @@ import type { Project } from '../../project/project.js';
 import { type Changed, changeEntry, openEntry, requireIntactSeal } from '../change-entry.js';
 import type { Entry } from '../entry.js';
 import { type Change, oldValues, standingChanges, takenBack } from '../history.js';
-import { withLogLock } from '../log-lock.js';
+import { withLogLock } from '../write-log.js';
 import { afterChange, type ChangeReport, inSequence } from './after-change.js';
 import type { EntryAndReason } from './fields.js';
 import { unlinked } from './link.js';

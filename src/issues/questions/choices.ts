@@ -1,8 +1,8 @@
 // Tells the runs that put a choice from those that list cases, or speak again of options already given.
 import { asks, type Intro, introOf, isGeneric } from './intro.js';
 import { ordinalOf } from './labels.js';
+import { lastOf, type Run } from './markers.js';
 import type { Page } from './page.js';
-import { lastOf, type Run } from './runs.js';
 import { coverage } from './words.js';
 
 export interface Choice {

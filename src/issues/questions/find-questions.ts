@@ -4,16 +4,37 @@ import { LIMITS } from '../../base/limits.js';
 import { rememberRecent } from '../../base/remember.js';
 import { answersOf } from './answers.js';
 import { choicesOf } from './choices.js';
-import { asks, questionText } from './intro.js';
-import { listedRuns } from './listed.js';
-import { markersOf } from './markers.js';
-import { optionsOf } from './options.js';
-import { pageOf } from './page.js';
-import type { Question } from './question.js';
-import { runsOf } from './runs.js';
+import { asks, introOf, questionText } from './intro.js';
+import { titleOf } from './labels.js';
+import {
+  cellsOf,
+  continuation,
+  LIST_MARK,
+  type Marker,
+  markersOf,
+  OPTION_COLUMN,
+  type Run,
+  runsOf,
+} from './markers.js';
+import { type Page, pageOf, textOf } from './page.js';
+import type { Option, Question } from './question.js';
 
 /** Every choice between two or more options that an issue puts, answered or not, in file order. */
 export const findQuestions: (text: string) => readonly Question[] = rememberRecent(16, readQuestions);
+
+const CLOSING_REMARK =
+  /^\W{0,4}(?:recommend|prefer|decision|decide|verdict|conclusion|either|both|whichever|regardless|in (?:both|either|all)|(?:i|we) (?:recommend|prefer|suggest|lean)|added by)/i;
+const MENTION = /\b(?:option|approach)s? \(?([A-Z]|\d{1,2})\b/gi;
+
+const CHOICE_INTRO =
+  /(?:^|[.:—;] |\bthere are |\bwe have |\bi see )\W{0,3}(?:(?:two|three|four|five|[2-5]) (?:(?:viable|possible|candidate|competing|alternative|implementation|design|fix) ){0,2}(?:options|approaches|alternatives)|(?:\w+ and )?(?:pick|choose) one|either(?=:)|options(?=\W*$| \(| to evaluate| are:))\b/i;
+const CHOICE_HEADING = /^(?:(?:implementation|design|solution|possible|fix) )?(?:options|approaches|alternatives)$/i;
+const NOT_A_CHOICE =
+  /\b(?:considered|rejected|were|combin\w+|complement\w*|not (?:mutually )?exclusive|all of|both|in order|cli|flags?|config\w*)\b/i;
+const SOLUTION_SECTION =
+  /^(?:proposed|solution|options?\b|approaches|alternatives$|open questions?|decision|implementation)/i;
+// A list under "Options" is as often a program's flags or settings.
+const SETTING = /^[*`]{0,3}(?:-{1,2}[a-z]|`[\w.]+`\W{0,3}(?:[:(—-]|$))/;
 
 function readQuestions(text: string): Question[] {
   const page = pageOf(text);
@@ -51,4 +72,121 @@ function readQuestions(text: string): Question[] {
 
 export function openQuestions(text: string): Question[] {
   return findQuestions(text).filter(({ answered }) => !answered);
+}
+
+/** The options of a run. None reaches past `limit`, where the next question starts. */
+function optionsOf(page: Page, run: Run, limit: number): Option[] {
+  return run.map((marker, index) => {
+    const next = run[index + 1]?.line;
+    let end = ownEnd(page, marker, next ?? limit);
+    if (next === undefined) end = closingRemarkAt(page, marker, end) ?? end;
+    while (end > marker.line + 1 && /^\s*(?:-{3,}\s*)?$/.test(page.lines[end - 1] ?? '')) end--;
+    const { label, title, form, line: start } = marker;
+    const text = textOf(page.lines, { start, end });
+    return { label, title, text, form, start, end, ...calloutPlace(page, marker, end) };
+  });
+}
+
+function ownEnd(page: Page, { form, line }: Marker, limit: number): number {
+  if (form === 'row') return line + 1;
+  if (form === 'heading') return Math.min(page.headingAt(line)?.end ?? limit, limit);
+  const item = page.blockAt('item', line);
+  if (item) return Math.min(item.end, limit);
+  let end = line + 1;
+  while (end < limit && page.headingAt(end)?.start !== end) end++;
+  return end;
+}
+
+/** What follows the last option often speaks of them all, and is no part of it. */
+function closingRemarkAt(page: Page, { line, label, form }: Marker, end: number): number | undefined {
+  for (let at = line + 1; at < end; at++) {
+    const block = page.blockAt('table', at) ?? page.blockAt('paragraph', at);
+    if (block?.start !== at || page.blockAt('item', at)) continue;
+    const text = page.prose.slice(at, block.end).join(' ');
+    if (form === 'heading' && page.lines.slice(line + 1, at).every((above) => above.trim() === '')) continue;
+    const namesOther = [...text.slice(0, 120).matchAll(MENTION)].some((match) => match[1]?.toUpperCase() !== label);
+    const compares = block.kind === 'table' && /\b(?:option|approach)/i.test(text);
+    if (CLOSING_REMARK.test(text) || namesOther || compares || asks(text)) return at;
+  }
+  return undefined;
+}
+
+function calloutPlace(page: Page, { form, line }: Marker, end: number): Pick<Option, 'calloutLine' | 'calloutIndent'> {
+  if (form === 'heading') return { calloutLine: line + 1, calloutIndent: '' };
+  const source = page.lines[line] ?? '';
+  const lead = LIST_MARK.exec(source)?.[0] ?? /^\s*/.exec(source)?.[0] ?? '';
+  const calloutIndent = lead.replace(/\S/g, ' ');
+  if (form === 'row') return { calloutLine: page.blockAt('table', line)?.end ?? end, calloutIndent };
+  return { calloutLine: Math.min(page.blockAt('paragraph', line)?.end ?? line + 1, end), calloutIndent };
+}
+
+// Options with no label of their own: the items of a list, or the rows of a table, that is introduced as a choice.
+function listedRuns(page: Page, labelled: readonly Marker[]): Run[] {
+  const taken = new Set(labelled.map(({ line }) => line));
+  const runs: Run[] = [];
+  for (let line = 0; line < page.prose.length; line++) {
+    const isTable = page.blockAt('table', line)?.start === line;
+    if (!isTable && !startsItem(page, line)) continue;
+    const { markers, end } = isTable ? rowsAt(page, line) : itemsAt(page, line);
+    const [first, ...others] = markers;
+    const isPlain = markers.every(
+      ({ line, title }) => !taken.has(line) && title !== '' && !SETTING.test(title) && !asks(title),
+    );
+    if (first && others.length > 0 && isPlain && isOffered(page, first)) runs.push([first, ...others]);
+    line = Math.max(line, end - 1);
+  }
+  return runs;
+}
+
+function isOffered(page: Page, { line, form }: Marker): boolean {
+  if (!SOLUTION_SECTION.test(page.sectionAt(line)?.text ?? 'Proposed')) return false;
+  const { paragraph, heading } = introOf(page, line);
+  const ending = paragraph.slice(-200).replaceAll('*', '');
+  if (NOT_A_CHOICE.test(ending.split('. ').at(-1) ?? '') || NOT_A_CHOICE.test(heading)) return false;
+  if (form === 'row' || (paragraph === '' && CHOICE_HEADING.test(heading))) return true;
+  return /[:?]$/.test(ending) && CHOICE_INTRO.test(ending);
+}
+
+function startsItem(page: Page, line: number): boolean {
+  return page.blockAt('item', line)?.start === line && LIST_MARK.test(page.prose[line] ?? '');
+}
+
+function itemsAt(page: Page, first: number): { markers: Marker[]; end: number } {
+  const markers: Marker[] = [];
+  const depth = page.prose[first]?.search(/\S/) ?? 0;
+  let line = first;
+  while (startsItem(page, line) && page.prose[line]?.search(/\S/) === depth) {
+    const source = page.prose[line]?.slice(0, 1000) ?? '';
+    const [mark = '', number] = LIST_MARK.exec(source) ?? [];
+    const form = number ? 'numbered' : 'bullet';
+    if (markers[0] && markers[0].form !== form) break;
+    const label = number ? String(markers.length + 1) : letter(markers.length);
+    const title = titleOf(`${source.slice(mark.length)} ${continuation(page, line)}`, false);
+    markers.push({ line, label, title, form, naming: 'listed', depth });
+    line = page.blockAt('item', line)?.end ?? line + 1;
+    while (page.lines[line]?.trim() === '') line++;
+  }
+  return { markers, end: line };
+}
+
+function rowsAt(page: Page, header: number): { markers: Marker[]; end: number } {
+  const end = page.blockAt('table', header)?.end ?? header + 1;
+  const columns = cellsOf(page.prose[header]);
+  const weighs =
+    OPTION_COLUMN.test(columns[0] ?? '') && columns.some((name) => /^\W*(?:pros?|cons?|trade-?offs?)\b/i.test(name));
+  const markers = page.prose.slice(header + 2, weighs ? end : 0).map(
+    (row, index): Marker => ({
+      line: header + 2 + index,
+      label: letter(index),
+      title: titleOf(cellsOf(row)[0] ?? '', false),
+      form: 'row',
+      naming: 'listed',
+      depth: 0,
+    }),
+  );
+  return { markers, end };
+}
+
+function letter(index: number): string {
+  return String.fromCharCode(65 + index);
 }

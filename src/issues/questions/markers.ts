@@ -1,4 +1,4 @@
-import { readLabel, titleOf } from './labels.js';
+import { ordinalOf, readLabel, titleOf } from './labels.js';
 import type { Page } from './page.js';
 import type { OptionForm } from './question.js';
 
@@ -18,6 +18,12 @@ export const LIST_MARK = /^\s*(?:[-*+]|(\d{1,9})[.)])\s+/;
 export const OPTION_COLUMN = /^\W*(?:option|approach|alternative|choice)s?\W*$/i;
 /** A label and its title are sought in this much of a paragraph. */
 const READ_LENGTH = 1000;
+
+/** Markers that belong together: A, B, C. A label met again starts another run. */
+export type Run = [Marker, ...Marker[]];
+
+/** A marker continues one of the last few runs or none, which keeps the work linear. */
+const REACH = 4;
 
 export function markersOf(page: Page): Marker[] {
   return page.prose.flatMap((text, line) => (text.trim() === '' ? [] : (markerAt(page, line) ?? [])));
@@ -113,4 +119,50 @@ function titleBelow(page: Page, line: number): string {
   while (page.lines[below]?.trim() === '') below++;
   const text = page.prose[below]?.slice(0, READ_LENGTH).replace(LIST_MARK, '').trim() ?? '';
   return text.startsWith('#') || readLabel(text) ? '' : titleOf(`${text} ${continuation(page, below)}`, false);
+}
+
+export function runsOf(page: Page, markers: readonly Marker[]): Run[] {
+  const runs: Run[] = [];
+  for (const [index, marker] of markers.entries()) {
+    const open = runs
+      .slice(-REACH)
+      .filter((run) => scopeOf(page, run[0]) === scopeOf(page, marker) && !holds(run, marker))
+      .reverse();
+    const next = markers[index + 1];
+    const follows = (run: Run): boolean => ordinalOf(lastOf(run).label) + 1 === ordinalOf(marker.label);
+    // Options may stand out of order, as when an author moves the favourite to the top.
+    const isShuffled = (run: Run): boolean =>
+      lastOf(run) === markers[index - 1] &&
+      !(next && holds(run, next) && ordinalOf(marker.label) === 1 && ordinalOf(next.label) === 2);
+    const run =
+      open.find((run) => follows(run) && isAlike(lastOf(run), marker)) ??
+      open.find((run) => follows(run) && !comesLater(markers, index, lastOf(run))) ??
+      open.find((run) => isAlike(lastOf(run), marker) && isShuffled(run));
+    if (run) run.push(marker);
+    else runs.push([marker]);
+  }
+  return runs;
+}
+
+export function lastOf(run: Run): Marker {
+  return run.at(-1) ?? run[0];
+}
+
+function holds(run: Run, marker: Marker): boolean {
+  return run.some(({ label }) => ordinalOf(label) === ordinalOf(marker.label));
+}
+
+function isAlike(one: Marker, other: Marker): boolean {
+  return one.form === other.form && one.depth === other.depth && one.naming === other.naming;
+}
+
+/** True when the label at `index` is only mentioned there, as it soon comes in the run's own spelling. */
+function comesLater(markers: readonly Marker[], index: number, last: Marker): boolean {
+  const alike = markers.slice(index + 1, index + 1 + REACH).find((marker) => isAlike(marker, last));
+  return alike !== undefined && alike.label === markers[index]?.label;
+}
+
+/** Options share an H2, unless each is an H2 itself. */
+function scopeOf(page: Page, { line, form, depth }: Marker): number | undefined {
+  return form === 'heading' && depth === 2 ? -1 : page.sectionAt(line)?.start;
 }

@@ -2,11 +2,11 @@ import { kindOf } from '../../formats/file-kinds.js';
 import type { Project } from '../../project/project.js';
 import { recordFolders } from '../../project/sources.js';
 import type { Issue } from '../issue.js';
+import { findQuestions } from '../questions/find-questions.js';
+import { pageOf } from '../questions/page.js';
 import { namesIn, pathsIn } from './names.js';
-import { type Plan, planOf } from './plan.js';
 import { openRepository, type Repository } from './repository.js';
-import { type DefinedSymbol, firstPerFile, locateSymbols } from './symbols.js';
-import { type Link, traceFiles } from './trace.js';
+import { type DefinedSymbol, firstPerFile, type Link, locateSymbols, traceFiles } from './trace.js';
 
 export interface PlannedFile {
   readonly path: string;
@@ -33,6 +33,17 @@ export const FILES_TO_CREATE = /^(new files|files to (create|add))\b/i;
 export const FILES_TO_MODIFY = /^(files to (modify|change|edit|update|touch)|(affected|changed) files|files$)/i;
 export const BACKGROUND =
   /^(related|references?|see also|similar patterns|dependent files|out of scope|non-goals|prior art)/i;
+
+/** What an issue's author wants done. Our own text, code blocks, footers and options that lost are blank. */
+export interface Plan {
+  readonly lines: readonly string[];
+  /** The lines under every heading that fits, without the headings. */
+  under(heading: RegExp): string[];
+  /** The lines under no heading that fits. */
+  outside(heading: RegExp): string[];
+}
+
+const ABOUT_THE_ISSUE = /^(session log|status|labels|confidence check notes|resolution)$/i;
 
 export async function researchIssue(project: Project, issue: Issue): Promise<Research> {
   const located = await locate(project, issue);
@@ -86,4 +97,26 @@ function listedPaths(lines: readonly string[]): string[] {
     return head.length > 0 || /^\s/.test(line) ? head : pathsIn(line).slice(0, 1);
   });
   return namesIn(paths).paths.slice();
+}
+
+export function planOf({ text, title }: Pick<Issue, 'text' | 'title'>): Plan {
+  const { prose, headings } = pageOf(text);
+  const blank = (source: readonly string[], heading: RegExp): string[] => {
+    const kept = [...source];
+    for (const { text, level, start, end } of headings) if (level > 1 && heading.test(text)) kept.fill('', start, end);
+    return kept;
+  };
+  const body = blank(prose, ABOUT_THE_ISSUE);
+  for (const { answered, options } of findQuestions(text)) {
+    for (const { label, start, end } of options) if (answered && answered.label !== label) body.fill('', start, end);
+  }
+  return {
+    lines: [title, ...body],
+    under: (heading) =>
+      headings
+        .filter(({ text, level }) => level > 1 && heading.test(text))
+        .flatMap(({ start, end }) => body.slice(start + 1, end))
+        .filter((line) => !line.startsWith('#')),
+    outside: (heading) => [title, ...blank(body, heading)],
+  };
 }

@@ -7,7 +7,7 @@ import { git } from '../../platform/git/run.js';
 import { withLock } from '../../platform/lock.js';
 import { lockPath, type Project } from '../../project/project.js';
 import { writeProjectFile } from '../../project/write-file.js';
-import { headOf } from '../head.js';
+import { headOf } from '../frontmatter.js';
 import { findIssueFile } from '../issue-files.js';
 import { paddedNumber, reserveNumber } from '../numbering.js';
 import { newIssueText, slugOf, type Variant } from '../template.js';

@@ -3,8 +3,8 @@ import { field, type Input } from '../../base/input.js';
 import { isFolder } from '../../platform/files.js';
 import type { Project } from '../../project/project.js';
 import { loadBacklog } from '../backlog.js';
-import { type IssueSummary, idKey, STATUSES } from '../issue.js';
-import { priorityRank, type SortKey, sortIssues } from '../order.js';
+import { type IssueSummary, idKey, priorityRank, type SortKey, STATUSES, sortIssues } from '../issue.js';
+import { readIssueText } from '../read-issue.js';
 import { requireCategory, requirePriority, requireStatus, unknownWord } from './vocabulary.js';
 
 export const LIST_INPUT = {
@@ -46,6 +46,11 @@ export interface IssueRow {
   readonly summary?: string | null;
 }
 
+interface SearchInput extends ListInput {
+  /** Words that must all occur, in any letter case. */
+  readonly query: string;
+}
+
 export async function listIssues(project: Project, input: ListInput): Promise<IssueRow[]> {
   return rowsOf(project, await selectIssues(project, input), input);
 }
@@ -66,7 +71,7 @@ export async function selectIssues(project: Project, input: ListInput): Promise<
 }
 
 export async function rowsOf(project: Project, issues: readonly IssueSummary[], input: ListInput): Promise<IssueRow[]> {
-  const summaryOf = input.includeSummary ? (await import('./summary.js')).summaryOfFile : undefined;
+  const summaryOf = input.includeSummary ? (await import('./show.js')).summaryOfFile : undefined;
   return issues.slice(0, input.limit).map((issue) => ({
     id: issue.id,
     priority: issue.priority,
@@ -129,4 +134,20 @@ function sortKeyFor(project: Project, { sort = 'priority', asc, desc }: ListInpu
   const key = keys.get(sort);
   if (!key) throw unknownWord('sort key', sort, [...keys.keys()]);
   return { of: key.of, descending: desc || (!asc && key.descending) };
+}
+
+/** Issues whose id, title or text holds every word. Unless a sort is asked for, matches in the title come first. */
+export async function searchIssues(project: Project, input: SearchInput): Promise<IssueRow[]> {
+  const words = folded(input.query).split(/\s+/);
+  const holdsAll = (text: string): boolean => words.every((word) => text.includes(word));
+  const name = ({ id, title }: IssueSummary): string => folded(`${id} ${title}`);
+  const found = (await selectIssues(project, input)).filter(
+    (issue) => holdsAll(name(issue)) || holdsAll(`${name(issue)} ${folded(readIssueText(project, issue).text)}`),
+  );
+  if (input.sort === undefined) found.sort((a, b) => Number(holdsAll(name(b))) - Number(holdsAll(name(a))));
+  return rowsOf(project, found, input);
+}
+
+function folded(text: string): string {
+  return text.normalize('NFC').toLowerCase();
 }

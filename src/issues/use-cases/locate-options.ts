@@ -35,6 +35,15 @@ const PATTERNS: Readonly<Record<OptionForm, string>> = {
 };
 const NOTHING: Located = { count: 0, pattern: null, heading: null, options: [] };
 
+interface Decidability {
+  readonly id: string;
+  /** Whether any question gives two or more options. A lone option is no choice. */
+  readonly decidable: boolean;
+  readonly count: number;
+  readonly heading: string | null;
+  readonly open_questions: number;
+}
+
 export async function locateOptions(project: Project, { id }: { readonly id: string }): Promise<LocatedOptions> {
   const questions = findQuestions((await readIssue(project, id)).text).map(located);
   const { count, pattern, heading, options } = questions.find(({ answered }) => !answered) ?? questions[0] ?? NOTHING;
@@ -57,5 +66,16 @@ function located({ id, text, section, options, answered }: Question): LocatedQue
       start_line: start + 1,
       end_line: end,
     })),
+  };
+}
+
+export async function checkDecidable(project: Project, input: { readonly id: string }): Promise<Decidability> {
+  const { id, count, heading, questions } = await locateOptions(project, input);
+  return {
+    id,
+    decidable: count > 0,
+    count,
+    heading,
+    open_questions: questions.filter(({ answered }) => !answered).length,
   };
 }

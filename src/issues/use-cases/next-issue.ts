@@ -1,11 +1,9 @@
 import { join } from 'node:path';
 import type { Project } from '../../project/project.js';
 import { loadBacklog } from '../backlog.js';
-import { pendingLinks } from '../dependencies.js';
-import { graphOf } from '../dependency-graph.js';
-import { numberField } from '../fields.js';
-import { type IssueSummary, idKey, isActive, isEpic } from '../issue.js';
-import { priorityRank, type SortKey, sortIssues } from '../order.js';
+import { graphOf, pendingLinks } from '../dependencies.js';
+import { numberField } from '../frontmatter.js';
+import { type IssueSummary, idKey, isActive, isEpic, priorityRank, type SortKey, sortIssues } from '../issue.js';
 
 export interface NextIssueInput {
   readonly skip?: readonly string[];

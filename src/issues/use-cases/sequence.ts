@@ -2,10 +2,8 @@ import { join } from 'node:path';
 import { proseLines } from '../../formats/markdown-lines.js';
 import type { Project } from '../../project/project.js';
 import { type Backlog, loadBacklog } from '../backlog.js';
-import { dependencyOrder, pendingLinks } from '../dependencies.js';
-import { graphOf } from '../dependency-graph.js';
-import { type IssueSummary, idKey, isActive } from '../issue.js';
-import { priorityRank, sortIssues } from '../order.js';
+import { dependencyOrder, graphOf, pendingLinks } from '../dependencies.js';
+import { type IssueSummary, idKey, isActive, priorityRank, sortIssues } from '../issue.js';
 import { readIssueText } from '../read-issue.js';
 import { requireCategory } from './vocabulary.js';
 

@@ -1,9 +1,10 @@
+import { proseLines, sectionLines } from '../../formats/markdown-lines.js';
 import type { Project } from '../../project/project.js';
-import { listField, textField } from '../fields.js';
-import { FLAG_KEY } from '../flag-key.js';
-import type { Issue } from '../issue.js';
-import { readIssue } from '../read-issue.js';
-import { summaryOf } from './summary.js';
+import { listField, textField } from '../frontmatter.js';
+import type { Issue, IssueFile } from '../issue.js';
+import { findIssueFile } from '../issue-files.js';
+import { FLAG_KEY } from '../read-flag.js';
+import { readIssue, readIssueText } from '../read-issue.js';
 
 /** Flat, as in little-loops: every value is a string or null, and lists are joined with commas. */
 export type IssueCard = Readonly<Record<string, string | null>>;
@@ -82,4 +83,18 @@ function joined(items: readonly string[]): string | null {
 /** The issue's Markdown, with its frontmatter. */
 export async function issueText(project: Project, { id }: { readonly id: string }): Promise<string> {
   return (await readIssue(project, id)).text;
+}
+
+/** An issue's file, relative to the root. The file is not read, so a damaged one is found too. */
+export async function issuePath(project: Project, { id }: { readonly id: string }): Promise<{ path: string }> {
+  return { path: findIssueFile(project, id).path };
+}
+
+/** The prose of the Summary section. */
+export function summaryOf(text: string): string | null {
+  return sectionLines(proseLines(text), 'summary').join('\n').trim() || null;
+}
+
+export function summaryOfFile(project: Project, file: IssueFile): string | null {
+  return summaryOf(readIssueText(project, file).text);
 }

@@ -5,7 +5,7 @@ import { argument, field } from '../../base/input.js';
 import type { Project } from '../../project/project.js';
 import { STATUSES, type Status } from '../issue.js';
 import { type Category, categoriesOf } from '../issue-files.js';
-import { statusNamed } from '../status.js';
+import { statusNamed } from '../parse-issue.js';
 
 /** The input of a use case that is about one issue. */
 export const ISSUE_ID = { id: argument(field.text('such as 7, FEAT-007 or P2-FEAT-007')) };

@@ -4,8 +4,8 @@ import { TiebreakError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
 import { decodeLeniently } from '../../formats/utf8.js';
 import { readBytes } from '../../platform/files.js';
-import { inLoopFolder } from '../../project/loop-folder.js';
 import type { Project } from '../../project/project.js';
+import { inLoopFolder } from '../../project/project.js';
 import { writeProjectFile } from '../../project/write-file.js';
 import { type Step, yesIf } from './step.js';
 

@@ -1,6 +1,6 @@
 import { TiebreakError } from '../../base/errors.js';
 import { isRecord } from '../../base/records.js';
-import { inLoopFolder } from '../../project/loop-folder.js';
+import { inLoopFolder } from '../../project/project.js';
 import { interpolate } from '../template/interpolate.js';
 import { type Evaluation, type EvaluationInput, type Spec, Unjudgeable, yesOrNo } from './evaluation.js';
 import { treeFingerprint } from './tree-fingerprint.js';

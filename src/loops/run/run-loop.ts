@@ -5,8 +5,8 @@ import { type RunStore, streamJournal, withDurableRun } from '../../engine/index
 import { fileError } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
 import { pathToChange } from '../../project/links.js';
-import { inLoopFolder } from '../../project/loop-folder.js';
 import type { Project } from '../../project/project.js';
+import { inLoopFolder } from '../../project/project.js';
 import type { Loop } from '../loop.js';
 import type { Services } from '../steps.js';
 import { interpolate } from '../template/interpolate.js';

@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import { spliceLines, splitLines } from '../../formats/text.js';
 import { decodeLeniently } from '../../formats/utf8.js';
 import { isFolder } from '../../platform/files.js';
-import { inLoopFolder } from '../../project/loop-folder.js';
 import type { Project } from '../../project/project.js';
+import { inLoopFolder } from '../../project/project.js';
 import { ignoreRuleFor, isTracked, PRIVATE_PATHS } from '../ignore-rules.js';
 import { type Change, currentBytes, fileChange } from './change.js';
 

@@ -1,8 +1,7 @@
 import { expect, test } from 'vitest';
-import { checkReadiness } from '../../../src/issues/use-cases/check-readiness.js';
-import { listIssues } from '../../../src/issues/use-cases/list.js';
+import { checkReadiness } from '../../../src/issues/use-cases/checks.js';
+import { listIssues, searchIssues } from '../../../src/issues/use-cases/list.js';
 import { nextIssue } from '../../../src/issues/use-cases/next-issue.js';
-import { searchIssues } from '../../../src/issues/use-cases/search.js';
 import { sequenceIssues } from '../../../src/issues/use-cases/sequence.js';
 import { showIssue } from '../../../src/issues/use-cases/show.js';
 import { sandbox } from '../../support/sandbox.js';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseLog } from '../../../src/decisions/parse-log.js';
+import { parseLog } from '../../../src/decisions/read-log.js';
 import { editedLog } from '../../../src/rules/verify/verify-edit.js';
 import { FLAT, fragment } from './fixture.js';
 

@@ -1,11 +1,38 @@
+import type { Diagnostic } from '../base/diagnostics.js';
 import { TiebreakError } from '../base/errors.js';
 import { LIMITS } from '../base/limits.js';
-import { formatJson } from '../formats/json.js';
+import { formatJson, parseJson } from '../formats/json.js';
 import { lineEndOf } from '../formats/text.js';
-import { decodeLeniently, encodeText } from '../formats/utf8.js';
+import { decodeLeniently, decodeText, encodeText } from '../formats/utf8.js';
 import type { Entry } from './entry.js';
+import type { StoredEntry, Tier } from './log.js';
+import { collectFault, type LogFile } from './log-files.js';
+import { toEntry } from './to-entry.js';
 
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+
+/** The entries of fragment files, by timestamp as text, then by order within that second, then by file name. */
+export function parseFragments(files: readonly LogFile[]): Tier {
+  const stored: StoredEntry[] = [];
+  const faults: Diagnostic[] = [];
+  for (const { path, bytes } of files) {
+    const entry = collectFault(faults, () => toEntry(parseJson(decodeText(bytes, path), path), { path }));
+    if (entry) stored.push({ entry, tier: 'fragment', path, line: 1 });
+  }
+  return { stored: stored.sort(inFragmentOrder), faults };
+}
+
+export function inFragmentOrder(a: StoredEntry, b: StoredEntry): number {
+  return (
+    compare(a.entry.timestamp, b.entry.timestamp) ||
+    (a.entry.sequence ?? 0) - (b.entry.sequence ?? 0) ||
+    compare(a.path, b.path)
+  );
+}
+
+function compare(a: string, b: string): number {
+  return Number(a > b) - Number(a < b);
+}
 
 /** An entry as a fragment. One that replaces `earlier` keeps its byte-order mark, line ends, indentation and long integers. */
 export function fragmentBytes(entry: Entry, earlier: Buffer = Buffer.alloc(0)): Buffer {

@@ -1,10 +1,26 @@
 import type { Diagnostic } from '../../base/diagnostics.js';
 import { TiebreakError } from '../../base/errors.js';
 import { sha256OfParts } from '../../base/hash.js';
-import { canonicalJson } from '../canonical.js';
-import type { Folder } from './folder.js';
-import { parseRecord } from './parse-record.js';
-import { type ArchitectureRecord, type RecordType, recordPath } from './record.js';
+import { aliasRecordFormat } from '../../formats/generated/architecture-alias.js';
+import { claimRecordFormat } from '../../formats/generated/architecture-claim.js';
+import { entityRecordFormat } from '../../formats/generated/architecture-entity.js';
+import { evidenceRecordFormat } from '../../formats/generated/architecture-evidence.js';
+import { relationshipRecordFormat } from '../../formats/generated/architecture-relationship.js';
+import { scenarioRecordFormat } from '../../formats/generated/architecture-scenario.js';
+import { parseJson } from '../../formats/json.js';
+import { checked, type Format } from '../../formats/schema.js';
+import { decodeText } from '../../formats/utf8.js';
+import { canonicalJson } from '../compare.js';
+import { type ArchitectureRecord, type Folder, type RecordType, recordPath } from './record.js';
+
+const FORMATS: Readonly<Record<RecordType, Format<ArchitectureRecord>>> = {
+  entity: entityRecordFormat,
+  relationship: relationshipRecordFormat,
+  alias: aliasRecordFormat,
+  claim: claimRecordFormat,
+  evidence: evidenceRecordFormat,
+  scenario: scenarioRecordFormat,
+};
 
 /** Reads the files of one type. A file that is at fault is named and costs no other. */
 export function parseFolder(
@@ -51,4 +67,20 @@ export function parseFolder(
     digest: sha256OfParts(sound.map(({ text }) => text)),
     renamed: Object.fromEntries(renamed),
   };
+}
+
+function parseRecord(type: RecordType, bytes: Buffer, path: string): ArchitectureRecord {
+  return checkedRecord(type, parseJson(decodeText(bytes, path), path), path);
+}
+
+/** The value as a record of the type, or an error that names the file and each fault. */
+export function checkedRecord(type: RecordType, value: unknown, path: string): ArchitectureRecord {
+  const record = checked(FORMATS[type], value, path);
+  if ('epistemic_state' in record && record.epistemic_state === 'inferred' && !record.evidence?.length) {
+    throw new TiebreakError(`this ${type} is inferred but cites no evidence`, {
+      path,
+      remedy: 'List the evidence, or set epistemic_state to asserted.',
+    });
+  }
+  return record;
 }

@@ -2,9 +2,10 @@
 import { TiebreakError } from '../base/errors.js';
 import { isRecord } from '../base/records.js';
 import { parseYaml } from '../formats/yaml.js';
-import type { BlockReading } from './fields.js';
-import { type Block, type Entry, entriesOf } from './head.js';
+import { type Block, type BlockReading, type Entry, entriesOf } from './frontmatter.js';
 import type { Fields } from './issue.js';
+
+const TYPED_WORD = /^(?:y|n|yes|no|on|off|true|false|null)$/i;
 
 /** Reads any block. Of one that is not valid YAML, each key is read alone, so that one bad line hides no other. */
 export function readBlock(block: Block, path: string): BlockReading {
@@ -30,4 +31,17 @@ function parseMap({ lines, open }: Block, path: string): BlockReading {
     if (error instanceof TiebreakError) return { fields: {}, fault: error.diagnostic };
     throw error;
   }
+}
+
+// Words that YAML 1.1, and so PyYAML, reads as something other than text.
+/** A value on one line, which every YAML reader gives back unchanged. */
+export function yamlScalar(value: string | number | boolean): string {
+  if (typeof value !== 'string') return String(value);
+  if (/^[A-Za-z][\w ./()-]*$/.test(value) && !value.endsWith(' ') && !TYPED_WORD.test(value)) return value;
+  if (/^\d[\w:.+-]*$/.test(value)) return `'${value}'`;
+  // JSON's escapes are YAML's too, but YAML also forbids or folds some characters that JSON leaves alone.
+  return JSON.stringify(value).replace(
+    /[\u007f-\u009f\u2028-\u202e\u2066-\u2069\ufeff\ufffe\uffff]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
 }

@@ -3,6 +3,8 @@ import { configFormat } from '../../formats/generated/config.js';
 import { checked } from '../../formats/schema.js';
 import { CONFIG_PATH, readConfigFile } from '../../project/config.js';
 import type { Project } from '../../project/project.js';
+import { textField } from '../frontmatter.js';
+import { isFlagKey } from '../read-flag.js';
 import { readIssue } from '../read-issue.js';
 
 export interface CheckReadinessInput {
@@ -19,6 +21,11 @@ interface Readiness {
   readonly outcome_confidence: number | null;
   readonly readiness_threshold: number;
   readonly outcome_threshold: number;
+}
+
+interface CheckFlagInput {
+  readonly id: string;
+  readonly field: string;
 }
 
 /** Whether both scores reach their thresholds. A missing score counts as 0. */
@@ -49,4 +56,14 @@ function threshold(project: Project, name: 'readiness' | 'outcome', asked: numbe
   if (configured === byDefault && typeof written !== 'number') return asked;
   project.warn({ message: `--${name} ${asked} is ignored: commands.confidence_gate.${key} is ${configured}` });
   return configured;
+}
+
+/** Whether a frontmatter flag is true. `decision_needed` is read as the gate reads it: in doubt, it is set. */
+export async function checkFlag(
+  project: Project,
+  { id, field }: CheckFlagInput,
+): Promise<{ id: string; field: string; set: boolean }> {
+  const issue = await readIssue(project, id);
+  const set = isFlagKey(field) ? issue.decisionNeeded : textField(issue.fields, field)?.toLowerCase() === 'true';
+  return { id: issue.id, field, set };
 }

@@ -1,7 +1,11 @@
 // Finds an issue's frontmatter, in whatever state people, merges and other tools have left it.
+
+import type { Diagnostic } from '../base/diagnostics.js';
 import { TiebreakError } from '../base/errors.js';
 import { LIMITS } from '../base/limits.js';
+import { isRecord } from '../base/records.js';
 import { type Line, nextLine, nextProseLine } from '../formats/markdown-lines.js';
+import type { Fields } from './issue.js';
 
 export interface Block {
   /** The lines between the fences. */
@@ -31,6 +35,12 @@ export interface Entry {
 const KEY_LEAD = /^(?:"([^"]*)"|'([^']*)'|([^\s#'"[{>|<=-][^:]*)):(?=[ \t]|$)/;
 const CLOSING_FENCE = /^(?:---|\.\.\.)\s*$/;
 const CONFLICT_MARKER = /^(?:[<>|]{7}(?: |$)|={7}$)/;
+
+export interface BlockReading {
+  readonly fields: Fields;
+  /** Why the block is not valid YAML. Its keys were then read one by one. */
+  readonly fault?: Diagnostic;
+}
 
 export function headOf(text: string): Head {
   let fence = nextLine(text);
@@ -118,4 +128,28 @@ function laterBlocks(text: string, after?: Line): Block[] {
 /** When both sides of a merge added the file, the markers stand outside the fences. */
 function conflictAtTop(text: string): Head['damage'] {
   return text.startsWith('<<<<<<< ') ? { kind: 'conflicted', index: 0 } : undefined;
+}
+
+/** A scalar's text. Undefined for a missing key, an empty value, `null`, `~`, a list or a map. */
+export function textField(fields: Fields, key: string): string | undefined {
+  return scalarText(fields[key]);
+}
+
+/** A list, or one comma-separated string. */
+export function listField(fields: Fields, key: string): string[] {
+  const value = fields[key];
+  const items: unknown[] = Array.isArray(value) ? value : (scalarText(value)?.split(',') ?? []);
+  // `- BUG-1: why` is a map to YAML.
+  return items.flatMap((item) => (isRecord(item) ? Object.keys(item) : (scalarText(item) ?? [])));
+}
+
+/** A whole number, also when it is typed as `90.0` or `90%`. */
+export function numberField(fields: Fields, key: string): number | undefined {
+  const digits = /^(\d{1,9})(?:\.0+|\s?%)?$/.exec(textField(fields, key) ?? '')?.[1];
+  return digits === undefined ? undefined : Number(digits);
+}
+
+function scalarText(value: unknown): string | undefined {
+  const text = typeof value === 'string' ? value.trim() : '';
+  return /^(?:|~|null|Null|NULL)$/.test(text) ? undefined : text;
 }

@@ -1,16 +1,19 @@
 // Not `writeAtomically`: the log's writers look once more between writing and renaming, and must be able to tell
 // their own leftovers from a person's backups.
-
 import { basename, dirname, join, resolve } from 'node:path';
 import { TiebreakError } from '../base/errors.js';
 import { LIMITS } from '../base/limits.js';
 import { fileError, listNames, readBytes } from '../platform/files.js';
 import { fs } from '../platform/fs.js';
+import { withLock } from '../platform/lock.js';
 import { pathToChange } from '../project/links.js';
-import type { Project } from '../project/project.js';
+import { lockPath, type Project } from '../project/project.js';
 import { type LogFile, logPaths } from './log-files.js';
 
 const TEMPORARY = '.tiebreak.tmp';
+
+const { AsyncLocalStorage } = process.getBuiltinModule('node:async_hooks');
+const holding = new AsyncLocalStorage<{ path: string; released: boolean }>();
 
 /**
  * Replaces a file of the log whole or not at all, and durably. little-loops, git and editors take no lock, so it gives
@@ -78,4 +81,20 @@ function flush(path: string, mode: string): void {
   } finally {
     fs.closeSync(descriptor);
   }
+}
+
+/** Runs `work` while nobody else writes the log. It is re-entrant, so `work` can look first and then call a writer. */
+export async function withLogLock<T>(project: Project, work: () => T | Promise<T>): Promise<T> {
+  const path = lockPath(project, 'decisions');
+  const outer = holding.getStore();
+  if (outer?.path === path && !outer.released) return work();
+  return withLock(path, async () => {
+    const hold = { path, released: false };
+    try {
+      return await holding.run(hold, work);
+    } finally {
+      // A task that `work` started and left running must queue like any other.
+      hold.released = true;
+    }
+  });
 }
