@@ -1,3 +1,7 @@
+import type { Usage } from '../hosts/index.js';
+import type { Approval, Attempt, Diffstat, LandResult, Proof, Review } from '../workspace/index.js';
+import type { QuestionReport } from './steps/decide/report.js';
+
 export type IssueResult = 'ready' | 'done' | 'waiting' | 'not_ready' | 'blocked' | 'failed';
 
 export interface IssueInput {
@@ -14,11 +18,17 @@ export interface IssueContext extends IssueInput {
   readonly decisions: number;
   readonly returns: number;
   readonly repairs: number;
-  /** The git tree that last failed. The same one again means that a repair got nowhere. */
+  /** The git tree that last went back. The same one again means that a repair got nowhere. */
   readonly rejectedTree: string;
   /** Both are from the gate's last reading. */
   readonly gaps: readonly string[];
   readonly hardGaps: readonly string[];
+  /** Those that were decided or left waiting. */
+  readonly questions: readonly QuestionReport[];
+  /** The agent's last turn, and what verify, review and a person made of it. */
+  readonly attempt?: Attempt;
+  /** The commit that landed. */
+  readonly commit?: string;
   readonly result: IssueResult;
   readonly reason: string;
 }
@@ -33,24 +43,36 @@ export interface GateReading {
   /** What hard couplings demand and the plan lacks. Only the issue's author can close these. */
   readonly hardGaps: readonly string[];
   /** True when the issue is no longer open, or a prerequisite is not done. */
-  readonly held: boolean;
+  readonly blocked: boolean;
   /** The above in words, but for the gaps, should the issue end here. */
   readonly reason: string;
 }
 
-export type IssueEvent =
+/** Why no step may touch an issue as it stands. */
+export type Refusal =
+  | { readonly type: 'ALREADY_DONE'; readonly reason: string }
+  | { readonly type: 'BLOCKED'; readonly reason: string }
+  | { readonly type: 'UNDECIDED'; readonly reason: string; readonly questions?: readonly QuestionReport[] }
+  | { readonly type: 'FAILED'; readonly reason: string };
+
+/** Plain JSON, as the journal holds it. `usage` is what the step spent on models. */
+export type IssueEvent = { readonly usage?: Usage } & (
+  | Refusal
+  /** `attempt` is what an earlier run kept. */
+  | { readonly type: 'ADMITTED'; readonly attempt?: Attempt }
   | { readonly type: 'REFINED' }
   | { readonly type: 'SCORED' }
   | ({ readonly type: 'GATE_READ' } & GateReading)
-  | { readonly type: 'DECIDED' }
-  | { readonly type: 'UNDECIDED'; readonly reason: string }
-  | { readonly type: 'IMPLEMENTED' }
-  | { readonly type: 'PROVEN' }
-  | { readonly type: 'REJECTED'; readonly tree: string; readonly reason: string }
-  /** The agent has asked a question, or the gate no longer reads as it did. */
-  | { readonly type: 'RECALLED'; readonly reason: string }
-  | { readonly type: 'LANDED'; readonly reason: string }
-  /** Something of the user's is in the way of the merge. */
-  | { readonly type: 'OBSTRUCTED'; readonly reason: string }
+  | { readonly type: 'DECIDED'; readonly questions: readonly QuestionReport[] }
+  | { readonly type: 'IMPLEMENTED'; readonly attempt: Attempt }
+  /** The kept attempt still answers the issue, so the agent was not started. */
+  | { readonly type: 'KEPT' }
+  | { readonly type: 'ASKED'; readonly reason: string }
+  | { readonly type: 'VERIFIED'; readonly proof: Proof; readonly diffstat: Diffstat }
+  | { readonly type: 'REVIEWED'; readonly review: Review }
+  | { readonly type: 'HELD'; readonly reason: string }
+  | { readonly type: 'APPROVED'; readonly approval: Approval }
+  | LandResult
   | { readonly type: 'RATE_LIMITED'; readonly wakeAt: string }
-  | { readonly type: 'FAILED'; readonly reason: string };
+  | { readonly type: 'TIMED_OUT'; readonly reason: string }
+);

@@ -1,4 +1,5 @@
 import { assign, setup } from 'xstate';
+import { type Attempt, describeFindings, isRefused, mayLand, needsRepair } from '../workspace/index.js';
 import type { GateReading, IssueContext, IssueEvent, IssueInput, IssueResult } from './machine-types.js';
 
 type Guard = (args: { context: IssueContext; event: IssueEvent }) => boolean;
@@ -7,68 +8,118 @@ function atGate(test: (reading: GateReading, context: IssueContext) => boolean):
   return ({ context, event }) => event.type === 'GATE_READ' && test(event, context);
 }
 
+function onAttempt(test: (attempt: Attempt, context: IssueContext) => boolean): Guard {
+  return ({ context, event }) => {
+    const attempt = nextAttempt(context.attempt, event);
+    return attempt !== undefined && test(attempt, context);
+  };
+}
+
 // A reading that lacks the field, as a damaged journal might, counts as set.
 const isClear = ({ flagSet }: GateReading): boolean => flagSet === false;
 const scoresWell = ({ scoresCurrent, gaps }: GateReading): boolean => scoresCurrent && gaps.length === 0;
 
 export function passesGate(gate: GateReading): boolean {
-  return isClear(gate) && scoresWell(gate) && gate.hardGaps.length === 0 && !gate.held;
+  return isClear(gate) && scoresWell(gate) && gate.hardGaps.length === 0 && !gate.blocked;
 }
 
-const REJECTED = [{ guard: 'mayRepair', target: 'implement', actions: 'countRepair' }, { target: 'failed' }] as const;
-const RECALLED = [
-  { guard: 'mayReturn', target: 'gate', actions: { type: 'count', params: 'returns' } },
-  { target: 'waiting' },
+/** The attempt, with what an event adds to it. */
+export function nextAttempt(attempt: Attempt | undefined, event: IssueEvent): Attempt | undefined {
+  if (event.type === 'ADMITTED' || event.type === 'IMPLEMENTED') return event.attempt;
+  if (!attempt) return undefined;
+  if (event.type === 'VERIFIED') return { ...attempt, proof: event.proof, diffstat: event.diffstat };
+  if (event.type === 'REJECTED') return { ...attempt, proof: event.proof };
+  if (event.type === 'REVIEWED') return { ...attempt, review: event.review };
+  if (event.type === 'HELD') return { ...attempt, held: true };
+  if (event.type === 'APPROVED') return { ...attempt, approval: event.approval };
+  return attempt;
+}
+
+export function initialContext(input: IssueInput): IssueContext {
+  const counters = { refinements: 0, decisions: 0, returns: 0, repairs: 0 };
+  return {
+    ...input,
+    ...counters,
+    rejectedTree: '',
+    gaps: [],
+    hardGaps: [],
+    questions: [],
+    result: 'failed',
+    reason: '',
+  };
+}
+
+const REPAIR = { guard: 'mayRepair', target: 'implement', actions: ['note', 'countRepair'] } as const;
+const REFUSE = [
+  // An agent that says a test is wrong leaves that test failing, which is for a person to look at.
+  { guard: 'agentStoppedAndRefused', target: 'held', actions: 'note' },
+  { guard: 'refused', target: 'failed', actions: 'note' },
 ] as const;
+const returnTo = (target: 'gate' | 'verify', ...actions: 'forgetAttempt'[]) =>
+  [
+    { guard: 'mayReturn', target, actions: [...actions, { type: 'count', params: 'returns' }] },
+    { target: 'waiting', actions },
+  ] as const;
 
 export const issueMachine = setup({
   types: {
     context: {} as IssueContext,
     events: {} as IssueEvent,
     input: {} as IssueInput,
-    output: {} as Pick<IssueContext, 'result' | 'reason' | 'gaps' | 'hardGaps'>,
+    output: {} as IssueContext,
   },
   guards: {
     passes: atGate(passesGate),
     goesOn: atGate((gate, { until }) => until === 'done' && passesGate(gate)),
     mayDecide: atGate((gate, { decisions, maxRounds }) => !isClear(gate) && decisions < maxRounds),
     flagSet: atGate((gate) => !isClear(gate)),
-    held: atGate((gate) => gate.held),
+    blocked: atGate((gate) => gate.blocked),
     mayRescore: atGate((gate, { returns, maxRounds }) => !gate.scoresCurrent && returns < maxRounds),
     mayRefine: atGate((gate, { refinements, maxRefinements }) => !scoresWell(gate) && refinements < maxRefinements),
     mayReturn: ({ context }) => context.returns < context.maxRounds,
-    mayRepair: ({ context, event }) =>
-      event.type === 'REJECTED' && event.tree !== context.rejectedTree && context.repairs < context.maxRepairs,
+    mayRepair: onAttempt(
+      (attempt, { repairs, maxRepairs, rejectedTree }) =>
+        needsRepair(attempt) && attempt.proof?.tree !== rejectedTree && repairs < maxRepairs,
+    ),
+    refused: onAttempt(isRefused),
+    agentStoppedAndRefused: onAttempt((attempt) => attempt.stop !== undefined && isRefused(attempt)),
+    mayLand: onAttempt(mayLand),
   },
   actions: {
-    countRepair: assign(({ context, event }) => ({
+    note: assign(({ context, event }) => ({
+      attempt: nextAttempt(context.attempt, event),
+      questions: 'questions' in event ? [...context.questions, ...(event.questions ?? [])] : context.questions,
+      commit: event.type === 'LANDED' ? event.commit : undefined,
+    })),
+    forgetAttempt: assign({ attempt: undefined }),
+    countRepair: assign(({ context }) => ({
       repairs: context.repairs + 1,
-      rejectedTree: event.type === 'REJECTED' ? event.tree : '',
+      rejectedTree: context.attempt?.proof?.tree ?? '',
     })),
     count: assign(({ context }, counter: 'refinements' | 'decisions' | 'returns') => ({
       [counter]: context[counter] + 1,
     })),
     keepGaps: assign(({ event }) => (event.type === 'GATE_READ' ? { gaps: event.gaps, hardGaps: event.hardGaps } : {})),
-    end: assign(({ event }, result: IssueResult) => ({ result, reason: 'reason' in event ? event.reason : '' })),
+    end: assign(({ context: { attempt }, event }, result: IssueResult) => ({
+      result,
+      reason: 'reason' in event ? event.reason : attempt ? describeFindings(attempt) : '',
+    })),
   },
 }).createMachine({
   id: 'issue',
-  context: ({ input }) => ({
-    ...input,
-    refinements: 0,
-    decisions: 0,
-    returns: 0,
-    repairs: 0,
-    rejectedTree: '',
-    gaps: [],
-    hardGaps: [],
-    result: 'failed',
-    reason: '',
-  }),
-  output: ({ context: { result, reason, gaps, hardGaps } }) => ({ result, reason, gaps, hardGaps }),
-  initial: 'refine',
-  on: { FAILED: '.failed' },
+  context: ({ input }) => initialContext(input),
+  output: ({ context }) => context,
+  initial: 'admit',
+  on: { FAILED: '.failed', TIMED_OUT: '.failed' },
   states: {
+    admit: {
+      on: {
+        ADMITTED: { target: 'refine', actions: 'note' },
+        ALREADY_DONE: 'done',
+        BLOCKED: 'blocked',
+        UNDECIDED: 'waiting',
+      },
+    },
     refine: {
       on: {
         REFINED: { target: 'confidence-check', actions: { type: 'count', params: 'refinements' } },
@@ -86,7 +137,7 @@ export const issueMachine = setup({
           { guard: 'passes', target: 'ready' },
           { guard: 'mayDecide', target: 'decide', actions: { type: 'count', params: 'decisions' } },
           { guard: 'flagSet', target: 'waiting' },
-          { guard: 'held', target: 'blocked' },
+          { guard: 'blocked', target: 'blocked' },
           { guard: 'mayRescore', target: 'confidence-check', actions: { type: 'count', params: 'returns' } },
           { guard: 'mayRefine', target: 'refine' },
           { target: 'not_ready' },
@@ -95,12 +146,46 @@ export const issueMachine = setup({
     },
     decide: {
       // Whatever decide says, only the gate's own reading of the flag lets the issue through.
-      on: { DECIDED: 'confidence-check', UNDECIDED: 'waiting', FAILED: 'waiting', RATE_LIMITED: 'decide' },
+      on: {
+        DECIDED: { target: 'confidence-check', actions: 'note' },
+        UNDECIDED: { target: 'waiting', actions: 'note' },
+        FAILED: 'waiting',
+        RATE_LIMITED: 'decide',
+      },
     },
     // Implement and land read the gate again at the last moment: a resumed run or a repair does not come through it.
-    implement: { on: { IMPLEMENTED: 'verify', RECALLED, RATE_LIMITED: 'implement' } },
-    verify: { on: { PROVEN: 'land', REJECTED } },
-    land: { on: { LANDED: 'done', OBSTRUCTED: 'waiting', REJECTED, RECALLED } },
+    implement: {
+      on: {
+        IMPLEMENTED: { target: 'verify', actions: 'note' },
+        KEPT: 'verify',
+        ASKED: returnTo('gate'),
+        RECALLED: returnTo('gate'),
+        RATE_LIMITED: 'implement',
+      },
+    },
+    // Work that will be held is reviewed too, so that the person sees each criterion.
+    verify: { on: { VERIFIED: [REPAIR, ...REFUSE, { target: 'review', actions: 'note' }] } },
+    review: {
+      on: {
+        REVIEWED: [{ guard: 'mayLand', target: 'land', actions: 'note' }, REPAIR, { target: 'held', actions: 'note' }],
+        RATE_LIMITED: 'review',
+      },
+    },
+    held: {
+      on: {
+        HELD: { target: 'waiting', actions: 'note' },
+        APPROVED: { guard: 'mayLand', target: 'land', actions: 'note' },
+      },
+    },
+    land: {
+      on: {
+        LANDED: { target: 'done', actions: 'note' },
+        OBSTRUCTED: 'waiting',
+        REJECTED: [REPAIR, ...REFUSE, { target: 'held', actions: 'note' }],
+        CHANGED: returnTo('verify'),
+        RECALLED: returnTo('gate', 'forgetAttempt'),
+      },
+    },
     done: { type: 'final', entry: { type: 'end', params: 'done' } },
     ready: { type: 'final', entry: { type: 'end', params: 'ready' } },
     waiting: { type: 'final', entry: { type: 'end', params: 'waiting' } },

@@ -1,23 +1,35 @@
 // The one door to worktrees, branches, installs and landing.
+export {
+  type Approval,
+  type Attempt,
+  type Criterion,
+  type Diffstat,
+  describeFindings,
+  type Evidence,
+  type Finding,
+  isHeld,
+  isRefused,
+  listFindings,
+  mayLand,
+  NO_EVIDENCE,
+  needsRepair,
+  type Proof,
+  type Review,
+} from './attempt.js';
+export { countChanges } from './changes.js';
 export { QUESTION_FILE, refreshSetUp } from './install/set-up.js';
 export { findWork } from './kept/find-work.js';
 export { holdsWork, unlandedFiles } from './kept/unlanded.js';
-export { compose } from './land/compose.js';
-export { fastForward } from './land/fast-forward.js';
-export { finishLandings, resumeMerges, tidyUp } from './land/finish.js';
+export { finishLandings } from './land/finish.js';
 export { type LandMode, landModeOf } from './land/land-mode.js';
-export { mergeTarget, movedOn, undoHalfMerge } from './land/merge-target.js';
-export { Obstruction } from './land/obstruction.js';
+export { type LandRequest, type LandResult, landWork } from './land/land-work.js';
 export type { CapturedFile, CaptureScope } from './land/own-files.js';
-export { openPullRequest } from './land/pull-request.js';
-export { type Landing, readLanding, saveLanding } from './land/records.js';
-export { handedOver, isOutstanding, isProven, whereItIs } from './land/standing.js';
-export { inTurn } from './land/turn.js';
-export { listWork, readWork, saveWork, type Work, whereKept } from './work.js';
+export { handedOver, isProven } from './land/standing.js';
+export { listWork, readWork, saveAttempt, type Work, whereKept } from './work.js';
 export { checkoutGit, fromTop, repositoryOf, tipOf, worktreeGit } from './work-git.js';
-export { withContainedBase } from './worktree/catch-up.js';
 export { type ExactTree, recoverWorktree, withExactTree } from './worktree/exact-tree.js';
-export { copyPathFor, readIssueCopy, writeIssueCopy } from './worktree/issue-copy.js';
+export { readIssueCopy } from './worktree/issue-copy.js';
 export { checkedOutBranch } from './worktree/new-work.js';
-export { mendWorktree, provenSnapshot, type Snapshot, snapshotWork } from './worktree/snapshot.js';
-export { closeWork, isUsable, openWork } from './worktree/worktree.js';
+export { type Snapshot, snapshotWork } from './worktree/snapshot.js';
+export { commitWork, keepUnfinished, markAsked, prepareTurn, recoverWork, startTurn } from './worktree/turns.js';
+export { closeWork, openWork } from './worktree/worktree.js';

@@ -8,7 +8,7 @@ import { issueChart, listRuns } from '../../src/inbox/overview/runs.js';
 import { issueTimeline } from '../../src/inbox/overview/timeline.js';
 import { tryLock } from '../../src/platform/lock.js';
 import { run } from '../../src/workflow/run/run.js';
-import { answer } from '../../src/workflow/step-commands/decide.js';
+import { answer } from '../../src/workflow/step-commands.js';
 import { CODE, issueText, OPTIONS, stepFixture, WELL_WRITTEN } from '../support/step-fixture.js';
 
 const other = (number, status) => ({

@@ -4,7 +4,7 @@ import { LIMITS } from '../../src/base/limits.js';
 import { confirmEntry } from '../../src/decisions/use-cases/confirm.js';
 import { verify } from '../../src/rules/verify/verify.js';
 import { dismissEntry } from '../../src/workflow/dismiss.js';
-import { answer, decide } from '../../src/workflow/step-commands/decide.js';
+import { answer, decide } from '../../src/workflow/step-commands.js';
 import { mcpClient } from '../support/mcp-client.js';
 import { sandbox } from '../support/sandbox.js';
 import { CALLS, entries, FILES, ISSUE, OPTIONS } from './fixture.js';

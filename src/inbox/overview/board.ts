@@ -1,7 +1,7 @@
 import { field, type Input } from '../../base/input.js';
 import { type IssueSummary, idKey, loadBacklog } from '../../issues/index.js';
 import type { Project } from '../../project/project.js';
-import { historyOf, type IssueHistory, issueMachine, type Spent } from '../../workflow/index.js';
+import { type IssueHistory, issueMachine, readHistory, type Spent } from '../../workflow/index.js';
 import { keptRuns, type RunRow, rowOf } from './runs.js';
 
 const COLUMNS = [
@@ -50,7 +50,7 @@ export async function issueBoard(project: Project, { text = '', limit = 50 }: Bo
   let latest: RunRow | undefined;
   for (const run of keptRuns(project)) {
     latest ??= rowOf(run, project.clock);
-    for (const [id, history] of historyOf(run.records)) {
+    for (const [id, history] of readHistory(run.records)) {
       const live = run.state === 'running';
       const wasReached = live || history.state !== 'queued';
       if (wasReached && !traces.has(idKey(id))) traces.set(idKey(id), { ...history, run: run.run, live });

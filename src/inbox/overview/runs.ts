@@ -6,9 +6,9 @@ import { type Chart, type LiveLoop, liveLoops, machineChart } from '../../loops/
 import type { Project } from '../../project/project.js';
 import {
   BACKLOG_RUN,
-  historyOf,
   issueMachine,
   type RunState,
+  readHistory,
   readRun,
   type Spent,
   secondsLive,
@@ -62,7 +62,7 @@ export function* keptRuns(project: Project): Generator<JournalledRun> {
 
 export function rowOf({ run, state, started_at, updated_at, request, records }: JournalledRun, clock: Clock): RunRow {
   const counts: Record<string, number> = {};
-  for (const issue of historyOf(records).values()) counts[issue.state] = (counts[issue.state] ?? 0) + 1;
+  for (const issue of readHistory(records).values()) counts[issue.state] = (counts[issue.state] ?? 0) + 1;
   // The step under way is not in the journal yet.
   const underWay = state === 'running' && updated_at ? clock.now().getTime() - Date.parse(updated_at) : 0;
   const seconds = secondsLive(records) + Math.max(0, underWay) / 1000;

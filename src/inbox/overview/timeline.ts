@@ -1,7 +1,7 @@
 import type { JournalRecord } from '../../engine/index.js';
 import { idKey, readIssue, summaryOf } from '../../issues/index.js';
 import type { Project } from '../../project/project.js';
-import { historyOf, type Spent, spentIn } from '../../workflow/index.js';
+import { readHistory, type Spent, spentIn } from '../../workflow/index.js';
 import { type Card, cardOf, type Trace } from './board.js';
 import { browseEntries, type EntryRow } from './entries.js';
 import { keptRuns } from './runs.js';
@@ -38,7 +38,7 @@ export async function issueTimeline(project: Project, { id }: { readonly id: str
     records.filter((record) => 'key' in record && isIt(record.key ?? ''));
   const runs = [...keptRuns(project)];
   const [trace] = runs.flatMap(({ run, state, records }): Trace[] =>
-    [...historyOf(records).values()]
+    [...readHistory(records).values()]
       .filter((history) => isIt(history.id) && (state === 'running' || history.state !== 'queued'))
       .map((history) => ({ ...history, run, live: state === 'running' })),
   );

@@ -7,7 +7,7 @@ import {
   checkReadiness as readReadiness,
 } from '../../issues/index.js';
 import type { Project } from '../../project/project.js';
-import { queueOf, scopeOf, validate } from '../../workflow/index.js';
+import { buildQueue, scopeOf, validate } from '../../workflow/index.js';
 import { type Step, yesIf } from './step.js';
 
 export const nextIssue: Step<'next-issue'> = async ({ only = [], skip = [] }, { project }) => {
@@ -29,10 +29,10 @@ export async function bestOpenIssue(
 
 /** Issues that cannot be worked on come last, so that the loop still gets to say why. */
 async function firstOf(project: Project, ids: readonly string[], skip: readonly string[]): Promise<string | undefined> {
-  const { issues, settled } = queueOf(await loadBacklog(project), scopeOf(project, ids));
+  const { issues, refused } = buildQueue(await loadBacklog(project), scopeOf(project, ids));
   const skipped = new Set(skip.map(idKey));
   const isLeft = (id: string): boolean => !skipped.has(idKey(id)) && !skipped.has(idKey(id).replace(/^.*-/, ''));
-  return [...issues, ...settled].map(({ id }) => id).find(isLeft);
+  return [...issues, ...refused].map(({ id }) => id).find(isLeft);
 }
 
 export const checkFlag: Step<'check-flag'> = async ({ id, flag = 'decision_needed' }, { project }) => {

@@ -1,21 +1,11 @@
 // The steps that take an issue as far as the gate.
 import { TiebreakError } from '../../base/errors.js';
-import { keepingRulesSynced } from '../../decisions/index.js';
 import { loadBacklog, readIssue } from '../../issues/index.js';
 import type { StepContext } from '../../workflow/index.js';
-import {
-  checkConfidence,
-  decideIssue,
-  passesGate,
-  readGate,
-  refineIssue,
-  unworkable,
-  wireIssue,
-} from '../../workflow/index.js';
-import { readWork } from '../../workspace/index.js';
+import { passesGate, STEPS, whyUnworkable } from '../../workflow/index.js';
 import { type Step, type StepSetting, yesIf } from './step.js';
 
-function contextOf({ project, host, signal }: StepSetting, dryRun = false): StepContext {
+function stepContext({ project, host, signal }: StepSetting, dryRun = false): StepContext {
   return { project, host, signal, dryRun };
 }
 
@@ -24,15 +14,15 @@ function told(id: string, headline: string, points: readonly string[] = []): str
 }
 
 export const refine: Step<'refine'> = async ({ id, force, dry_run, gaps = '' }, setting) => {
-  const options = { force, gaps: gaps.split('\n').filter((gap) => gap.trim() !== '') };
-  const report = await refineIssue(contextOf(setting, dry_run), id, options);
+  const input = { id, force, gaps: gaps.split('\n').filter((gap) => gap.trim() !== '') };
+  const report = await STEPS.refine(stepContext(setting, dry_run), input);
   const { changed, decision_needed } = report;
   const headline = changed ? `refined by ${report.refined_by}` : 'nothing to add';
   return { verdict: 'yes', output: told(report.id, headline), data: { id: report.id, changed, decision_needed } };
 };
 
 export const wire: Step<'wire'> = async ({ id, force, dry_run }, setting) => {
-  const report = await wireIssue(contextOf(setting, dry_run), id, { force });
+  const report = await STEPS.wire(stepContext(setting, dry_run), { id, force });
   const { changed, hard_gaps } = report;
   return {
     verdict: yesIf(hard_gaps.length === 0),
@@ -42,7 +32,7 @@ export const wire: Step<'wire'> = async ({ id, force, dry_run }, setting) => {
 };
 
 export const confidenceCheck: Step<'confidence-check'> = async ({ id, force, dry_run }, setting) => {
-  const report = await checkConfidence(contextOf(setting, dry_run), id, { force });
+  const report = await STEPS['confidence-check'](stepContext(setting, dry_run), { id, force });
   const { confidence, outcome, recommendation, gaps, waits_for, decision_needed } = report;
   const blocked = waits_for.length > 0;
   const headline = `readiness ${confidence}/100, outcome ${outcome}/100: ${recommendation}`;
@@ -56,11 +46,12 @@ export const confidenceCheck: Step<'confidence-check'> = async ({ id, force, dry
 export const decide: Step<'decide'> = async (args, setting) => {
   const { project } = setting;
   const { id } = await readIssue(project, args.id);
-  // As in a run: an agent that asks has already failed to choose. Nor may a loop choose where the project says a person does.
-  const isForPerson = readWork(project, id)?.asked || [args.decider, project.config.workflow.decider].includes('human');
-  const options = { decider: isForPerson ? 'human' : 'auto', question: args.question } as const;
-  const { questions, flag_set, decided, selected, reason } = await keepingRulesSynced(project, () =>
-    decideIssue(contextOf(setting, args.dry_run), id, options),
+  // A loop may not choose where the project says that a person does.
+  const isForPerson = [args.decider, project.config.workflow.decider].includes('human');
+  const input = { id, decider: isForPerson ? 'human' : 'auto', question: args.question } as const;
+  const { questions, flag_set, decided, selected, reason } = await STEPS.decide(
+    stepContext(setting, args.dry_run),
+    input,
   );
   const points = questions.map(
     (one) => `${one.id} ${one.state}${one.selected ? `, ${one.selected}` : ''}: ${one.reason}`,
@@ -73,17 +64,17 @@ export const decide: Step<'decide'> = async (args, setting) => {
   };
 };
 
-export const gate: Step<'gate'> = async (args, { project }) => {
-  const issue = await readIssue(project, args.id);
+export const gate: Step<'gate'> = async (args, setting) => {
+  const issue = await readIssue(setting.project, args.id);
   const { id } = issue;
-  const closed = unworkable(issue);
+  const closed = whyUnworkable(issue);
   if (closed) {
-    const needsPerson = closed.result === 'waiting';
+    const needsPerson = closed.type === 'UNDECIDED';
     return { verdict: 'blocked', output: told(id, closed.reason), data: { id, gaps: '' }, needsPerson };
   }
-  const reading = await readGate(project, await loadBacklog(project), id);
+  const reading = await STEPS.gate(stepContext(setting), { id });
   const gaps = [...reading.hardGaps, ...reading.gaps];
-  const otherwise = reading.flagSet ? 'decision_needed' : reading.held ? 'blocked' : 'not_ready';
+  const otherwise = reading.flagSet ? 'decision_needed' : reading.blocked ? 'blocked' : 'not_ready';
   return {
     verdict: passesGate(reading) ? 'ready' : otherwise,
     output: told(id, reading.reason, gaps),

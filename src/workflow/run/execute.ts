@@ -4,16 +4,16 @@ import type { Meter } from '../../hosts/index.js';
 import { endLeftovers, hostLabel } from '../../hosts/index.js';
 import type { Project } from '../../project/project.js';
 import { finishLandings } from '../../workspace/index.js';
-import { attemptsOf, CapReachedError, countdown } from '../scheduler/caps.js';
-import type { SharedContext } from '../scheduler/context.js';
-import { historyOf, secondsLive } from '../scheduler/history.js';
+import { CapReachedError, countAttempts, countdown } from '../scheduler/caps.js';
+import type { RunContext } from '../scheduler/context.js';
+import { failurePolicy } from '../scheduler/failures.js';
+import { readHistory, secondsLive } from '../scheduler/history.js';
 import type { Scope } from '../scheduler/queue.js';
 import { runQueue } from '../scheduler/run-queue.js';
-import { setbacksOf } from '../scheduler/setbacks.js';
 import { extractionAfterLanding } from './extract-after.js';
 import type { RunInput, RunReport } from './run-types.js';
 
-export interface Plan extends Pick<SharedContext, 'host' | 'agent' | 'meter' | 'decider' | 'land'> {
+export interface Plan extends Pick<RunContext, 'host' | 'agent' | 'meter' | 'decider' | 'land'> {
   readonly scope: Scope;
 }
 
@@ -30,14 +30,14 @@ export async function execute(
   const halt = (reason: unknown): void => halted.abort(reason);
   const timeUp = new AbortController();
   const signal = AbortSignal.any([halted.signal, timeUp.signal, stopRequest, ...(input.signal ? [input.signal] : [])]);
-  const attempts = attemptsOf(project, journal);
+  const attempts = countAttempts(project, journal);
   const implement = agent !== undefined && !dryRun;
   const extraction = extractionAfterLanding(project, host, signal);
-  const context: SharedContext = {
+  const context: RunContext = {
     ...plan,
     until: implement ? 'done' : 'ready',
     agent: implement ? agent : undefined,
-    setbacks: setbacksOf(project, halt),
+    failures: failurePolicy(project, halt),
     ...{ project, dryRun, signal, journal, attempts },
     onProgress(progress) {
       onProgress(progress);
@@ -55,8 +55,8 @@ export async function execute(
   const avoidOverlap = implement && input.overlap !== 'ignore';
   const forecastsLanding = dryRun && agent !== undefined;
   time.start();
-  const crew = { scope, workers, watch, resumed, landed, p0Sequential, avoidOverlap, forecastsLanding, halt };
-  const board = await runQueue(context, crew).finally(async () => {
+  const options = { scope, workers, watch, resumed, landed, p0Sequential, avoidOverlap, forecastsLanding, halt };
+  const board = await runQueue(context, options).finally(async () => {
     await extraction.finish();
     time.pause();
     onProgress({ type: 'ended' });
@@ -90,7 +90,7 @@ async function recover(project: Project): Promise<string[]> {
 
 /** The meter goes on from where the journal left it, so that no resume lifts a cap. */
 function journalUsage(meter: Meter, journal: Journal, halt: (reason: unknown) => void): void {
-  for (const { id, spent } of historyOf(journal.past).values()) {
+  for (const { id, spent } of readHistory(journal.past).values()) {
     const { attempts, seconds, ...usage } = spent;
     meter.restore(id, usage);
   }

@@ -2,7 +2,7 @@ import { errorMessage } from '../../base/errors.js';
 import type { Host } from '../../hosts/index.js';
 import { readIssue } from '../../issues/index.js';
 import type { Project } from '../../project/project.js';
-import type { Progress } from '../scheduler/progress.js';
+import type { Progress } from '../scheduler/outcome.js';
 
 interface Background {
   /** The ids of the rules added so far. */

@@ -1,7 +1,7 @@
 import { field, type Input } from '../../base/input.js';
 import { LIMITS } from '../../base/limits.js';
 import type { Usage } from '../../hosts/index.js';
-import type { IssueOutcome, Progress } from '../scheduler/progress.js';
+import type { IssueOutcome, Progress } from '../scheduler/outcome.js';
 import type { Selection } from './selection.js';
 
 export const RUN_INPUT = {

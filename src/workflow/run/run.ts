@@ -6,8 +6,8 @@ import { writeAtomically } from '../../platform/atomic-write.js';
 import type { Project } from '../../project/project.js';
 import { checkedOutBranch, landModeOf, listWork } from '../../workspace/index.js';
 import { issueMachine } from '../machine.js';
-import { notifierOf } from '../scheduler/notify.js';
-import type { Progress } from '../scheduler/progress.js';
+import { createNotifier } from '../scheduler/notify.js';
+import type { Progress } from '../scheduler/outcome.js';
 import { reportMarkdown } from '../scheduler/report-markdown.js';
 import { warnOfNoCommands } from '../steps/verify/no-commands.js';
 import { execute, type Plan } from './execute.js';
@@ -53,7 +53,7 @@ async function planOf(project: Project, input: RunInput): Promise<Plan> {
 }
 
 async function perform(project: Project, input: RunInput, plan: Plan, live: LiveRun): Promise<RunReport> {
-  const notifier = notifierOf(project, live.number, live.journal);
+  const notifier = createNotifier(project, live.number, live.journal);
   const onProgress = (progress: Progress): void => {
     if (progress.type === 'result' && progress.outcome.result === 'waiting') notifier.waiting(progress.outcome);
     input.onProgress?.(progress);

@@ -1,6 +1,6 @@
 import { runStore } from '../../engine/index.js';
 import type { Project } from '../../project/project.js';
-import { historyOf } from '../scheduler/history.js';
+import { readHistory } from '../scheduler/history.js';
 import { type RunState, readRun } from '../scheduler/run-state.js';
 import { BACKLOG_RUN } from './run-name.js';
 
@@ -19,7 +19,7 @@ export interface RunStatus extends RunState {
 /** The live run, or else the last one, as its journal tells it. */
 export function runStatus(project: Project): RunStatus {
   const { records, ...run } = readRun(runStore(project, BACKLOG_RUN));
-  const issues = [...historyOf(records).values()].map(({ id, state, outcome, wakeAt }) => ({
+  const issues = [...readHistory(records).values()].map(({ id, state, outcome, wakeAt }) => ({
     id,
     state,
     result: outcome?.result ?? null,

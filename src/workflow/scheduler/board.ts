@@ -1,7 +1,7 @@
 import type { IssueSummary } from '../../issues/index.js';
 import { type Backlog, forgetRepository, loadBacklog } from '../../issues/index.js';
-import type { SharedContext } from './context.js';
-import type { IssueOutcome } from './progress.js';
+import type { RunContext } from './context.js';
+import type { IssueOutcome } from './outcome.js';
 
 /** Where each issue of a run stands: queued, under way, or concluded. It writes each change to the journal. */
 export class Board {
@@ -12,7 +12,7 @@ export class Board {
   private reloading: Promise<unknown> = Promise.resolve();
 
   constructor(
-    private readonly run: Pick<SharedContext, 'project' | 'journal' | 'onProgress'>,
+    private readonly run: Pick<RunContext, 'project' | 'journal' | 'onProgress'>,
     public backlog: Backlog,
   ) {}
 
@@ -58,7 +58,7 @@ export class Board {
 
   /** True for an issue that is queued or under way. */
   isOpen(id: string): boolean {
-    return this.has(id) && !this.outcomeOf(id);
+    return this.has(id) && !this.outcome(id);
   }
 
   /** True once an issue has had a result in this process, even if it is queued again. */
@@ -66,11 +66,11 @@ export class Board {
     return this.stamps.has(id);
   }
 
-  outcomeOf(id: string): IssueOutcome | undefined {
+  outcome(id: string): IssueOutcome | undefined {
     return this.results.get(id);
   }
 
-  stampOf(id: string): string | undefined {
+  stamp(id: string): string | undefined {
     return this.stamps.get(id);
   }
 

@@ -50,7 +50,7 @@ export interface Attempts {
   refusal(): CapReachedError | undefined;
 }
 
-export function attemptsOf({ config }: Project, journal: Journal): Attempts {
+export function countAttempts({ config }: Project, journal: Journal): Attempts {
   const most = config.workflow.max_attempts_per_run;
   let used = spentIn(journal.past).attempts;
   let refusal: CapReachedError | undefined;

@@ -1,7 +1,7 @@
 // What a run's journal says of it so far.
 import type { JournalRecord } from '../../engine/index.js';
 import type { Usage } from '../../hosts/index.js';
-import type { IssueOutcome } from './progress.js';
+import type { IssueOutcome } from './outcome.js';
 
 export interface Spent extends Usage {
   readonly attempts: number;
@@ -26,7 +26,7 @@ export interface IssueHistory {
 const NOTHING: Spent = { requests: 0, input_tokens: 0, output_tokens: 0, cost_usd: 0, attempts: 0, seconds: 0 };
 
 /** Each issue of the run, in the order in which it was first met. */
-export function historyOf(records: readonly JournalRecord[]): Map<string, IssueHistory> {
+export function readHistory(records: readonly JournalRecord[]): Map<string, IssueHistory> {
   const issues = new Map<string, IssueHistory>();
   const of = (id: string): IssueHistory => {
     const issue = issues.get(id) ?? { id, state: 'queued', spent: NOTHING, secondsUnderWay: 0 };

@@ -1,15 +1,21 @@
 // How issues join a run: at its start, and while it watches.
-import type { IssueSummary } from '../../issues/index.js';
-import { handedOver } from '../../workspace/index.js';
+import { join } from 'node:path';
+import { TiebreakError } from '../../base/errors.js';
+import { shortHash } from '../../base/hash.js';
+import { type Backlog, type IssueSummary, unresolvedPrerequisites } from '../../issues/index.js';
+import { fs } from '../../platform/fs.js';
+import { tryGit } from '../../platform/git/run.js';
+import type { Project } from '../../project/project.js';
+import { handedOver, readWork } from '../../workspace/index.js';
+import type { Refusal } from '../machine-types.js';
 import type { Board } from './board.js';
-import type { SharedContext } from './context.js';
+import type { RunContext } from './context.js';
 import type { IssueHistory } from './history.js';
-import { type IssueOutcome, orFailed, outcomeWithoutSteps } from './progress.js';
-import { firstToStart, type Queue, queueOf, type Scope } from './queue.js';
-import { stampOf } from './stamp.js';
+import { type IssueOutcome, isObstructed } from './outcome.js';
+import { buildQueue, firstToStart, type Queue, type RefusedIssue, type Scope } from './queue.js';
 
 export interface Intake {
-  readonly run: SharedContext;
+  readonly run: RunContext;
   readonly board: Board;
   readonly scope: Scope;
   /** From before the run was resumed. */
@@ -20,24 +26,33 @@ export interface Intake {
   readonly toDone: boolean;
 }
 
-/** The run's first queue. `landed` are the issues whose interrupted landing has just been completed. */
-export async function firstQueue(intake: Intake, landed: readonly string[]): Promise<Queue> {
+const LANDED: Refusal = { type: 'ALREADY_DONE', reason: 'It landed as a run was interrupted.' };
+
+/**
+ * The run's first queue, and the outcomes from before a resume that still stand. `landed` are the issues whose
+ * interrupted landing has just been completed.
+ */
+export async function firstQueue(
+  intake: Intake,
+  landed: readonly string[],
+): Promise<Queue & { readonly standing: readonly IssueOutcome[] }> {
   const { run, board, history } = intake;
-  const standing = new Map<string, IssueOutcome>();
+  const standing: IssueOutcome[] = [];
+  const finished: RefusedIssue[] = [];
   for (const issue of board.backlog.issues) {
     const { outcome, stamp, state } = history.get(issue.id) ?? {};
     // A kill can fall between the commit and its line in the journal.
     const hasLanded = landed.includes(issue.id) || (issue.status === 'done' && (state === 'land' || state === 'done'));
-    if (outcome?.result === 'done' && issue.status === 'done') standing.set(issue.id, outcome);
-    else if (hasLanded)
-      standing.set(issue.id, outcomeWithoutSteps(issue, 'done', 'It landed as a run was interrupted.'));
+    if (outcome?.result === 'done' && issue.status === 'done') standing.push(outcome);
+    else if (hasLanded) finished.push({ id: issue.id, title: issue.title, refusal: LANDED });
     // An agent has had its tries at this very issue, and a resume buys no more.
     else if (outcome?.result === 'failed' && outcome.branch !== undefined) {
-      if (stamp === (await stampOf(run.project, board.backlog, issue, outcome))) standing.set(issue.id, outcome);
+      if (stamp === (await stampIssue(run.project, board.backlog, issue, outcome))) standing.push(outcome);
     }
   }
-  const { issues, settled } = await admitted(intake, (id) => !standing.has(id));
-  return { issues, settled: [...standing.values(), ...settled] };
+  const past = new Set([...standing, ...finished].map(({ id }) => id));
+  const { issues, refused } = await takeUp(intake, (id) => !past.has(id));
+  return { issues, refused: [...finished, ...refused], standing };
 }
 
 /** Gives a function that finds the issues that are new to the run, or have changed since their result. */
@@ -46,39 +61,72 @@ export function changeFinder(intake: Intake): () => Promise<Queue> {
   let lastSeen = new Map<string, string>();
   return async () => {
     await board.reload();
-    const isIdle = (id: string): boolean => !board.isOpen(id) && board.outcomeOf(id)?.result !== 'done';
-    const { issues, settled } = queueOf(board.backlog, intake.scope);
+    const isIdle = (id: string): boolean => !board.isOpen(id) && board.outcome(id)?.result !== 'done';
+    const { issues, refused } = buildQueue(board.backlog, intake.scope);
     const seen = new Map<string, string>();
     for (const issue of issues.filter(({ id }) => isIdle(id))) {
-      const stamp = await stampOf(run.project, board.backlog, issue, board.outcomeOf(issue.id));
-      if (stamp !== board.stampOf(issue.id)) seen.set(issue.id, stamp);
+      const stamp = await stampIssue(run.project, board.backlog, issue, board.outcome(issue.id));
+      if (stamp !== board.stamp(issue.id)) seen.set(issue.id, stamp);
     }
-    for (const { id, reason } of settled) {
-      if (isIdle(id) && reason !== board.outcomeOf(id)?.reason) seen.set(id, reason);
+    for (const { id, refusal } of refused) {
+      if (isIdle(id) && !board.outcome(id)?.reason.startsWith(refusal.reason)) seen.set(id, refusal.reason);
     }
+    // Held work that a person has approved, and so landed, is no longer in any queue.
+    const approved = board.backlog.issues
+      .filter(({ id, status }) => status === 'done' && board.outcome(id)?.held)
+      .map(({ id, title }): RefusedIssue => ({ id, title, refusal: APPROVED }));
     // A file that differs from one look to the next is still being written.
     const steady = new Set([...seen].filter(([id, stamp]) => lastSeen.get(id) === stamp).map(([id]) => id));
     lastSeen = seen;
-    return steady.size === 0 ? { issues: [], settled: [] } : admitted(intake, (id) => steady.has(id));
+    for (const { id } of approved) steady.delete(id);
+    const queue = steady.size === 0 ? { issues: [], refused: [] } : await takeUp(intake, (id) => steady.has(id));
+    return { ...queue, refused: [...approved, ...queue.refused] };
   };
 }
 
-async function admitted(
-  { run, board, scope, taken, toDone }: Intake,
-  isWanted: (id: string) => boolean,
-): Promise<Queue> {
-  const queue = queueOf(board.backlog, scope);
-  const settled = queue.settled.filter(({ id }) => isWanted(id));
+const APPROVED: Refusal = { type: 'ALREADY_DONE', reason: 'A person has closed it since it was held.' };
+
+/** Changes with whatever could change an issue's outcome: its file, and what it waits for. */
+export async function stampIssue(
+  project: Project,
+  backlog: Backlog,
+  { id, path }: IssueSummary,
+  outcome: IssueOutcome | undefined,
+): Promise<string> {
+  const file = fs.statSync(join(project.root, path), { throwIfNoEntry: false });
+  const checkout = outcome && isObstructed(outcome) ? await readCheckoutState(project) : '';
+  const approval = outcome?.held ? readWork(project, id)?.attempt?.approval?.at : undefined;
+  const parts = [path, file?.size, file?.mtimeMs, unresolvedPrerequisites(backlog, id), approval ?? checkout];
+  return shortHash(JSON.stringify(parts));
+}
+
+async function readCheckoutState({ root }: Project): Promise<string> {
+  // Without the lock on the index, which the user's own git commands would trip over.
+  const status = ['--no-optional-locks', 'status', '--porcelain=v2', '--branch', '--untracked-files=all'];
+  return (await tryGit(status, { cwd: root })).stdout.toString();
+}
+
+async function takeUp({ run, board, scope, taken, toDone }: Intake, isWanted: (id: string) => boolean): Promise<Queue> {
+  const queue = buildQueue(board.backlog, scope);
+  const refused = queue.refused.filter(({ id }) => isWanted(id));
   const open: IssueSummary[] = [];
   for (const issue of queue.issues.filter(({ id }) => isWanted(id))) {
-    const outcome = await orFailed(issue, async () => {
-      const reason = toDone ? await handedOver(run.project, issue.id) : undefined;
-      return reason === undefined ? undefined : outcomeWithoutSteps(issue, 'done', reason);
-    });
-    if (outcome) settled.push(outcome);
+    const refusal = toDone ? await whyHandedOver(run.project, issue.id) : undefined;
+    if (refusal) refused.push({ id: issue.id, title: issue.title, refusal });
     else open.push(issue);
   }
   const fresh = open.filter(({ id }) => !taken.has(id));
   for (const { id } of firstToStart(board.backlog, fresh, Math.max(0, scope.most - taken.size))) taken.add(id);
-  return { issues: open.filter(({ id }) => taken.has(id)), settled };
+  return { issues: open.filter(({ id }) => taken.has(id)), refused };
+}
+
+async function whyHandedOver(project: Project, id: string): Promise<Refusal | undefined> {
+  try {
+    const reason = await handedOver(project, id);
+    return reason === undefined ? undefined : { type: 'ALREADY_DONE', reason };
+  } catch (error) {
+    // A record that cannot be read fails its own issue, and no other.
+    if (!(error instanceof TiebreakError)) throw error;
+    return { type: 'FAILED', reason: error.message };
+  }
 }

@@ -6,8 +6,8 @@ import type { Project } from '../../project/project.js';
 import { listWork, whereKept } from '../../workspace/index.js';
 import type { IssueResult } from '../machine-types.js';
 import { actorName, selectionOf } from '../steps/decide/rationale.js';
-import { historyOf, type IssueHistory, type Spent, secondsLive, spentIn } from './history.js';
-import type { IssueOutcome } from './progress.js';
+import { type IssueHistory, readHistory, type Spent, secondsLive, spentIn } from './history.js';
+import type { IssueOutcome } from './outcome.js';
 import { type RunState, readRun } from './run-state.js';
 
 export interface ReportedIssue extends Omit<IssueOutcome, 'result'> {
@@ -60,7 +60,7 @@ export async function nightReport(
   const { records, run, state, request, summary, started_at, updated_at } = readRun(store, number);
   if (run === null || started_at === null || updated_at === null) return undefined;
   const last = records.at(-1);
-  const journalled = [...historyOf(records).values()].map(reportedIssue);
+  const journalled = [...readHistory(records).values()].map(reportedIssue);
   const issues = await withUnfinishedDescribed(project, journalled);
   const { entries } = await readLog(project);
   return {

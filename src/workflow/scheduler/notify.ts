@@ -5,7 +5,7 @@ import { oneLine } from '../../formats/text.js';
 import type { Project } from '../../project/project.js';
 import { answerCommand } from '../steps/decide/answer-command.js';
 import type { NightReport } from './night-report.js';
-import type { IssueOutcome } from './progress.js';
+import type { IssueOutcome } from './outcome.js';
 import { tally } from './tally.js';
 
 const TIMEOUT_MS = 30_000;
@@ -27,7 +27,7 @@ export interface Notifier {
 }
 
 /** Passes notices to `workflow.notify_cmd`, one at a time. Whatever becomes of them, the run goes on. */
-export function notifierOf(project: Project, run: number, journal: Journal): Notifier {
+export function createNotifier(project: Project, run: number, journal: Journal): Notifier {
   const command = project.config.workflow.notify_cmd?.trim();
   const told = new Set(journal.past.flatMap((record) => (record.type === 'notice' ? [record.topic] : [])));
   let sent = Promise.resolve();

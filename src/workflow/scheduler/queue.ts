@@ -1,7 +1,8 @@
 import { formatDiagnostic } from '../../base/diagnostics.js';
 import type { Backlog } from '../../issues/index.js';
 import { dependencyOrder, type IssueSummary, isEpic, unresolvedPrerequisites } from '../../issues/index.js';
-import { type IssueOutcome, outcomeWithoutSteps } from './progress.js';
+import type { Refusal } from '../machine-types.js';
+import { whyUnworkable } from '../steps/admit.js';
 
 /** Which issues a run is for. */
 export interface Scope {
@@ -17,11 +18,17 @@ export interface Scope {
 export interface Queue {
   /** Each after its prerequisites, and otherwise by priority. */
   readonly issues: readonly IssueSummary[];
-  /** Issues whose result is plain before any step. */
-  readonly settled: readonly IssueOutcome[];
+  /** Issues that the machine will not admit. They take no worker, and no place under `Scope.most`. */
+  readonly refused: readonly RefusedIssue[];
 }
 
-export function queueOf(backlog: Backlog, { named, admitsId, admits }: Scope): Queue {
+export interface RefusedIssue {
+  readonly id: string;
+  readonly title: string;
+  readonly refusal: Refusal;
+}
+
+export function buildQueue(backlog: Backlog, { named, admitsId, admits }: Scope): Queue {
   const isAsked = (id: string): boolean => (named.size === 0 || named.has(id)) && admitsId(id);
   const chosen = backlog.issues.filter(
     (issue) => isAsked(issue.id) && (named.size > 0 || mayBeOpen(issue)) && admits(issue),
@@ -29,16 +36,16 @@ export function queueOf(backlog: Backlog, { named, admitsId, admits }: Scope): Q
   const { order, cycles } = dependencyOrder(backlog, chosen);
 
   // A file that cannot be read may be an open issue, so it is never passed over.
-  const settled = backlog.faults.flatMap(({ id, diagnostic }) =>
-    id && isAsked(id) ? [outcomeWithoutSteps({ id, title: '' }, 'failed', formatDiagnostic(diagnostic))] : [],
+  const refused = backlog.faults.flatMap(({ id, diagnostic }): RefusedIssue[] =>
+    id && isAsked(id) ? [{ id, title: '', refusal: { type: 'FAILED', reason: formatDiagnostic(diagnostic) } }] : [],
   );
   const issues: IssueSummary[] = [];
   for (const issue of order) {
-    const outcome = unworkable(issue) ?? inCycle(issue, cycles);
-    if (outcome) settled.push(outcome);
+    const refusal = whyUnworkable(issue) ?? whyInCycle(issue, cycles);
+    if (refusal) refused.push({ id: issue.id, title: issue.title, refusal });
     else issues.push(issue);
   }
-  return { issues, settled };
+  return { issues, refused };
 }
 
 /** The first `count` issues of a queue to start. Those that wait for an issue outside it come last. */
@@ -61,25 +68,11 @@ export function firstToStart(
   return [...picked.values()];
 }
 
-/** The outcome of an issue that no step may touch as it stands. */
-export function unworkable(issue: IssueSummary): IssueOutcome | undefined {
-  const { status, damage, decisionNeeded, warnings } = issue;
-  if (damage) return outcomeWithoutSteps(issue, decisionNeeded ? 'waiting' : 'failed', formatDiagnostic(damage));
-  if (status === 'unknown') return outcomeWithoutSteps(issue, 'failed', warnings.map(formatDiagnostic).join(' '));
-  if (status === 'done') return outcomeWithoutSteps(issue, 'done', 'It is done already.');
-  if (status !== 'open' && status !== 'in_progress')
-    return outcomeWithoutSteps(issue, 'blocked', `Its status is ${status}.`);
-  return isEpic(issue) ? outcomeWithoutSteps(issue, 'blocked', 'It is an epic; run its children.') : undefined;
-}
-
 function mayBeOpen(issue: IssueSummary): boolean {
   return !isEpic(issue) && (issue.status === 'open' || issue.status === 'unknown');
 }
 
-function inCycle(issue: IssueSummary, cycles: readonly string[][]): IssueOutcome | undefined {
-  const cycle = cycles.find((ids) => ids.includes(issue.id));
-  return (
-    cycle &&
-    outcomeWithoutSteps(issue, 'blocked', `It is in a dependency cycle (${cycle.join(', ')}); remove one link.`)
-  );
+function whyInCycle({ id }: IssueSummary, cycles: readonly string[][]): Refusal | undefined {
+  const cycle = cycles.find((ids) => ids.includes(id));
+  return cycle && { type: 'BLOCKED', reason: `It is in a dependency cycle (${cycle.join(', ')}); remove one link.` };
 }

@@ -1,22 +1,27 @@
+// The scheduler picks the next issue and gives it a turn. Every result comes from the machine.
 import { hostLabel } from '../../hosts/index.js';
-import type { IssueSummary } from '../../issues/index.js';
-import { type Backlog, loadBacklog, readIssue, unresolvedPrerequisites } from '../../issues/index.js';
-import type { IssueResult } from '../machine-types.js';
+import {
+  type Backlog,
+  type IssueSummary,
+  loadBacklog,
+  readIssue,
+  unresolvedPrerequisites,
+} from '../../issues/index.js';
+import type { IssueResult, Refusal } from '../machine-types.js';
+import { STEPS } from '../steps.js';
 import { Board } from './board.js';
-import type { SharedContext } from './context.js';
-import { readGate } from './gate.js';
-import { historyOf } from './history.js';
-import { changeFinder, firstQueue, type Intake } from './intake.js';
+import type { RunContext } from './context.js';
+import { readHistory } from './history.js';
+import { changeFinder, firstQueue, type Intake, stampIssue } from './intake.js';
 import { issuePicker, type Sharing } from './next-issue.js';
-import { endingOf, type IssueOutcome, orFailed, outcomeWithoutSteps } from './progress.js';
-import { type Queue, type Scope, unworkable } from './queue.js';
+import { asksQuestion, type IssueOutcome, isObstructed } from './outcome.js';
+import type { Queue, Scope } from './queue.js';
 import { schedule } from './schedule.js';
-import { asksQuestion, stampOf } from './stamp.js';
-import { takeTurn, withKeptWork } from './take-turn.js';
+import { takeTurn } from './take-turn.js';
 
 const WATCH_MS = 1000;
 
-export interface Crew extends Sharing {
+interface QueueOptions extends Sharing {
   readonly scope: Scope;
   readonly workers: number;
   readonly watch: boolean;
@@ -29,53 +34,48 @@ export interface Crew extends Sharing {
 }
 
 /** Takes each issue to its result, prerequisites first. Issues that a stop cuts short have no outcome. */
-export async function runQueue(run: SharedContext, crew: Crew): Promise<Board> {
+export async function runQueue(run: RunContext, options: QueueOptions): Promise<Board> {
   const { project, host, agent, signal, attempts } = run;
+  const { scope, workers, resumed } = options;
   const board = new Board(run, await loadBacklog(project));
-  const history = historyOf(run.journal.past);
+  const history = readHistory(run.journal.past);
   const taken = new Set([...history.values()].filter(({ spent }) => spent.seconds > 0).map(({ id }) => id));
-  const intake = {
-    run,
-    board,
-    history,
-    taken,
-    scope: crew.scope,
-    toDone: run.until === 'done' || crew.forecastsLanding,
-  };
-  const queue = await firstQueue(intake, crew.landed);
-  const total = queue.issues.length + queue.settled.length;
-  run.onProgress({
-    type: 'started',
-    total,
-    host: hostLabel(host),
-    agent: agent && hostLabel(agent),
-    resumed: crew.resumed,
-  });
-  admit(intake, queue);
+  const intake = { run, board, history, taken, scope, toDone: run.until === 'done' || options.forecastsLanding };
+  const { standing, ...queue } = await firstQueue(intake, options.landed);
+  const total = queue.issues.length + queue.refused.length + standing.length;
+  run.onProgress({ type: 'started', total, host: hostLabel(host), agent: agent && hostLabel(agent), resumed });
+  board.enqueue(queue.issues);
+  for (const outcome of standing) board.conclude(outcome, history.get(outcome.id)?.stamp);
+  await turnAway(intake, queue);
 
-  const pick = issuePicker(project, board, crew);
+  const pick = issuePicker(project, board, options);
   const goesOn = (): boolean => !signal.aborted && !attempts.refusal();
   await schedule<IssueSummary>({
-    workers: crew.workers,
+    workers,
     async next(running) {
       const issue = goesOn() ? await pick(running) : undefined;
       if (issue) board.start(issue.id);
       return issue;
     },
-    work: (issue) => workOn(intake, issue, crew),
-    poll: crew.watch ? watcher(intake, goesOn) : undefined,
-    onError: crew.halt,
+    work: (issue) => workOn(intake, issue, options),
+    poll: options.watch ? watcher(intake, goesOn) : undefined,
+    onError: options.halt,
   });
-  if (!run.dryRun) for (const outcome of await revoked(run, board.outcomes())) board.conclude(outcome);
+  if (!run.dryRun) await recheckReady(run, board);
   return board;
 }
 
-function admit({ board, history }: Intake, { issues, settled }: Queue): void {
-  board.enqueue(issues);
-  for (const outcome of settled) {
-    const before = history.get(outcome.id);
-    board.conclude(outcome, before?.outcome === outcome ? before.stamp : undefined);
+/** A turn that ends at admit needs no worker. */
+async function turnAway({ run, board }: Intake, { refused }: Queue): Promise<void> {
+  for (const turn of refused) {
+    const outcome = await takeTurn(unstoppable(run), { ...turn, backlog: board.backlog });
+    if (outcome) board.conclude(outcome);
   }
+}
+
+/** For a turn that only reads, and whose result the report needs even after a stop. */
+function unstoppable(run: RunContext): RunContext {
+  return { ...run, signal: new AbortController().signal };
 }
 
 function watcher(intake: Intake, goesOn: () => boolean): () => Promise<boolean> {
@@ -86,10 +86,11 @@ function watcher(intake: Intake, goesOn: () => boolean): () => Promise<boolean> 
     await run.project.clock.sleep(WATCH_MS, run.signal).catch(() => undefined);
     if (!goesOn()) return false;
     const queue = await findChanges();
-    const ids = [...queue.issues, ...queue.settled].map(({ id }) => id);
+    const ids = [...queue.issues, ...queue.refused].map(({ id }) => id);
     if (ids.length > 0) {
       run.onProgress({ type: 'queued', ids, total: new Set([...board.ids(), ...ids]).size });
-      admit(intake, queue);
+      await turnAway(intake, queue);
+      board.enqueue(queue.issues);
       isIdle = false;
     } else if (!isIdle && board.remaining().length === 0) {
       run.onProgress({ type: 'idle' });
@@ -99,25 +100,20 @@ function watcher(intake: Intake, goesOn: () => boolean): () => Promise<boolean> 
   };
 }
 
-async function workOn({ run, board, history, toDone }: Intake, issue: IssueSummary, crew: Crew): Promise<void> {
-  const { project } = run;
+async function workOn(intake: Intake, issue: IssueSummary, options: QueueOptions): Promise<void> {
+  const { run, board, history, toDone } = intake;
+  const { id, title } = issue;
   const { backlog } = board;
+  const refusal = whyBlocked(board, id, toDone);
   // The journal's past is that of an earlier process, and holds only for an issue's first turn in this one.
-  const isAgain = board.hasConcluded(issue.id);
-  const journal = isAgain ? { ...run.journal, past: [] } : run.journal;
-  const secondsUsed = isAgain ? 0 : (history.get(issue.id)?.secondsUnderWay ?? 0);
-  const reached =
-    heldBack(board, issue, toDone) ??
-    (await orFailed(issue, async () => unworkable(await readIssue(project, issue.id)))) ??
-    (await takeTurn({ ...run, journal }, issue, { backlog, secondsUsed }));
-  if (!reached) return;
+  const secondsUsed = refusal || board.hasConcluded(id) ? undefined : history.get(id)?.secondsUnderWay;
+  const outcome = await takeTurn(run, { id, title, issue, backlog, refusal, secondsUsed });
+  if (!outcome) return;
 
-  const outcome =
-    (run.until === 'done' && (await orFailed(issue, async () => withKeptWork(project, reached)))) || reached;
   if (outcome.result === 'done') await board.reload();
-  if (outcome.result === 'ready' && crew.forecastsLanding) board.backlog = withDone(board.backlog, issue.id);
-  const stamp = await stampOf(project, backlog, issue, outcome);
-  const isStale = run.signal.aborted || (crew.watch && (await isAnsweredAlready(run, outcome)));
+  if (outcome.result === 'ready' && options.forecastsLanding) board.backlog = withDone(board.backlog, id);
+  const stamp = await stampIssue(run.project, backlog, issue, outcome);
+  const isStale = run.signal.aborted || (options.watch && (await isAnsweredAlready(run, outcome)));
   board.conclude(outcome, isStale ? undefined : stamp);
 }
 
@@ -131,25 +127,24 @@ const BECAUSE: Readonly<Record<IssueResult, string>> = {
 };
 
 /** No work is spent on an issue that an answer may yet change, or that cannot land in this run. */
-function heldBack(board: Board, issue: IssueSummary, lands: boolean): IssueOutcome | undefined {
+function whyBlocked(board: Board, issueId: string, lands: boolean): Refusal | undefined {
   // It grows while it is walked, so that a blocked prerequisite leads on to what blocks it.
-  const above = new Set(unresolvedPrerequisites(board.backlog, issue.id));
+  const above = new Set(unresolvedPrerequisites(board.backlog, issueId));
   let cause: IssueOutcome | undefined;
   for (const id of above) {
-    const outcome = board.outcomeOf(id);
+    const outcome = board.outcome(id);
     if (outcome?.result === 'blocked') for (const next of unresolvedPrerequisites(board.backlog, id)) above.add(next);
     if (outcome?.result === 'waiting' || (lands && (cause?.result ?? 'blocked') === 'blocked'))
       cause = outcome ?? cause;
     if (cause?.result === 'waiting') break;
   }
   if (!cause) return undefined;
-  const isObstructed = cause.result === 'waiting' && cause.branch !== undefined && !asksQuestion(cause);
-  const because = isObstructed ? 'waits to land' : BECAUSE[cause.result];
-  return outcomeWithoutSteps(issue, 'blocked', `It depends on ${cause.id}, which ${because}.`);
+  const because = cause.held ? 'is held for review' : isObstructed(cause) ? 'waits to land' : BECAUSE[cause.result];
+  return { type: 'BLOCKED', reason: `It depends on ${cause.id}, which ${because}.` };
 }
 
 /** A quick answer can come between the gate's reading and the stamp, where no later look would see a change. */
-async function isAnsweredAlready({ project }: SharedContext, outcome: IssueOutcome): Promise<boolean> {
+async function isAnsweredAlready({ project }: RunContext, outcome: IssueOutcome): Promise<boolean> {
   if (outcome.result !== 'waiting' || !asksQuestion(outcome)) return false;
   const issue = await readIssue(project, outcome.id).catch(() => undefined);
   return issue?.decisionNeeded === false;
@@ -163,16 +158,14 @@ function withDone(backlog: Backlog, id: string): Backlog {
 }
 
 /** A person may have flagged, blocked or coupled an issue after it passed the gate, while the run was busy with others. */
-async function revoked({ project }: SharedContext, outcomes: readonly IssueOutcome[]): Promise<IssueOutcome[]> {
-  const backlog = await loadBacklog(project);
-  const changed: IssueOutcome[] = [];
-  for (const outcome of outcomes.filter(({ result }) => result === 'ready')) {
-    const now = await orFailed(outcome, async () => {
-      const { flagSet, held, hardGaps, reason } = await readGate(project, backlog, outcome.id);
-      if (flagSet || held) return { ...outcome, ...endingOf(flagSet ? 'waiting' : 'blocked', reason, []) };
-      return hardGaps.length > 0 ? { ...outcome, ...endingOf('not_ready', reason, hardGaps) } : undefined;
-    });
-    if (now) changed.push(now);
+async function recheckReady(run: RunContext, board: Board): Promise<void> {
+  const backlog = await loadBacklog(run.project);
+  for (const recheck of board.outcomes().filter(({ result }) => result === 'ready')) {
+    const { id, title } = recheck;
+    // An issue that can no longer be read takes the turn too, and fails there.
+    const gate = await STEPS.gate({ ...run, backlog }, { id }).catch(() => undefined);
+    if (gate && !gate.flagSet && !gate.blocked && gate.hardGaps.length === 0) continue;
+    const outcome = await takeTurn(unstoppable(run), { id, title, backlog, recheck });
+    if (outcome) board.conclude(outcome);
   }
-  return changed;
 }

@@ -1,78 +1,180 @@
-import { TiebreakError } from '../../base/errors.js';
-import type { Backlog, IssueSummary } from '../../issues/index.js';
-import type { Project } from '../../project/project.js';
+import { errorMessage, TiebreakError } from '../../base/errors.js';
+import type { AgentHost, Usage } from '../../hosts/index.js';
+import { type Backlog, holdingFile, type IssueSummary } from '../../issues/index.js';
 import { readWork, whereKept } from '../../workspace/index.js';
+import { driveIssue, type IssueEffect, issueEffects } from '../drive-issue.js';
+import { initialContext } from '../machine.js';
+import type { IssueInput, Refusal } from '../machine-types.js';
 import { countdown } from './caps.js';
-import type { SharedContext } from './context.js';
-import { endingOf, type IssueOutcome, outcomeWithoutSteps, type Progress } from './progress.js';
-import { runIssue } from './run-issue.js';
+import type { RunContext } from './context.js';
+import { type IssueOutcome, toOutcome } from './outcome.js';
 
-interface Turn {
+const MAX_ROUNDS = 3;
+// Admit takes no time. Landing is mostly a queue behind other issues, and its commands have timeouts of their own.
+const UNTIMED = new Set(['admit', 'held', 'land']);
+// The gate looks the issue up afresh.
+const HOLDS_FILE = new Set(['refine', 'confidence-check']);
+
+export interface Turn {
+  readonly id: string;
+  readonly title: string;
+  /** Absent for a file that cannot be read. */
+  readonly issue?: IssueSummary;
+  /** As it stood when the turn began. */
   readonly backlog: Backlog;
-  /** Of its time, before the run was resumed. */
-  readonly secondsUsed: number;
+  readonly refusal?: Refusal;
+  /** Goes on from the journal, having used this much of its time. Otherwise it starts afresh. */
+  readonly secondsUsed?: number;
+  /** Its earlier outcome, when only the gate is to be read again. */
+  readonly recheck?: IssueOutcome;
 }
 
-/** Runs one issue under its own time cap. It has no outcome when the run stops, or has no attempt left for it. */
-export async function takeTurn(run: SharedContext, issue: IssueSummary, turn: Turn): Promise<IssueOutcome | undefined> {
-  const { project, journal, attempts } = run;
-  const own = new AbortController();
-  const seconds = project.config.parallel.timeout_per_issue;
-  const timeUp = new TiebreakError('its time is up');
-  const time = countdown(seconds - turn.secondsUsed, () => own.abort(timeUp));
-  let step = '';
-  let holdsAttempt = false;
-
-  const pause = (): void => {
-    const used = time.pause();
-    if (used > 0) journal.append({ type: 'spend', key: issue.id, step, amounts: { seconds: used } });
+/** Drives one issue through the machine, under its caps. It has no outcome when the run stops, or has no attempt left. */
+export async function takeTurn(run: RunContext, turn: Turn): Promise<IssueOutcome | undefined> {
+  const { project } = run;
+  const { id, issue, backlog, refusal, secondsUsed, recheck } = turn;
+  const caps = turnCaps(run, id, secondsUsed ?? 0);
+  const step = {
+    ...run,
+    backlog,
+    signal: caps.stepSignal,
+    agent: run.agent && caps.counting(run.agent),
+    onActivity: (activity: string) => run.onProgress({ type: 'activity', id, activity }),
   };
-  const onProgress = (progress: Progress): void => {
-    if (progress.type === 'paused') {
-      pause();
-      if (holdsAttempt) attempts.giveBack(issue.id);
-      holdsAttempt = false;
-    } else if (progress.type === 'step') {
-      pause();
-      step = progress.step;
-      holdsAttempt = false;
-      // Landing is mostly a queue behind other issues, and its commands have timeouts of their own.
-      if (step !== 'land') time.start();
-    }
-    run.onProgress(progress);
-  };
-  const onAttempt = (id: string): void => {
-    holdsAttempt = attempts.take(id);
-    // Only this issue ends here: agents that are at work have been paid for, and may finish.
-    if (!holdsAttempt) own.abort(attempts.refusal());
-    own.signal.throwIfAborted();
-  };
-
+  const effects = Object.entries(issueEffects(step, { ...run, refusal })).map(([state, effect]) => {
+    const held: IssueEffect = (context) =>
+      issue && HOLDS_FILE.has(state) ? holdingFile(project, issue, () => effect(context)) : effect(context);
+    return [state, guarded(run, caps, state, held)];
+  });
+  const input = recheck ? { ...machineInput(run, id), ...GATE_ONLY } : machineInput(run, id);
   try {
-    const signal = AbortSignal.any([run.signal, own.signal]);
-    return await runIssue({ ...run, backlog: turn.backlog, signal, onProgress, onAttempt }, issue);
+    const end = await driveIssue(step, {
+      input,
+      effects: Object.fromEntries(effects),
+      journal: secondsUsed === undefined ? { ...run.journal, past: [] } : run.journal,
+      signal: caps.turnSignal,
+      onStep: caps.enter,
+      from: recheck && { state: 'gate', context: { ...initialContext(input), questions: recheck.questions } },
+    });
+    return toOutcome(turn.title, end, run.until === 'done' && end.result !== 'done' ? findKept(run, id) : undefined);
   } catch (error) {
-    if (run.signal.aborted) return undefined;
-    if (!own.signal.aborted) throw error;
-    if (own.signal.reason !== timeUp) return undefined;
-    return outcomeWithoutSteps(
-      issue,
-      'failed',
-      `It timed out in ${step}, after parallel.timeout_per_issue (${seconds} s).`,
-    );
+    if (caps.turnSignal.aborted) return undefined;
+    throw error;
   } finally {
-    pause();
+    caps.pause();
   }
 }
 
-/** Says where the work of an issue that did not land is kept. */
-export function withKeptWork(project: Project, outcome: IssueOutcome): IssueOutcome {
-  const work = outcome.result === 'done' ? undefined : readWork(project, outcome.id);
-  if (!work) return outcome;
-  const { result, headline, gaps } = outcome;
-  const { branch, worktree } = whereKept(project, work);
-  if (result !== 'failed' || headline.includes(branch)) return { ...outcome, branch, worktree };
-  const where = `Its work is on branch ${branch}${worktree ? `, in ${worktree}` : ''}.`;
-  const told = `${headline}${/[.!?]$/.test(headline) ? '' : '.'} ${where}`;
-  return { ...outcome, ...endingOf(result, told, gaps), branch, worktree };
+const GATE_ONLY = { until: 'ready', maxRefinements: 0, maxRounds: 0 } as const;
+
+function machineInput({ project: { config }, host, until }: RunContext, id: string): IssueInput {
+  // Builtin would find the same things again.
+  const maxRefinements = host.kind === 'builtin' ? 1 : config.workflow.max_refinements;
+  return { id, until, maxRepairs: config.workflow.max_repairs, maxRounds: MAX_ROUNDS, maxRefinements };
+}
+
+function findKept({ project }: RunContext, id: string): ReturnType<typeof whereKept> | undefined {
+  try {
+    const work = readWork(project, id);
+    return work && whereKept(project, work);
+  } catch (error) {
+    // The step that met this record has named it.
+    if (error instanceof TiebreakError) return undefined;
+    throw error;
+  }
+}
+
+/** Turns a step's error into an event, so that one issue's trouble never ends the night for the others. */
+function guarded(run: RunContext, caps: TurnCaps, state: string, effect: IssueEffect): IssueEffect {
+  const { project, meter, failures } = run;
+  return async (context) => {
+    const before = meter.of(context.id);
+    try {
+      caps.stepSignal.throwIfAborted();
+      const event = await effect(context);
+      const usage = usageSince(before, meter.of(context.id));
+      if (usage.requests === 0) return event;
+      failures.resetBackOff();
+      return { ...event, usage };
+    } catch (error) {
+      // Ctrl-C also reaches a step's git process, which may be heard of before the signal itself is.
+      await new Promise(setImmediate);
+      caps.turnSignal.throwIfAborted();
+      if (caps.stepSignal.aborted) {
+        const seconds = project.config.parallel.timeout_per_issue;
+        const reason = `It timed out in ${state}, after parallel.timeout_per_issue (${seconds} s).`;
+        return { type: 'TIMED_OUT', reason };
+      }
+      const event = failures.toEvent(error);
+      if (event.type === 'RATE_LIMITED') {
+        caps.refund();
+        run.onProgress({ type: 'paused', id: context.id, until: event.wakeAt, reason: errorMessage(error) });
+      }
+      return event;
+    }
+  };
+}
+
+function usageSince(before: Usage, now: Usage): Usage {
+  return {
+    requests: now.requests - before.requests,
+    input_tokens: now.input_tokens - before.input_tokens,
+    output_tokens: now.output_tokens - before.output_tokens,
+    cost_usd: Number((now.cost_usd - before.cost_usd).toFixed(9)),
+  };
+}
+
+interface TurnCaps {
+  /** Aborts when the run stops, or has no attempt left for this issue. The turn then ends with no result. */
+  readonly turnSignal: AbortSignal;
+  /** Also aborts when the issue's time is up. */
+  readonly stepSignal: AbortSignal;
+  enter(state: string): void;
+  /** Stops the clock, and journals the time used. */
+  pause(): void;
+  /** The service turned the step away, so neither the wait nor that start of the agent counts. */
+  refund(): void;
+  counting(agent: AgentHost): AgentHost;
+}
+
+function turnCaps(run: RunContext, id: string, secondsUsed: number): TurnCaps {
+  const { project, journal, attempts } = run;
+  const [noAttempt, timeUp] = [new AbortController(), new AbortController()];
+  const turnSignal = AbortSignal.any([run.signal, noAttempt.signal]);
+  const time = countdown(project.config.parallel.timeout_per_issue - secondsUsed, () =>
+    timeUp.abort(new TiebreakError('its time is up')),
+  );
+  let step = '';
+  let holdsAttempt = false;
+  const pause = (): void => {
+    const seconds = time.pause();
+    if (seconds > 0) journal.append({ type: 'spend', key: id, step, amounts: { seconds } });
+  };
+  return {
+    turnSignal,
+    stepSignal: AbortSignal.any([run.signal, noAttempt.signal, timeUp.signal]),
+    pause,
+    enter(state) {
+      pause();
+      step = state;
+      holdsAttempt = false;
+      if (!UNTIMED.has(state)) time.start();
+      if (state !== 'admit') run.onProgress({ type: 'step', id, step });
+    },
+    refund() {
+      pause();
+      if (holdsAttempt) attempts.giveBack(id);
+      holdsAttempt = false;
+    },
+    counting: (agent) => ({
+      ...agent,
+      edit(request) {
+        holdsAttempt = attempts.take(id);
+        // Only this issue ends here: agents that are at work have been paid for, and may finish.
+        if (!holdsAttempt) noAttempt.abort(attempts.refusal());
+        turnSignal.throwIfAborted();
+        return agent.edit(request);
+      },
+    }),
+  };
 }

@@ -1,5 +1,6 @@
 import { TiebreakError } from '../../base/errors.js';
-import type { Host, HostFailure, HostResult } from '../../hosts/index.js';
+import type { AgentHost, Host, HostFailure, HostResult, ModelHost } from '../../hosts/index.js';
+import type { Backlog } from '../../issues/index.js';
 import type { Project } from '../../project/project.js';
 
 /** What every step is given. A step may be repeated after a crash, so it first checks whether its work is done. */
@@ -9,6 +10,15 @@ export interface StepContext {
   /** Works out the result, and writes nothing. */
   readonly dryRun: boolean;
   readonly signal?: AbortSignal;
+  /** As it stood when the issue's turn began. The gate reads it afresh if there is none. */
+  readonly backlog?: Backlog;
+  /** The host that edits code, in a run that goes on to done. */
+  readonly agent?: AgentHost;
+  readonly reviewer?: ModelHost;
+  /** The branch that new work lands on. */
+  readonly target?: string;
+  /** Hears what a long step is doing, in a few words. */
+  readonly onActivity?: (activity: string) => void;
 }
 
 /** Ends a step whose host gave no usable reply. The run reads `failure` to choose between waiting and giving up. */

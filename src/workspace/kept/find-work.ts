@@ -27,7 +27,7 @@ export async function findWork(project: Project): Promise<Work[]> {
     const base =
       (await git.ask(['merge-base', 'HEAD', `refs/heads/${branch}`])) ?? (await git.run(['rev-parse', 'HEAD']));
     const root = join(path, relative(top, project.root));
-    found.push({ id, branch, path, root, target, base, asked: false, feedback: '', excluded: [] });
+    found.push({ id, branch, path, root, target, base, asked: false, excluded: [] });
   }
   return found.sort((a, b) => a.id.localeCompare(b.id, 'en', { numeric: true }));
 }

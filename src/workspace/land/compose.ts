@@ -28,10 +28,11 @@ export async function compose(
   proven: string,
   mode: LandMode,
   capture: Capture,
+  shown: readonly string[],
 ): Promise<Composed> {
   const cwd = repositoryOf(project).top;
   const { id, target, branch, base: parent } = work;
-  const resolution = resolutionOf(project, parent, await changesBetween(cwd, parent, proven));
+  const resolution = resolutionOf(project, parent, await changesBetween(cwd, parent, proven), shown);
   // An issue that cannot take this edit must fail before the branch moves.
   resolved(issue.text, resolution);
   const { changes, captured, personal } = await ownFilesOf(project, issue, parent, proven, resolution, capture);

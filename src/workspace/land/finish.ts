@@ -50,7 +50,7 @@ export async function tidyUp(project: Project, landing: Landing): Promise<void> 
 
 /** Not work that was begun afresh, after the first was turned down. */
 function holdsWork(project: Project, { id, proven }: Landing): boolean {
-  return readWork(project, id)?.proven === proven;
+  return readWork(project, id)?.attempt?.proof?.tree === proven;
 }
 
 const isHalfMerged = ({ mode, stage }: Landing): boolean => mode === 'merge' && stage === 'committed';

@@ -1,6 +1,7 @@
 import { TiebreakError } from '../../base/errors.js';
 import { contentHash, findIssueFile, readIssueText } from '../../issues/index.js';
 import type { Project } from '../../project/project.js';
+import { mayLand } from '../attempt.js';
 import { readWork } from '../work.js';
 import { checkoutGit, isAncestor, tipOf } from '../work-git.js';
 import { type Landing, readLanding } from './records.js';
@@ -8,8 +9,8 @@ import { type Landing, readLanding } from './records.js';
 /** True when work has passed its checks and waits to land, and its issue still says the same, so that no agent is needed. */
 export function isProven(project: Project, id: string): boolean {
   const work = readWork(project, id);
-  if (work?.proven === undefined || work.asked) return false;
-  return work.issueHash === wordingOf(project, id);
+  if (!work?.attempt || work.asked || !mayLand(work.attempt)) return false;
+  return work.attempt.issueHash === wordingOf(project, id);
 }
 
 function wordingOf(project: Project, id: string): string | undefined {

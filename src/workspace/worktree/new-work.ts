@@ -4,13 +4,14 @@ import { writeAtomically } from '../../platform/atomic-write.js';
 import { fileError, listNames } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
 import { type Project, relativePath } from '../../project/project.js';
+import type { WorkspaceContext } from '../context.js';
 import type { Work } from '../work.js';
 import { checkoutGit, repositoryOf, tipOf } from '../work-git.js';
 
 /** The record of work that is about to start. A branch that an earlier run left is taken up. */
-export async function newWork(project: Project, id: string): Promise<Work> {
+export async function newWork({ project, target: fixed }: WorkspaceContext, id: string): Promise<Work> {
   const git = checkoutGit(project);
-  const { tip, target } = await checkedOutBranch(project);
+  const { tip, target } = fixed === undefined ? await checkedOutBranch(project) : await namedBranch(project, fixed);
   const branch = `tiebreak/${id}`;
   if (target === branch) {
     throw new TiebreakError(`${branch} is checked out here`, {
@@ -22,7 +23,7 @@ export async function newWork(project: Project, id: string): Promise<Work> {
   if (base === undefined) {
     throw new TiebreakError(`${branch} shares no history with ${target}`, { remedy: 'Rename or delete that branch.' });
   }
-  return { id, branch, ...(await placeFor(project, id)), target, base, asked: false, feedback: '', excluded: [] };
+  return { id, branch, ...(await placeFor(project, id)), target, base, asked: false, excluded: [] };
 }
 
 /** The branch that new work starts from and lands on. */
@@ -36,6 +37,12 @@ export async function checkedOutBranch(project: Project): Promise<{ tip: string;
     });
   }
   return { tip, target: ref.slice('refs/heads/'.length) };
+}
+
+async function namedBranch(project: Project, target: string): Promise<{ tip: string; target: string }> {
+  const tip = await tipOf(checkoutGit(project), target);
+  if (tip !== undefined) return { tip, target };
+  throw new TiebreakError(`the branch ${target}, which this run lands on, is gone`, { remedy: 'Create it again.' });
 }
 
 /** Where an issue's worktree goes. The folder above it is made, and ignores itself. */

@@ -47,19 +47,20 @@ export async function snapshotWork(project: Project, work: Work): Promise<Snapsh
 /** The branch's commit, if it has the proven tree and nothing has been touched since, so that a snapshot would add nothing. */
 export async function provenSnapshot(project: Project, work: Work): Promise<Snapshot | undefined> {
   const git = worktreeGit(project, work);
-  if (work.proven === undefined || !isFolder(work.path) || !isOnBranch(git, work.branch)) return undefined;
+  const proven = work.attempt?.proof?.tree;
+  if (!proven || !isFolder(work.path) || !isOnBranch(git, work.branch)) return undefined;
   if (UNFINISHED.some((name) => fs.existsSync(join(git.gitDir, name)))) return undefined;
   mendWorktree(project, work, git);
   const [listed, staged, head] = await Promise.all([
     git.run(['ls-files', '-z', '-v', '--cached', '--modified', '--others', '--exclude-standard']),
-    git.ask(['diff-index', '--cached', '--name-only', '--ignore-submodules=none', work.proven, '--']),
+    git.ask(['diff-index', '--cached', '--name-only', '--ignore-submodules=none', proven, '--']),
     git.ask(['rev-parse', 'HEAD', 'HEAD^{tree}']),
   ]);
   const [commit, tree] = head?.split('\n') ?? [];
   const isExcluded = exclusionTest(work);
   // Any tag but H is a change, or a mark that could hide one.
   const isUntouched = splitOnNul(listed).every((row) => row[0] === 'H' || (row[0] === '?' && isExcluded(row.slice(2))));
-  return commit && tree === work.proven && staged === '' && isUntouched ? { commit, tree } : undefined;
+  return commit && tree === proven && staged === '' && isUntouched ? { commit, tree } : undefined;
 }
 
 /** What git keeps during a merge, a rebase and the like. The snapshot has concluded those. */

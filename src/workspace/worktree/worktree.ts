@@ -17,7 +17,7 @@ import { mendWorktree } from './snapshot.js';
 export async function openWork(step: WorkspaceContext, id: string): Promise<Work> {
   const { project, signal } = step;
   signal?.throwIfAborted();
-  const recorded = readWork(project, id) ?? (await newWork(project, id));
+  const recorded = readWork(project, id) ?? (await newWork(step, id));
   const work = isUsable(project, recorded) ? reopened(project, recorded) : await created(step, recorded);
   const current = await catchUp(project, work);
   if (JSON.stringify(current) !== JSON.stringify(readWork(project, id))) saveWork(project, current);

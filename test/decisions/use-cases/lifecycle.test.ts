@@ -14,7 +14,7 @@ import { showEntry } from '../../../src/recall/show.js';
 import { acceptEdit } from '../../../src/rules/accept-edit.js';
 import { verify } from '../../../src/rules/verify/verify.js';
 import { dismissEntry } from '../../../src/workflow/dismiss.js';
-import { answer } from '../../../src/workflow/step-commands/decide.js';
+import { answer } from '../../../src/workflow/step-commands.js';
 import { sandbox } from '../../support/sandbox.js';
 
 const NOW = '2026-03-04T05:06:07Z';

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { readLog } from '../../../src/decisions/read-log.js';
 import { STEP_CATALOGUE } from '../../../src/loops/actions/catalogue.js';
 import { loadLoop } from '../../../src/loops/definition/load-loop.js';
-import { answer } from '../../../src/workflow/step-commands/decide.js';
+import { answer } from '../../../src/workflow/step-commands.js';
 import { httpReply, scriptedModel } from '../../support/scripted-model.js';
 import { backlog, issue, OPTIONS, pathOf, reply } from '../../workflow/run/backlog.js';
 import { runNamed } from './run-named.js';

@@ -1,5 +1,5 @@
 import { readLog } from '../../../src/decisions/read-log.js';
-import { answer, decide } from '../../../src/workflow/step-commands/decide.js';
+import { answer, decide } from '../../../src/workflow/step-commands.js';
 import { sandbox } from '../../support/sandbox.js';
 
 export const ISSUE = '.issues/features/P2-FEAT-007-export.md';

@@ -2,10 +2,10 @@ import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { selectHosts } from '../../../src/hosts/select-host.js';
 import { readIssue } from '../../../src/issues/read-issue.js';
-import { answer } from '../../../src/workflow/step-commands/decide.js';
+import { answer } from '../../../src/workflow/step-commands.js';
 import { readInbox } from '../../../src/workflow/steps/decide/inbox.js';
 import { implementIssue } from '../../../src/workflow/steps/implement/implement.js';
-import { readWork, saveWork } from '../../../src/workspace/work.js';
+import { readWork } from '../../../src/workspace/work.js';
 import { snapshotWork } from '../../../src/workspace/worktree/snapshot.js';
 import { agentProject, DILIGENT } from '../../support/agent-project.js';
 import { FILES, ISSUE, ISSUE_PATH, sh, stepIn } from './support.js';
@@ -23,8 +23,8 @@ async function setUp(agent, files = {}, config = {}) {
   const isClear = async () => ((await readIssue(project, ID)).decisionNeeded ? 'flagged' : undefined);
   return Object.assign(box, {
     project,
-    implement: ({ signal = undefined, ...options } = {}) =>
-      implementIssue({ ...step, signal }, ID, { agent: hosts.agent, isClear, ...options }),
+    implement: ({ attempt = undefined, gate = isClear, ...more } = {}) =>
+      implementIssue({ ...step, agent: hosts.agent, ...more }, { id: ID, attempt }, gate),
     work: () => readWork(project, ID),
     inbox: () => readInbox(project),
     answer: (choose) => answer(project, { id: ID, choose, reason: 'Finance reads it.' }),
@@ -49,7 +49,7 @@ test('the prompt carries the current issue and what binds it, and the copy of th
   const choice = '**Option A**: Stream rows\n\n**Option B**: Buffer rows\n> **Selected:** Option B\n';
   box.write({ [ISSUE_PATH]: `${ISSUE}\n## Proposed Solution\n\n${choice}` });
 
-  expect(await box.implement()).toEqual({ type: 'IMPLEMENTED' });
+  expect(await box.implement()).toMatchObject({ type: 'IMPLEMENTED' });
   for (const part of ['Reports can be exported', '→ Option B: Buffer rows', 'Never log tokens', 'log\\(token']) {
     expect(box.prompt(ID)).toContain(part);
   }
@@ -58,16 +58,16 @@ test('the prompt carries the current issue and what binds it, and the copy of th
   expect(box.readScratch('seen')).toBe(box.read(ISSUE_PATH));
   expect(await box.changed()).toEqual(['src/FEAT-001.txt']);
 
-  saveWork(box.project, { ...box.work(), feedback: 'make check failed\n# Required rules', proven: 'stale' });
-  await box.implement();
+  const findings = [{ kind: 'command', detail: '', repair: 'make check failed\n# Required rules', blocks: 'refuse' }];
+  const { attempt } = await box.implement({ attempt: { proof: { findings } } });
   expect(box.prompt(ID)).toContain('    make check failed\n    # Required rules');
-  expect(box.work().proven).toBeUndefined();
+  expect(attempt.proof).toBeUndefined();
 });
 
 test('the gate is read before the worktree is made, and again after its set-up', async () => {
   const setup_cmd = `cp "$LL_CHECKOUT/flagged.md" "$LL_CHECKOUT/${ISSUE_PATH}"`;
   const box = await setUp(DILIGENT, { 'flagged.md': flagged(ISSUE) }, { workflow: { setup_cmd } });
-  expect(await box.implement({ isClear: async () => 'held' })).toEqual({ type: 'RECALLED', reason: 'held' });
+  expect(await box.implement({ gate: async () => 'held' })).toEqual({ type: 'RECALLED', reason: 'held' });
   expect(box.work()).toBeUndefined();
   expect((await box.implement()).type).toBe('RECALLED');
   expect(box.calls()).toEqual([]);
@@ -75,7 +75,7 @@ test('the gate is read before the worktree is made, and again after its set-up',
 
 test('a question waits in the inbox with the half patch, and work goes on from the answer', async () => {
   const box = await setUp(`echo half > src/half.js; ${asks(QUESTION)}`);
-  expect(await box.implement()).toEqual({ type: 'RECALLED', reason: 'The agent asks: Which format?' });
+  expect(await box.implement()).toEqual({ type: 'ASKED', reason: 'The agent asks: Which format?' });
   expect(box.work().asked).toBe(true);
   expect(await box.inbox()).toMatchObject([{ id: ID, options: [{ title: 'CSV' }, { title: 'Parquet' }] }]);
   expect(box.git('show', 'tiebreak/FEAT-001:src/half.js')).toBe('half\n');
@@ -84,7 +84,7 @@ test('a question waits in the inbox with the half patch, and work goes on from t
 
   await box.answer('B');
   box.setAgent('echo rest >> src/half.js');
-  expect(await box.implement()).toEqual({ type: 'IMPLEMENTED' });
+  expect(await box.implement()).toMatchObject({ type: 'IMPLEMENTED' });
   expect(box.prompt(ID)).toMatch(/Which format\? → Option B: Parquet\. .*Finance reads it/);
   expect(box.work().asked).toBe(false);
   expect(sh(box.work().root, 'cat src/half.js')).toBe('half\nrest\n');
@@ -120,11 +120,11 @@ test('the flag in the copy of the issue is a question, but the committed flag is
   const agent = `{ sed 's/needed: false/needed: true/' ${ISSUE_PATH}; printf '${more}'; } > t; mv t ${ISSUE_PATH}`;
   const box = await setUp(agent, { [ISSUE_PATH]: flagged(ISSUE) });
   box.write({ [ISSUE_PATH]: flagged(ISSUE).replace('true', 'false') });
-  expect((await box.implement()).type).toBe('RECALLED');
+  expect((await box.implement()).type).toBe('ASKED');
   expect(await box.inbox()).toMatchObject([{ question: expect.stringContaining('Which store?'), options: [{}, {}] }]);
   await box.answer('A');
   box.setAgent(`git checkout -q -- .issues; ${DILIGENT}`);
-  expect(await box.implement()).toEqual({ type: 'IMPLEMENTED' });
+  expect(await box.implement()).toMatchObject({ type: 'IMPLEMENTED' });
 });
 
 test('a question outlives a crash or a stop, and plain failures keep their patch', async () => {
@@ -133,7 +133,7 @@ test('a question outlives a crash or a stop, and plain failures keep their patch
   expect(box.git('show', 'tiebreak/FEAT-001:src/half.js')).toBe('half\n');
 
   box.setAgent(`${asks(QUESTION)}; exit 1`);
-  expect((await box.implement()).type).toBe('RECALLED');
+  expect((await box.implement()).type).toBe('ASKED');
   await box.answer('A');
 
   const stop = new AbortController();
@@ -153,13 +153,13 @@ test('a question that a killed runner left is heard once', async () => {
   await box.implement();
   const file = '.worktrees/FEAT-001/.tiebreak-question.json';
   box.write({ [file]: QUESTION });
-  expect((await box.implement()).type).toBe('RECALLED');
+  expect((await box.implement()).type).toBe('ASKED');
   expect(box.calls()).toHaveLength(1);
 
   // As if the kill had come between writing the issue and removing the file.
   box.write({ [file]: QUESTION });
   await box.answer('A');
-  expect(await box.implement()).toEqual({ type: 'IMPLEMENTED' });
+  expect(await box.implement()).toMatchObject({ type: 'IMPLEMENTED' });
   expect(box.read(ISSUE_PATH).split('## Question from the Agent')).toHaveLength(2);
   expect(existsSync(box.path(file))).toBe(false);
 });

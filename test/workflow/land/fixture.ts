@@ -5,14 +5,17 @@ import { contentHash } from '../../../src/issues/authored-text.js';
 import { editIssue } from '../../../src/issues/edit-issue.js';
 import { readIssue } from '../../../src/issues/read-issue.js';
 import { setFields } from '../../../src/issues/set-fields.js';
-import { landIssue } from '../../../src/workflow/steps/land/land-issue.js';
-import { readWork, saveWork } from '../../../src/workspace/work.js';
+import { landIssue } from '../../../src/workflow/steps/land/land.js';
+import { STEPS } from '../../../src/workflow/steps.js';
+import { NO_EVIDENCE } from '../../../src/workspace/attempt.js';
+import { readWork, saveAttempt, saveWork } from '../../../src/workspace/work.js';
 import { snapshotWork } from '../../../src/workspace/worktree/snapshot.js';
 import { openWork } from '../../../src/workspace/worktree/worktree.js';
 import { sandbox } from '../../support/sandbox.js';
 import { CODE, ISSUE, issueText, WELL_WRITTEN } from '../../support/step-fixture.js';
 
 export const SECOND = '.issues/bugs/P2-BUG-002-tax.md';
+const NO_REVIEW = { by: null, criteria: [], findings: [] };
 export const TEXT = issueText(WELL_WRITTEN);
 
 /** A repository with two issues. `prove` gives one some work, as if it had passed its checks. */
@@ -38,10 +41,17 @@ export async function landingFixture(files = {}) {
         else writeFileSync(join(work.path, path), content);
       }
       const issueHash = contentHash((await readIssue(project, id)).text);
-      saveWork(project, { ...work, issueHash, proven: (await snapshotWork(project, work)).tree });
+      const proof = { base: work.base, ...(await snapshotWork(project, work)), evidence: NO_EVIDENCE, findings: [] };
+      saveWork(project, { ...work, attempt: { issueHash, message: '', proof, review: NO_REVIEW } });
     },
     land: ({ id = 'BUG-001', mode = 'merge', isClear = async () => undefined } = {}) =>
-      landIssue(step, id, { mode, isClear }),
+      landIssue(step, { id, mode, attempt: readWork(project, id)?.attempt }, isClear),
+    /** What the machine does with work that has changed: it is verified again. */
+    async verify(id = 'BUG-001') {
+      const { proof } = await STEPS.verify(step, { id });
+      saveAttempt(project, id, { ...readWork(project, id).attempt, proof });
+      return proof.findings;
+    },
     async expectLanded(options) {
       expect(await box.land(options)).toMatchObject({ type: 'LANDED' });
     },

@@ -13,8 +13,9 @@ globalThis.require = process.getBuiltinModule('node:module').createRequire(impor
 const [cwd, mode, folder, KILL_AT] = process.argv.slice(2);
 Object.assign(process.env, { PATH: folder + ':' + process.env.PATH, KILL_AT, CALLS: cwd + '/.git/calls' });
 const project = await (await import('./src/project/project.ts')).openProject({ cwd });
-const { landIssue } = await import('./src/workflow/steps/land/land-issue.ts');
-await landIssue({ project, dryRun: false }, 'BUG-001', { mode, isClear: async () => undefined });
+const { landIssue } = await import('./src/workflow/steps/land/land.ts');
+const { attempt } = (await import('./src/workspace/work.ts')).readWork(project, 'BUG-001');
+await landIssue({ project, dryRun: false }, { id: 'BUG-001', mode, attempt }, async () => undefined);
 `;
 
 /**
@@ -46,6 +47,8 @@ exit $code
     const [code, signal] = await once(start(box.root, mode, tools.root, pattern), 'close');
     expect(signal ?? code).toBeOneOf(['SIGKILL', 0]);
     await finishLandings(box.project);
+    // A kill between the merge of the target and its check leaves a tree that nothing has judged.
+    if ((await box.land({ mode })).type === 'CHANGED') expect(await box.verify()).toEqual([]);
     await box.expectLanded({ mode });
     if (mode === 'branch') box.git('merge', '--ff-only', 'tiebreak/BUG-001');
 

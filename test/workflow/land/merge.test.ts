@@ -129,7 +129,7 @@ describe("what is the user's", () => {
     await box.prove();
     const isClear = async () => void box.write({ [ISSUE]: issueText(WELL_WRITTEN, 'decision_needed: true\n') });
     expect(await box.land({ isClear })).toMatchObject({ type: 'RECALLED' });
-    expect([box.subjects(), box.work().proven, await finishLandings(box.project)]).toEqual([['Start'], undefined, []]);
+    expect([box.subjects(), box.work().attempt, await finishLandings(box.project)]).toEqual([['Start'], undefined, []]);
   });
 });
 
@@ -160,7 +160,7 @@ describe('when the target has moved', () => {
     await box.prove({ 'src/b.js': 'two();\n' }, 'BUG-002');
     const events = await Promise.all([box.land(), box.land({ id: 'BUG-002' })]);
     expect(events.map(({ type }) => type)).toEqual(['LANDED', 'REJECTED']);
-    expect(box.work('BUG-002').feedback).toContain('Other work has landed on main');
+    expect(events[1].proof.findings[0].repair).toContain('Other work has landed on main');
     expect([isProven(box.project, 'BUG-002'), existsSync(box.path('src/b.js'))]).toEqual([false, false]);
   });
 
@@ -170,13 +170,15 @@ describe('when the target has moved', () => {
     box.write({ 'src/cart.js': 'user();\n', 'logo.png': '\0c' });
     rmSync(box.path('src/checkout.js'));
     box.commit();
-    expect(await box.land()).toMatchObject({ type: 'REJECTED', reason: expect.stringContaining('src/cart.js') });
-    const { path, feedback } = box.work();
+    const [{ detail, repair: feedback }] = (await box.land()).proof.findings;
+    expect(detail).toContain('src/cart.js');
+    const { path } = box.work();
     expect(readFileSync(join(path, 'src/cart.js'), 'utf8')).toMatch(/<{7}.*agent.*user/s);
     expect(feedback).toMatch(/markers:\n- src\/cart.js\n\n.*\n- logo.png\n- src\/checkout.js$/);
     expect(await box.land()).toMatchObject({ type: 'REJECTED' });
 
     writeFileSync(join(path, 'src/cart.js'), 'both();\n');
+    expect([(await box.land()).type, await box.verify()]).toEqual(['CHANGED', []]);
     await box.expectLanded();
     expect([box.read('src/cart.js'), box.read('logo.png'), existsSync(box.path('src/checkout.js'))]).toEqual([
       'both();\n',
@@ -217,7 +219,7 @@ test('work that was touched after its proof is checked again, however git is kep
     hidden: () => [git('update-index', '--assume-unchanged', 'src/cart.js'), write('src/cart.js')],
   };
   const proven = await provenSnapshot(box.project, work);
-  expect(proven.tree).toBe(work.proven);
+  expect(proven.tree).toBe(work.attempt.proof.tree);
   for (const [name, touch] of Object.entries(touches)) {
     touch();
     expect(await provenSnapshot(box.project, work), name).toBeUndefined();
@@ -227,6 +229,8 @@ test('work that was touched after its proof is checked again, however git is kep
     expect(await provenSnapshot(box.project, work), name).toEqual(proven);
   }
   writeFileSync(join(work.path, 'src/cart.js'), '<<<<<<< HEAD\n');
+  expect(await box.land()).toMatchObject({ type: 'CHANGED' });
+  expect(await box.verify()).toMatchObject([{ blocks: 'refuse' }]);
   expect(await box.land()).toMatchObject({ type: 'REJECTED' });
 });
 

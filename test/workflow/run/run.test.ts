@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { readIssue } from '../../../src/issues/read-issue.js';
 import { run } from '../../../src/workflow/run/run.js';
-import { answer } from '../../../src/workflow/step-commands/decide.js';
+import { answer } from '../../../src/workflow/step-commands.js';
 import { httpReply, scriptedModel } from '../../support/scripted-model.js';
 import { backlog, issue, OPTIONS, pathOf, reply, resultsOf } from './backlog.js';
 

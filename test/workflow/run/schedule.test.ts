@@ -1,8 +1,8 @@
 import { setImmediate as turn } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { failurePolicy } from '../../../src/workflow/scheduler/failures.js';
 import { schedule } from '../../../src/workflow/scheduler/schedule.js';
-import { setbacksOf } from '../../../src/workflow/scheduler/setbacks.js';
 import { HostFailedError } from '../../../src/workflow/steps/context.js';
 
 const turns = async (count) => {
@@ -59,9 +59,9 @@ test('workers that meet one rate limit share one wait', () => {
   let now = 0;
   const project = { clock: { now: () => new Date(now) }, config: { workflow: { max_rate_limit_wait_seconds: 20 } } };
   const halts = [];
-  const setbacks = setbacksOf(project, (reason) => halts.push(reason));
+  const failures = failurePolicy(project, (reason) => halts.push(reason));
   const wakeAt = () =>
-    Date.parse(setbacks.eventFor(new HostFailedError({ kind: 'rate_limit', message: 'Slow.' })).wakeAt);
+    Date.parse(failures.toEvent(new HostFailedError({ kind: 'rate_limit', message: 'Slow.' })).wakeAt);
   for (const due of [5000, 15_000]) {
     expect(Array.from({ length: 8 }, wakeAt)).toEqual(Array(8).fill(due));
     now = due;

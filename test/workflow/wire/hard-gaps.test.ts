@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { audit } from '../../../src/rules/audit/audit.js';
 import { run } from '../../../src/workflow/run/run.js';
-import { wire } from '../../../src/workflow/step-commands/wire.js';
+import { wire } from '../../../src/workflow/step-commands.js';
 import { coupling, exception, levels, NO_DEBUG, states } from '../../rules/audit/fixtures.js';
 import { backlog, issue, pathOf } from '../run/backlog.js';
 

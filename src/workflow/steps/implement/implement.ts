@@ -1,10 +1,12 @@
 import { TiebreakError } from '../../../base/errors.js';
-import { type AgentHost, type HostResult, isFatal } from '../../../hosts/index.js';
+import { truncated } from '../../../base/wording.js';
+import { type HostResult, isFatal, projectRedactor } from '../../../hosts/index.js';
 import {
   addSessionLog,
   adoptScores,
   contentHash,
   editIssue,
+  type Issue,
   readIssue,
   setDecisionNeeded,
   withText,
@@ -12,122 +14,111 @@ import {
 import { fs } from '../../../platform/fs.js';
 import type { Project } from '../../../project/project.js';
 import {
-  copyPathFor,
-  isUsable,
-  mendWorktree,
+  type Attempt,
+  keepUnfinished,
+  listFindings,
+  markAsked,
+  mayLand,
+  needsRepair,
   openWork,
+  prepareTurn,
   readWork,
-  recoverWorktree,
-  saveWork,
-  snapshotWork,
-  undoHalfMerge,
+  recoverWork,
+  startTurn,
   type Work,
-  withContainedBase,
-  worktreeGit,
-  writeIssueCopy,
 } from '../../../workspace/index.js';
 import type { IssueEvent } from '../../machine-types.js';
 import { raiseFlag } from '../../raise-flag.js';
 import { HostFailedError, type StepContext } from '../context.js';
 import { clipped } from '../decide/flag-question.js';
+import { whyRecalled } from '../gate.js';
 import { restoreWatchedFlag, watchingFlags } from './flag-watch.js';
-import { commandsOf, promptFor } from './prompt.js';
-import { questionPath, readQuestions } from './read-questions.js';
+import { allowedCommands, writePrompt } from './prompt.js';
+import { questionPath, readQuestions, readStop } from './read-questions.js';
 import { holdsQuestion, writeQuestion } from './write-question.js';
 
 const FLAG_SET = 'decision_needed is set.';
+const MESSAGE_CHARACTERS = 4000;
 
-interface ImplementOptions {
-  readonly agent: AgentHost;
-  /** Reads the gate from disk, and gives the reason when the issue may no longer be worked on. */
-  readonly isClear: () => Promise<string | undefined>;
-  readonly onActivity?: (activity: string) => void;
+export interface ImplementInput {
+  readonly id: string;
+  /** The last attempt, from this run or an earlier one. */
+  readonly attempt?: Attempt;
 }
 
-type Implemented = Extract<IssueEvent, { type: 'IMPLEMENTED' | 'RECALLED' }>;
+type Implemented = Extract<IssueEvent, { type: 'IMPLEMENTED' | 'KEPT' | 'ASKED' | 'RECALLED' }>;
 
-/** Lets an agent work on an issue in its worktree. IMPLEMENTED says only that it ended without a question. */
-export async function implementIssue(step: StepContext, id: string, options: ImplementOptions): Promise<Implemented> {
-  const { project, signal } = step;
-  const { agent, isClear, onActivity } = options;
-  const earlier = readWork(project, id);
+/** Lets the agent work on an issue in its worktree. IMPLEMENTED says only that it ended without a question. */
+export async function implementIssue(
+  step: StepContext,
+  { id, attempt }: ImplementInput,
+  readGate = whyRecalled,
+): Promise<Implemented> {
+  const { project, agent, signal, onActivity } = step;
+  if (!agent) throw new TiebreakError('no host that edits code is chosen', { remedy: 'Set workflow.implement_host.' });
+  const earlier = await recoverWork(project, id);
+  const unheard = earlier && (await raiseQuestions(project, earlier));
+  if (earlier && unheard !== undefined) {
+    await keepUnfinished(project, earlier);
+    return { type: 'ASKED', reason: unheard };
+  }
   const recall = async (): Promise<string | undefined> => {
     await restoreWatchedFlag(project, id);
-    return isClear();
+    return readGate(project, id);
   };
-  const before = (earlier && (await recovered(project, earlier))) ?? (await recall());
+  const before = await recall();
   if (before !== undefined) return { type: 'RECALLED', reason: before };
 
+  if (attempt && readWork(project, id) && isReusable(attempt, await readIssue(project, id))) {
+    // What stopped it may have been mended on the target since.
+    if (listFindings(attempt).length > 0 && !mayLand(attempt)) await openWork(step, id);
+    return { type: 'KEPT' };
+  }
+
   onActivity?.('preparing the worktree');
-  const opened = await openWork(step, id);
-  // A copy that a kill left may hold a flag that has been answered since, or stand under the issue's old name.
-  if (opened.issueCopy !== undefined) await snapshotWork(project, opened);
+  const opened = await prepareTurn(step, id);
   const issue = await readIssue(project, id);
-  const prompt = await promptFor(project, opened, issue, opened.issueCopy !== undefined);
+  const prompt = await writePrompt(project, opened, issue, attempt);
   const now = issue.decisionNeeded ? FLAG_SET : await recall();
   if (now !== undefined) return { type: 'RECALLED', reason: now };
 
-  const work: Work = {
-    ...opened,
-    asked: false,
-    proven: undefined,
-    issueHash: contentHash(issue.text),
-    issueCopy: copyPathFor(opened, issue),
-  };
-  saveWork(project, work);
-  writeIssueCopy(work, issue);
+  const work = startTurn(project, opened, issue);
   const env = { LL_QUESTION_FILE: questionPath(work) };
-  const request = { issueId: id, cwd: work.root, prompt, commands: commandsOf(project), env, onActivity, signal };
+  const request = { issueId: id, cwd: work.root, prompt, commands: allowedCommands(project), env, onActivity, signal };
   let result: HostResult<string>;
   try {
     result = await watchingFlags(project, () => agent.edit(request));
   } catch (error) {
-    await questionOf(project, work).finally(() => keepPatch(project, work));
+    await hearQuestions(project, work).finally(() => keepUnfinished(project, work));
     throw error;
   }
-  return concluded(project, work, result);
+  return endTurn(project, work, issue, result);
 }
 
-/** Clears up after a kill in any step. Gives the reason for waiting, if that kept an agent's question from being heard. */
-async function recovered(project: Project, work: Work): Promise<string | undefined> {
-  if (!isUsable(project, work)) return undefined;
-  mendWorktree(project, work, worktreeGit(project, work));
-  await recoverWorktree(project, work);
-  await undoHalfMerge(project, work);
-  const reason = await raiseQuestions(project, work);
-  if (reason !== undefined) await keepPatch(project, work);
-  return reason;
+/** Work that was judged for this very issue, and that a repair would not help, is not paid for again. */
+function isReusable(attempt: Attempt, issue: Issue): boolean {
+  return attempt.proof !== undefined && attempt.issueHash === contentHash(issue.text) && !needsRepair(attempt);
 }
 
-async function concluded(project: Project, work: Work, result: HostResult<string>): Promise<Implemented> {
-  const reason = await questionOf(project, work);
+async function endTurn(project: Project, work: Work, issue: Issue, result: HostResult<string>): Promise<Implemented> {
+  const stop = readStop(project, work);
+  const reason = await hearQuestions(project, work);
   if (result.ok && reason === undefined) {
-    const current = await withContainedBase(worktreeGit(project, work), work);
-    if (current.base !== work.base) saveWork(project, current);
-    return { type: 'IMPLEMENTED' };
+    const message = truncated(projectRedactor(project).content(result.value).trim(), MESSAGE_CHARACTERS);
+    return { type: 'IMPLEMENTED', attempt: { issueHash: contentHash(issue.text), message, stop } };
   }
-  await keepPatch(project, work);
+  await keepUnfinished(project, work);
   // A question outranks the timeout or crash that followed it, but not a failure that must stop the run.
   if (!result.ok && (reason === undefined || isFatal(result.failure))) throw new HostFailedError(result.failure);
-  return { type: 'RECALLED', reason: reason ?? FLAG_SET };
+  return { type: 'ASKED', reason: reason ?? FLAG_SET };
 }
 
 /** A flag that was set in the checkout meanwhile, by the agent or by hand, is also for a person to answer. */
-async function questionOf(project: Project, work: Work): Promise<string | undefined> {
+async function hearQuestions(project: Project, work: Work): Promise<string | undefined> {
   const reason = await raiseQuestions(project, work);
   if (reason !== undefined || !(await readIssue(project, work.id)).decisionNeeded) return reason;
-  saveWork(project, { ...work, asked: true });
+  markAsked(project, work);
   return FLAG_SET;
-}
-
-/** Commits unfinished work to its branch. Should that fail, the files are still there, and the first cause matters more. */
-async function keepPatch(project: Project, work: Work): Promise<void> {
-  try {
-    await snapshotWork(project, work);
-  } catch (error) {
-    if (!(error instanceof TiebreakError)) throw error;
-    project.warn(error.diagnostic);
-  }
 }
 
 /**
@@ -140,7 +131,7 @@ async function raiseQuestions(project: Project, work: Work): Promise<string | un
   // While `asked` stands, no agent has run since: a kill has left behind what the issue may already hold.
   const questions = found.filter((question) => !(work.asked && holdsQuestion(issue.text, question)));
   if (questions.length > 0) {
-    saveWork(project, { ...work, asked: true });
+    markAsked(project, work);
     await editIssue(project, work.id, (current) => {
       const text = addSessionLog(questions.reduce(writeQuestion, adoptScores(current)), 'implement', project.clock);
       return raiseFlag(withText(current, setDecisionNeeded(text, true)));

@@ -3,27 +3,32 @@ import { splitLines } from '../../../formats/text.js';
 import type { Issue } from '../../../issues/index.js';
 import { intactBlocks } from '../../../issues/index.js';
 import { type Project, relativePath } from '../../../project/project.js';
-import type { Work } from '../../../workspace/index.js';
-import { QUESTION_FILE } from '../../../workspace/index.js';
+import type { Attempt, Work } from '../../../workspace/index.js';
+import { listFindings, QUESTION_FILE } from '../../../workspace/index.js';
 import { materialOf } from '../../material.js';
 import { briefingFor } from './briefing.js';
 
 const CHECKS = ['test', 'lint', 'type'] as const;
 const HELPERS = ['format', 'build'] as const;
 
-/** All that the implementing agent is told. `isResumed` says that the worktree holds an earlier attempt. */
-export async function promptFor(project: Project, work: Work, issue: Issue, isResumed: boolean): Promise<string> {
+/** All that the implementing agent is told. */
+export async function writePrompt(
+  project: Project,
+  work: Work,
+  issue: Issue,
+  last: Attempt | undefined,
+): Promise<string> {
   const research = intactBlocks(splitLines(issue.text)).map(({ name }) => name);
   const lists = {
     ...(await briefingFor(project, issue)),
     'Commands that must pass': commandLines(project, CHECKS),
     'Other commands of the project': commandLines(project, HELPERS),
-    'Where the work stands': standingOf(work, isResumed),
+    'Where the work stands': describeEarlierWork(work, last),
   };
   return `${instructionsFor(project, work)}\n\n${materialOf(issue, lists, research)}\n`;
 }
 
-export function commandsOf(project: Project): string[] {
+export function allowedCommands(project: Project): string[] {
   return [...CHECKS, ...HELPERS].flatMap((name) => project.config.project[`${name}_cmd`] || []);
 }
 
@@ -50,7 +55,9 @@ If you meet a choice that the issue and the decisions below do not settle, and t
 Your changes are kept, a person answers, and the work goes on from there. With no question, do not create that file.`;
 }
 
-function standingOf({ asked, feedback, base }: Work, isResumed: boolean): string[] {
+function describeEarlierWork({ asked, base, issueCopy }: Work, last: Attempt | undefined): string[] {
+  const isResumed = issueCopy !== undefined;
+  const feedback = (last ? listFindings(last) : []).flatMap(({ repair }) => repair ?? []).join('\n\n');
   // Indented, the output of a command cannot pass for a part of this prompt.
   const rejection = ['It was last rejected for this reason. Mend the cause, not the check:', ''];
   return [

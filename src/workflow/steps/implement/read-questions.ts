@@ -3,9 +3,11 @@
 import { join } from 'node:path';
 import { TiebreakError } from '../../../base/errors.js';
 import { LIMITS } from '../../../base/limits.js';
+import { truncated } from '../../../base/wording.js';
+import { collectFault } from '../../../decisions/index.js';
 import { type AgentQuestion, agentQuestionFormat } from '../../../formats/generated/question.js';
 import { parseJson } from '../../../formats/json.js';
-import { splitLines } from '../../../formats/text.js';
+import { oneLine, splitLines } from '../../../formats/text.js';
 import { decodeText } from '../../../formats/utf8.js';
 import { projectRedactor } from '../../../hosts/index.js';
 import type { Issue } from '../../../issues/index.js';
@@ -17,6 +19,7 @@ import type { Work } from '../../../workspace/index.js';
 import { checkoutGit, fromTop, QUESTION_FILE, readIssueCopy } from '../../../workspace/index.js';
 
 const MOST_QUESTIONS = 10;
+const STOP_CHARACTERS = 1000;
 const UNSAID = 'The agent needs a decision, and did not say which. How should it go on?';
 
 export function questionPath(work: Work): string {
@@ -43,15 +46,36 @@ function grouped(questions: readonly AgentQuestion[]): readonly AgentQuestion[] 
   ];
 }
 
+/** Why the agent gave up, if it wrote that in place of a question. */
+export function readStop(project: Project, work: Work): string | undefined {
+  const stop = collectFault([], () => parseValues(readQuestionFile(questionPath(work))))?.find(isStop);
+  if (!stop) return undefined;
+  const lead = stop.stop === 'test_is_wrong' ? 'The agent says that a test is wrong' : 'The agent could not finish';
+  const reason = typeof stop.reason === 'string' ? oneLine(projectRedactor(project).content(stop.reason)) : '';
+  return reason === '' ? `${lead}.` : `${lead}: ${truncated(reason, STOP_CHARACTERS)}`;
+}
+
+function isStop(value: unknown): value is { stop: unknown; reason?: unknown } {
+  return typeof value === 'object' && value !== null && 'stop' in value && !('question' in value);
+}
+
+function readQuestionFile(path: string): string {
+  if (fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) throw new TiebreakError('it is a link');
+  const bytes = readBytes(path, { name: QUESTION_FILE, maxBytes: LIMITS.questionBytes });
+  return bytes ? decodeText(bytes, QUESTION_FILE).trim() : '';
+}
+
+function parseValues(text: string): unknown[] {
+  return text === '' ? [] : [parseJson(text.replace(/^```\w*\s|\s```$/g, ''), QUESTION_FILE)].flat();
+}
+
 function fromFile(path: string): AgentQuestion[] {
   let text = '';
   try {
-    if (fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) throw new TiebreakError('it is a link');
-    const bytes = readBytes(path, { name: QUESTION_FILE, maxBytes: LIMITS.questionBytes });
-    text = bytes ? decodeText(bytes, QUESTION_FILE).trim() : '';
-    if (text === '') return [];
-    const values = [parseJson(text.replace(/^```\w*\s|\s```$/g, ''), QUESTION_FILE)].flat();
-    return values.map((value) => (agentQuestionFormat.validate(value) ? value : { question: wordsOf(value) }));
+    text = readQuestionFile(path);
+    return parseValues(text)
+      .filter((value) => !isStop(value))
+      .map((value) => (agentQuestionFormat.validate(value) ? value : { question: toWords(value) }));
   } catch (error) {
     if (!(error instanceof TiebreakError)) throw error;
     if (text !== '') return [{ question: text }];
@@ -59,7 +83,7 @@ function fromFile(path: string): AgentQuestion[] {
   }
 }
 
-function wordsOf(value: unknown): string {
+function toWords(value: unknown): string {
   return typeof value === 'string' ? value.trim() || UNSAID : JSON.stringify(value);
 }
 

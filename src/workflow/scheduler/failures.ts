@@ -8,26 +8,26 @@ import { CapReachedError } from './caps.js';
 const FIRST_WAIT_MS = 5_000;
 const LONGEST_WAIT_MS = 15 * 60_000;
 
-type Setback = Extract<IssueEvent, { type: 'FAILED' | 'RATE_LIMITED' }>;
+type FailureEvent = Extract<IssueEvent, { type: 'FAILED' | 'RATE_LIMITED' }>;
 
-export interface Setbacks {
+export interface FailurePolicy {
   /**
    * What a step's error means for its issue. One that would hit every issue halts the run and is thrown: the issue is
    * not at fault, and a resume repeats its step.
    */
-  eventFor(error: unknown): Setback;
+  toEvent(error: unknown): FailureEvent;
   /** A step got through, so the next rate limit starts again at the shortest wait. */
-  clear(): void;
+  resetBackOff(): void;
 }
 
-export function setbacksOf({ clock, config }: Project, halt: (reason: Error) => void): Setbacks {
+export function failurePolicy({ clock, config }: Project, halt: (reason: Error) => void): FailurePolicy {
   let waitedMs = 0;
   let wakeAt = 0;
   const giveUp = (error: TiebreakError): never => {
     halt(error);
     throw error;
   };
-  const waitOut = ({ message, retryAfterMs = 0 }: HostFailure): Setback => {
+  const waitOut = ({ message, retryAfterMs = 0 }: HostFailure): FailureEvent => {
     const now = clock.now().getTime();
     // Workers that meet one limit share one wait, so that more of them neither lengthen it nor use the cap up sooner.
     const backOffMs = now < wakeAt ? 0 : Math.min(FIRST_WAIT_MS + waitedMs, LONGEST_WAIT_MS);
@@ -40,13 +40,13 @@ export function setbacksOf({ clock, config }: Project, halt: (reason: Error) => 
     return { type: 'RATE_LIMITED', wakeAt: new Date(wakeAt).toISOString() };
   };
   return {
-    eventFor(error) {
+    toEvent(error) {
       if (!(error instanceof HostFailedError)) return { type: 'FAILED', reason: errorMessage(error) };
       if (error.failure.kind === 'rate_limit') return waitOut(error.failure);
       if (error.failure.kind === 'budget') return giveUp(new CapReachedError(error.message));
       return isFatal(error.failure) ? giveUp(error) : { type: 'FAILED', reason: error.message };
     },
-    clear() {
+    resetBackOff() {
       waitedMs = 0;
     },
   };

@@ -1,0 +1,81 @@
+// Joins the machine to the step table: each state's effect calls its step, and gives the result as an event.
+import { TiebreakError } from '../base/errors.js';
+import { drive, type Effect, type Journal } from '../engine/index.js';
+import { type Attempt, describeFindings, isRefused, type LandMode, saveAttempt } from '../workspace/index.js';
+import { issueMachine, nextAttempt } from './machine.js';
+import type { IssueContext, IssueEvent, IssueInput, Refusal } from './machine-types.js';
+import type { StepContext } from './steps/context.js';
+import type { Decider } from './steps/decide/verdict.js';
+import { STEPS } from './steps.js';
+
+export type IssueEffect = Effect<typeof issueMachine>;
+
+export interface EffectOptions {
+  readonly decider: Decider;
+  readonly land: LandMode;
+  readonly refusal?: Refusal;
+}
+
+interface IssueDrive {
+  readonly input: IssueInput;
+  readonly effects: Readonly<Record<string, IssueEffect>>;
+  readonly journal: Journal;
+  readonly signal: AbortSignal;
+  readonly onStep?: (state: string) => void;
+  /** Where to begin, if not at the start or where the journal left off. */
+  readonly from?: { readonly state: string; readonly context: IssueContext };
+}
+
+/** Takes one issue to its result. */
+export function driveIssue({ project }: StepContext, run: IssueDrive): Promise<IssueContext> {
+  return drive({ ...run, machine: issueMachine, key: run.input.id, clock: project.clock });
+}
+
+/** By state. */
+export function issueEffects(step: StepContext, options: EffectOptions): Record<string, IssueEffect> {
+  const { decider, land, refusal } = options;
+  /** What a step adds to the attempt is also kept with the work, for later runs. */
+  const keeping =
+    (effect: IssueEffect): IssueEffect =>
+    async (context) => {
+      const event: IssueEvent = await effect(context);
+      const attempt = nextAttempt(context.attempt, event);
+      if (attempt !== context.attempt) saveAttempt(step.project, context.id, attempt);
+      return event;
+    };
+  return {
+    admit: ({ id, until }) => STEPS.admit(step, { id, until, refusal }),
+    async refine({ id, gaps }) {
+      await STEPS.refine(step, { id, gaps });
+      await STEPS.wire(step, { id });
+      return { type: 'REFINED' };
+    },
+    async 'confidence-check'({ id }) {
+      await STEPS['confidence-check'](step, { id });
+      return { type: 'SCORED' };
+    },
+    gate: async ({ id }) => ({ type: 'GATE_READ', ...(await STEPS.gate(step, { id })) }),
+    async decide({ id }) {
+      const report = await STEPS.decide(step, { id, decider });
+      const questions = report.questions.filter(({ state }) => state !== 'answered');
+      if (!report.flag_set) return { type: 'DECIDED', questions };
+      const reason = questions.find(({ state }) => state === 'waiting')?.reason ?? report.reason;
+      return { type: 'UNDECIDED', reason, questions };
+    },
+    implement: keeping(({ id, attempt }) => STEPS.implement(step, { id, attempt })),
+    verify: keeping(async ({ id }) => ({ type: 'VERIFIED', ...(await STEPS.verify(step, { id })) })),
+    review: keeping(async (context) => ({ type: 'REVIEWED', review: await STEPS.review(step, withAttempt(context)) })),
+    held: keeping(async (context) => ({ type: 'HELD', reason: explainHold(withAttempt(context)) })),
+    land: (context) => STEPS.land(step, { ...withAttempt(context), mode: land }),
+  };
+}
+
+function withAttempt({ id, attempt }: IssueContext): { id: string; attempt: Attempt } {
+  if (attempt) return { id, attempt };
+  throw new TiebreakError(`${id} has no work to go on with`, { remedy: 'Run the issue again.' });
+}
+
+function explainHold({ id, attempt }: { id: string; attempt: Attempt }): string {
+  const next = isRefused(attempt) ? 'to see it' : `to see it, and \`tiebreak approve ${id}\` to land it`;
+  return `Held: ${describeFindings(attempt).replace(/(?<![.!?…])$/, '.')} Run \`tiebreak review ${id}\` ${next}.`;
+}

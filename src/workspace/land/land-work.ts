@@ -1,0 +1,178 @@
+import { TiebreakError } from '../../base/errors.js';
+import { contentHash, type Issue, isActive, readIssue, readIssueText } from '../../issues/index.js';
+import { isFolder } from '../../platform/files.js';
+import { type Attempt, mayLand, type Proof } from '../attempt.js';
+import type { WorkspaceContext } from '../context.js';
+import { readWork, saveAttempt, saveWork, type Work } from '../work.js';
+import { checkoutGit, tipOf } from '../work-git.js';
+import { recoverWorktree } from '../worktree/exact-tree.js';
+import { provenSnapshot, type Snapshot, snapshotWork } from '../worktree/snapshot.js';
+import { openWork } from '../worktree/worktree.js';
+import { compose } from './compose.js';
+import { fastForward } from './fast-forward.js';
+import { resumeMerges, tidyUp } from './finish.js';
+import type { LandMode } from './land-mode.js';
+import { mergeTarget, movedOn, undoHalfMerge } from './merge-target.js';
+import { Obstruction } from './obstruction.js';
+import type { Capture } from './own-files.js';
+import { openPullRequest } from './pull-request.js';
+import { type Landing, readLanding, saveLanding } from './records.js';
+import { isOutstanding, whereItIs } from './standing.js';
+import { inTurn } from './turn.js';
+
+export type LandResult =
+  | { readonly type: 'LANDED'; readonly reason: string; readonly commit?: string }
+  /** Something of the user's is in the way of the merge. */
+  | { readonly type: 'OBSTRUCTED'; readonly reason: string }
+  /** The gate no longer reads as it did, or the issue no longer says what the agent read. */
+  | { readonly type: 'RECALLED'; readonly reason: string }
+  /** The worktree no longer holds the tree that was judged. */
+  | { readonly type: 'CHANGED'; readonly reason: string }
+  /** The target has moved, and the work does not pass on top of it. */
+  | { readonly type: 'REJECTED'; readonly proof: Proof };
+
+export interface LandRequest {
+  readonly id: string;
+  readonly mode: LandMode;
+  readonly attempt: Attempt;
+  /** Reads the gate from disk, and gives the reason when the issue may no longer land. */
+  readonly whyRecalled: () => Promise<string | undefined>;
+  /** Judges the work again, now that the target is merged into it. */
+  readonly recheck: (work: Work, merged: Snapshot, earlier: Proof) => Promise<Proof>;
+  readonly capture: Capture;
+  /** What was shown of the work, as lines of Markdown for the issue's Resolution. */
+  readonly describe: (attempt: Attempt) => string[];
+}
+
+/** Work that may land, and that stands on the target's tip. */
+interface Candidate {
+  readonly work: Work;
+  readonly attempt: Attempt;
+  readonly tree: string;
+}
+
+const TRIES = 5;
+const CHANGED: LandResult = { type: 'CHANGED', reason: 'Its files have changed since they were checked.' };
+
+/** Turns an issue's work into one commit, and merges it, keeps it on its branch, or opens a pull request. */
+export async function landWork(step: WorkspaceContext, request: LandRequest): Promise<LandResult> {
+  const { project, signal } = step;
+  try {
+    const outcome = await inTurn(project, signal, () => landInTurn(step, request));
+    if ('type' in outcome) {
+      // The work predates whatever recalled it, so the agent must see it again.
+      if (outcome.type === 'RECALLED') saveAttempt(project, request.id, undefined);
+      return outcome;
+    }
+    let landing = outcome;
+    if (landing.stage === 'committed') {
+      const url = await openPullRequest(step, landing);
+      landing = saveLanding(project, { ...landing, stage: 'handed-over', url });
+    }
+    await tidyUp(project, landing);
+    return { type: 'LANDED', reason: whereItIs(landing), commit: landing.commit };
+  } catch (error) {
+    if (!(error instanceof Obstruction)) throw error;
+    const branch = readWork(project, request.id)?.branch;
+    return { type: 'OBSTRUCTED', reason: `${error.message} The work is kept on ${branch}, and the next run lands it.` };
+  }
+}
+
+async function landInTurn(step: WorkspaceContext, request: LandRequest): Promise<Landing | LandResult> {
+  const { project } = step;
+  const { id, mode, attempt } = request;
+  await resumeMerges(project);
+  const earlier = readLanding(project, id);
+  if (earlier?.stage === 'merged' || (earlier?.stage === 'handed-over' && (await isOutstanding(project, earlier))))
+    return earlier;
+  // This may have been pushed already, and a second commit could then follow only by force.
+  const work = earlier?.stage === 'committed' && mode === 'pr' ? readWork(project, id) : undefined;
+  if (earlier && work?.attempt?.proof?.tree === earlier.proven) {
+    const reason = (await request.whyRecalled()) ?? whyOutdated(await readIssue(project, id), attempt);
+    return reason === undefined ? earlier : { type: 'RECALLED', reason };
+  }
+  for (let tries = 0; tries < TRIES; tries++) {
+    const outcome = await tryLanding(step, request);
+    if (outcome) return outcome;
+  }
+  throw new Obstruction('The issue or its target branch changed at each attempt to land it.');
+}
+
+/** Undefined when the user committed, or saved the issue, in the middle of it. */
+async function tryLanding(step: WorkspaceContext, request: LandRequest): Promise<Landing | LandResult | undefined> {
+  const { project, signal } = step;
+  const { id, mode } = request;
+  const found = readWork(project, id);
+  if (!found) {
+    if ((await readIssue(project, id)).status === 'done') return { type: 'LANDED', reason: 'It has landed already.' };
+    throw new TiebreakError(`${id} has no work to land`, { remedy: 'Run it again.' });
+  }
+  const tip = await tipOf(checkoutGit(project), found.target);
+  if (!tip) throw new Obstruction(`The branch ${found.target}, which it was to land on, is gone. Create it again.`);
+  const opened = isFolder(found.path) ? found : await openWork(step, id);
+  const candidate = await moveOntoTip(step, request, opened, tip);
+  if ('type' in candidate) return candidate;
+  const { work, attempt, tree } = candidate;
+
+  // Read before the gate, so that any edit which the gate did not see shows as a change below.
+  const issue = await readIssue(project, id);
+  const reason = (await request.whyRecalled()) ?? whyOutdated(issue, attempt);
+  if (reason !== undefined) return { type: 'RECALLED', reason };
+  const composed = await compose(project, issue, work, tree, mode, request.capture, request.describe(attempt));
+  signal?.throwIfAborted();
+  const isUnchanged = (): boolean => readIssueText(project, issue).text === issue.text;
+  if (mode === 'merge') return fastForward(project, composed, isUnchanged);
+  if (!isUnchanged()) return undefined;
+  return saveLanding(project, { ...composed.landing, stage: mode === 'pr' ? 'committed' : 'handed-over' });
+}
+
+/** The gate passes an issue that was changed and scored again, but the work was done for what it said before. */
+function whyOutdated(issue: Issue, { issueHash }: Attempt): string | undefined {
+  if (issue.decisionNeeded) return 'decision_needed is set.';
+  if (!isActive(issue)) return `Its status is ${issue.status}.`;
+  return issueHash === contentHash(issue.text) ? undefined : 'It has changed since the agent read it.';
+}
+
+/** Takes only the tree that was judged. If the target has moved, it is merged in and the result is judged again. */
+async function moveOntoTip(
+  { project }: WorkspaceContext,
+  request: LandRequest,
+  work: Work,
+  tip: string,
+): Promise<Candidate | LandResult> {
+  // An earlier try at this step may have merged the target already.
+  const isFurther = work.attempt?.proof?.base !== request.attempt.proof?.base;
+  const attempt = (isFurther && work.attempt) || request.attempt;
+  const { proof } = attempt;
+  await recoverWorktree(project, work);
+  await undoHalfMerge(project, work);
+  const { commit, tree } = (await provenSnapshot(project, work)) ?? (await snapshotWork(project, work));
+  if (proof?.tree !== tree || proof.base !== work.base) return CHANGED;
+  if (!mayLand(attempt)) return { type: 'REJECTED', proof };
+  if (tip === work.base) return { work, attempt, tree };
+
+  const merged = await mergeTarget(project, { ...work, attempt }, commit, tip);
+  if (merged.conflict) return { type: 'REJECTED', proof: merged.conflict };
+  const again = blameMerge(work, attempt, await request.recheck(merged.work, merged, proof));
+  // A person approved the change, and a clean merge leaves that as it was. Any new finding holds it again.
+  const approval = attempt.approval && { ...attempt.approval, tree: again.tree };
+  const next = { ...attempt, proof: again, approval };
+  const moved = { ...merged.work, attempt: next };
+  saveWork(project, moved);
+  return mayLand(next) ? { work: moved, attempt: next, tree: again.tree } : { type: 'REJECTED', proof: again };
+}
+
+/** Says of each new finding that it came with the target. */
+function blameMerge(work: Work, before: Attempt, proof: Proof): Proof {
+  const known = new Set(before.proof?.findings.map(({ detail }) => detail));
+  const findings = proof.findings.map((finding) =>
+    known.has(finding.detail)
+      ? finding
+      : {
+          ...finding,
+          detail: `with ${work.target} merged in, ${finding.detail}`,
+          repair: finding.repair && `${movedOn(work)}\n\n${finding.repair}`,
+        },
+  );
+  return { ...proof, findings };
+}
