@@ -8,7 +8,7 @@ import type { Project } from '../project/project.js';
 import type { FileLog } from '../recall/index.js';
 import type { Case, FileText, Finding, Problem } from '../rules/index.js';
 import { checkPatterns, pathsInScope } from '../rules/index.js';
-import type { ProjectEdit } from './tool-use.js';
+import type { ProjectEdit } from './edits/edit.js';
 
 /**
  * The lines that these edits add and `rules` forbid. A rule's `require` and command are left to the audit: a file may

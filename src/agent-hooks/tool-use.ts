@@ -18,16 +18,10 @@ import {
 import type { Finding } from '../rules/index.js';
 import { carriesNotice } from './agents.js';
 import type { HookAnswer, HookCall } from './call.js';
-import type { ToolEdit } from './edits/edit.js';
+import type { ProjectEdit, ToolEdit } from './edits/edit.js';
 import { toolEditsOf } from './edits/tool-edits.js';
 import { guardLog } from './guard-log.js';
 import { type Place, placeFinder } from './places.js';
-
-/** An edit, with its paths as its project's log names them. */
-export interface ProjectEdit extends ToolEdit {
-  readonly path: string;
-  readonly oldPath: string | undefined;
-}
 
 interface Work extends Place {
   readonly log: FileLog;

@@ -12,5 +12,3 @@ export { diffBetween, withoutSecrets } from './reconcile/landed-diff.js';
 export { reconcile } from './reconcile/reconcile.js';
 export { preview, record } from './reconcile/record.js';
 export { CAPTURE_STEP } from './reconcile/subject.js';
-export { commentSource } from './sources/comments.js';
-export { markerSource } from './sources/markers.js';

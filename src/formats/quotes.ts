@@ -16,10 +16,3 @@ export function wordingOf(text: string): string {
   const words = wordsOf(text);
   return words.length === 0 ? '' : ` ${words.join(' ')} `;
 }
-
-/** How much of `words` stands in `other`, from 0 to 1. */
-export function shareIn(words: ReadonlySet<string>, other: ReadonlySet<string>): number {
-  let shared = 0;
-  for (const word of words) if (other.has(word)) shared++;
-  return words.size === 0 ? 0 : shared / words.size;
-}

@@ -19,7 +19,6 @@ export {
   type Question,
   RAISE_COMMAND,
 } from './questions/question.js';
-export { coverage, keywordsOf } from './questions/words.js';
 export { readIssue, readIssueFile, readIssueText } from './read-issue.js';
 export { isCompound, namesIn, pathsIn } from './research/names.js';
 export { forgetRepository, openRepository, type Repository } from './research/repository.js';
@@ -47,7 +46,7 @@ export {
 } from './research/wording.js';
 export { adoptScores, scoreState, stampScores } from './score-stamp.js';
 export { addSessionLog, appendToSection, endOfContent, insertParagraph, writeGeneratedBlock } from './sections.js';
-export { type Sentence, sentencesOf, splitSentences } from './sentences.js';
+export { plainSentences, type Sentence, sentencesOf } from './sentences.js';
 export { setDecisionNeeded, setFields } from './set-fields.js';
 export { type CheckReadinessInput, checkFlag, checkReadiness } from './use-cases/checks.js';
 export { type CreateInput, createIssue } from './use-cases/create.js';

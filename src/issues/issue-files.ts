@@ -2,7 +2,7 @@ import { join, posix } from 'node:path';
 import { TiebreakError } from '../base/errors.js';
 import { listNames } from '../platform/files.js';
 import { fs } from '../platform/fs.js';
-import { stampOf } from '../platform/stamp.js';
+import { readStamp } from '../platform/stamp.js';
 import { type Project, relativePath } from '../project/project.js';
 import type { IssueFile } from './issue.js';
 
@@ -114,7 +114,7 @@ const listings = new Map<string, { stamp: string; names: string[] }>();
 
 /** A run looks up an issue at every read and edit, so a folder is listed again only once its times have changed. */
 function currentNames(path: string, folder: string): string[] {
-  const stamp = stampOf(path, Date.now())?.join();
+  const stamp = readStamp(path, Date.now())?.join();
   const known = listings.get(path);
   if (known && known.stamp === stamp) return known.names;
   const names = listNames(path, folder);

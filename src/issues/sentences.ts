@@ -1,3 +1,4 @@
+import { splitSentences } from '../formats/words/sentences.js';
 import type { Page, Span } from './questions/page.js';
 
 export interface Sentence {
@@ -23,14 +24,16 @@ export function sentencesOf({ prose }: Pick<Page, 'prose'>, { start, end }: Span
     }
     paragraphs.at(-1)?.parts.push(text.replace(LINE_MARK, ''));
   }
-  return paragraphs.flatMap(({ line, parts }) => splitSentences(parts.join(' ')).map((text) => ({ text, line })));
+  return paragraphs.flatMap(({ line, parts }) => plainSentences(parts.join(' ')).map((text) => ({ text, line })));
 }
 
-export function splitSentences(text: string): string[] {
-  return text
+/** Without emphasis marks and struck-out text. */
+export function plainSentences(text: string): string[] {
+  const plain = text
     .replace(/~~[^~]{1,2000}~~/g, '')
     .replace(/\*+|(?<!\w)_{1,2}(?=[A-Z])|(?<=[.:])_{1,2}(?!\w)/g, '')
-    .replace(/\s+/g, ' ')
-    .split(/(?<=[.!?])(?<!\b(?:e\.g|i\.e|vs|etc|cf)\.) /)
-    .flatMap((sentence) => sentence.trim().match(new RegExp(`.{1,${LONGEST_SENTENCE}}`, 'gs')) ?? []);
+    .replace(/\s+/g, ' ');
+  return splitSentences(plain, { anyCase: true }).flatMap(
+    (sentence) => sentence.trim().match(new RegExp(`.{1,${LONGEST_SENTENCE}}`, 'gs')) ?? [],
+  );
 }

@@ -1,5 +1,5 @@
 // Rows are tuples without their usual values, since parsing the cache is much of what a listing costs.
-import { type Stamp, stampOf } from '../platform/stamp.js';
+import { readStamp, type Stamp } from '../platform/stamp.js';
 import type { Project } from '../project/project.js';
 import type { IssueFile, IssueSummary } from './issue.js';
 
@@ -38,7 +38,7 @@ export function openSummaryCache(project: Project): SummaryCache {
   };
   return {
     get(file) {
-      const stamp = stampOf(`${project.root}/${file.path}`, now);
+      const stamp = readStamp(`${project.root}/${file.path}`, now);
       if (!stamp) return undefined;
       const row = stored.get(file.path);
       if (row?.[1] === stamp[0] && row[2] === stamp[1] && row[3] === stamp[2] && row[4] === stamp[3]) {

@@ -1,7 +1,8 @@
 // The frontmatter remembers what the flag was raised for. Each cause raises it once, so a person's "no" holds.
 
+import { keywordCoverage } from '../formats/words/terms.js';
 import type { Issue } from '../issues/index.js';
-import { coverage, findQuestions, openQuestions, pageOf, setDecisionNeeded, setFields } from '../issues/index.js';
+import { findQuestions, openQuestions, pageOf, setDecisionNeeded, setFields } from '../issues/index.js';
 import { stampedWords } from './step-stamp.js';
 
 const KEY = 'flagged_for';
@@ -39,7 +40,7 @@ export function forgetAnswered(issue: Issue): string {
 /** Whether some words ask what the issue has already answered. */
 export function restatesAnswered(text: string, words: string): boolean {
   return findQuestions(text).some(({ answered, text: asked, options }) => {
-    return answered && coverage(words, [asked, ...options.map((option) => option.text)].join(' ')) >= 0.6;
+    return answered && keywordCoverage(words, [asked, ...options.map((option) => option.text)].join(' ')) >= 0.6;
   });
 }
 

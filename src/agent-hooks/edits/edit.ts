@@ -11,6 +11,12 @@ export interface ToolEdit {
   apply(current: Buffer | undefined): Buffer | 'deleted' | undefined;
 }
 
+/** An edit, with its paths as its project's log names them. */
+export interface ProjectEdit extends ToolEdit {
+  readonly path: string;
+  readonly oldPath: string | undefined;
+}
+
 /** Agents match against line feeds, and write the file's own line ends back. */
 export function rewritten(
   current: Buffer | undefined,

@@ -1,5 +1,6 @@
-import { shareIn, wordsOf } from '../../formats/quotes.js';
+import { wordsOf } from '../../formats/quotes.js';
 import { oneLine } from '../../formats/text.js';
+import { shareIn } from '../../formats/words/terms.js';
 import type { Candidate } from '../candidate.js';
 import { type AdrDocument, proseOf, type Section, sectionOf, withoutLinks } from './document.js';
 

@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
 import type { AdrDocument } from './document.js';
-import type { Adr } from './read-adr.js';
-import type { Reference } from './references.js';
+import type { Adr, Reference } from './references.js';
 
 /** The sections of an exported record that hold a field word for word. */
 export const HEADINGS = {

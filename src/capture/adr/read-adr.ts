@@ -1,18 +1,12 @@
 import { unstamped } from '../../decisions/index.js';
 import { daysIn } from '../../formats/dates.js';
-import type { Candidate } from '../candidate.js';
-import { cutAtWord } from '../evidence/cite.js';
+import { cutAtWord } from '../../formats/words/sentences.js';
 import { ALTERNATIVES, markedChoice, optionsOf, selectInProse, selectMarked } from './choice.js';
 import { type AdrDocument, documentOf, proseOf, type Section, sectionOf, withoutLinks } from './document.js';
 import { exportedId, readExported } from './exported.js';
 import { isAdr, isPlaceholder, stemOf } from './recognise.js';
-import { type Reference, referencesOf } from './references.js';
+import { type Adr, referencesOf } from './references.js';
 import { statusIn } from './status.js';
-
-/** A record on its own. Its key is its path, and it has a status only if it states one. */
-export interface Adr extends Candidate {
-  readonly references: readonly Reference[];
-}
 
 // The entry is a summary. Its evidence leads to the whole record.
 const FIELD_CHARACTERS = 2000;

@@ -1,6 +1,12 @@
 import { posix } from 'node:path';
+import type { Candidate } from '../candidate.js';
 import { type AdrDocument, proseOf } from './document.js';
 import { PARTLY } from './status.js';
+
+/** A record on its own. Its key is its path, and it has a status only if it states one. */
+export interface Adr extends Candidate {
+  readonly references: readonly Reference[];
+}
 
 /** Another record, as this one names it: by a path from the project root, or else by its number. */
 export interface Reference {

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import type { Candidate, FileSource } from '../candidate.js';
-import { type Adr, readAdr } from './read-adr.js';
+import { readAdr } from './read-adr.js';
 import { mayBeAdr, numberOf } from './recognise.js';
-import type { Reference } from './references.js';
+import type { Adr, Reference } from './references.js';
 
 /** Finds records anywhere. In `folders`, a numbered file is one whatever its shape. */
 export function adrSourceFor(folders: readonly string[]): FileSource<Adr> {

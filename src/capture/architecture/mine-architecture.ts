@@ -1,8 +1,9 @@
 import type { Entry } from '../../decisions/index.js';
 import { isExport, readSoundArchitecture, writeRecords } from '../../decisions/index.js';
+import { isGenerated } from '../../formats/rationale/comments.js';
 import type { Project } from '../../project/project.js';
 import type { Extractor } from '../mine/extractor.js';
-import { isGenerated, isOwnFile } from '../sources/own-text.js';
+import { isOwnFile } from '../sources/own-text.js';
 import { askDocuments, type ModelRun } from './ask-documents.js';
 import { documentsOf, scanDocuments } from './documents.js';
 import { minedOptions } from './mined-deltas.js';

@@ -1,10 +1,10 @@
 import { type Passage, passagesOf } from '../../formats/passages.js';
 import { oneLine } from '../../formats/text.js';
+import { splitSentences } from '../../formats/words/sentences.js';
 
 // Anything longer is data, and would only make the patterns slow.
 const LONGEST_SENTENCE = 600;
 const ITEM = /^[ \t]*(?:[-*+•]|\d{1,3}[.)])[ \t]+(?:\[[ xX]\] )?/m;
-const SENTENCE_END = /(?<=[.!?][)"']?)(?<!\b(?:e\.g|i\.e|vs|cf)\.) (?=[^a-z])/;
 
 /** The passages in which the author speaks: no code, table, quotation or comment. */
 export function spokenPassages(text: string): Passage[] {
@@ -24,8 +24,8 @@ export function sentencesIn(text: string): string[] {
   return text
     .split(/\n[ \t]*\n/)
     .flatMap((paragraph) => paragraph.split(ITEM))
-    .flatMap((item) => oneLine(item).replaceAll('**', '').split(SENTENCE_END))
-    .filter((sentence) => sentence !== '' && sentence.length <= LONGEST_SENTENCE)
+    .flatMap((item) => splitSentences(oneLine(item).replaceAll('**', '')))
+    .filter((sentence) => sentence.length <= LONGEST_SENTENCE)
     .map((sentence) =>
       sentence
         .replace(/!?\[([^\][]*)\](?:\([^)]*\)|\[[^\]]*\])/g, '$1')

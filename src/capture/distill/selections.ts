@@ -1,6 +1,7 @@
 import { oneLine } from '../../formats/text.js';
+import { keywordCoverage } from '../../formats/words/terms.js';
 import type { Question } from '../../issues/index.js';
-import { coverage, findQuestions, type Page, PLACEHOLDER, pageOf, type Verdict } from '../../issues/index.js';
+import { findQuestions, type Page, PLACEHOLDER, pageOf, type Verdict } from '../../issues/index.js';
 
 /** What one `> **Selected:**` callout records. */
 export interface Selection {
@@ -38,7 +39,7 @@ function selectionOf(page: Page, questions: readonly Question[], callout: Verdic
 
   // In "Option A — Marker — it reuses…" the second part is the option's name, and no reason.
   const [second, afterSecond] = firstPart(rest);
-  const isName = named === '' && (title === '' ? afterSecond !== '' : coverage(second, title) >= 0.8);
+  const isName = named === '' && (title === '' ? afterSecond !== '' : keywordCoverage(second, title) >= 0.8);
   const isWhole = named !== '' && (title === '' || !/^\W*\(/.test(head.slice(match?.[0].length ?? 0)));
   return {
     choice: isWhole ? named.replace(ADVICE, '') : title || (isName ? second : head),

@@ -1,5 +1,5 @@
+import { BECAUSE } from '../../formats/rationale/statements.js';
 import { findQuestions, type Page, pageOf, type Sentence, type Span, sentencesOf } from '../../issues/index.js';
-import { BECAUSE } from '../reason-words.js';
 import type { Candidate } from './candidate.js';
 import { isDirective, isImperative, standsAlone } from './directive.js';
 

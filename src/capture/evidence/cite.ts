@@ -2,8 +2,10 @@ import { headingText } from '../../formats/anchors.js';
 import { isMarkdown } from '../../formats/file-kinds.js';
 import type { Evidence } from '../../formats/generated/entry.js';
 import { type Passage, passageHash, passagesOf } from '../../formats/passages.js';
-import { shareIn, wordsOf } from '../../formats/quotes.js';
+import { wordsOf } from '../../formats/quotes.js';
 import { oneLine } from '../../formats/text.js';
+import { cutAtWord, splitSentences } from '../../formats/words/sentences.js';
+import { shareIn } from '../../formats/words/terms.js';
 import type { Candidate } from '../candidate.js';
 
 const QUOTE_CHARACTERS = 400;
@@ -48,7 +50,7 @@ function bestPassage({ span, source }: Candidate, claim: string, reason: string)
 
 /** The sentence that states the claim, with its neighbour when that gives the reason. Edits to the rest do not matter. */
 function excerpt(passage: string, claim: string, reason: string): string {
-  const sentences = passage.split(LIST_ITEM).flatMap((item) => oneLine(item).split(/(?<=[.!?]) (?=[^a-z])/));
+  const sentences = passage.split(LIST_ITEM).flatMap((item) => splitSentences(oneLine(item)));
   const sentenceOf = (text: string): number => {
     const wanted = opening(text);
     return bestOf(sentences, (sentence) => shareIn(wanted, new Set(wordsOf(sentence))));
@@ -58,13 +60,6 @@ function excerpt(passage: string, claim: string, reason: string): string {
   const other = why >= 0 && Math.abs(why - at) === 1 ? why : at;
   const both = sentences.slice(Math.min(at, other), Math.max(at, other) + 1).join(' ');
   return cutAtWord(both.length <= QUOTE_CHARACTERS ? both : (sentences[at] ?? ''), QUOTE_CHARACTERS);
-}
-
-/** No ellipsis is added, so that what is left still stands in the source. */
-export function cutAtWord(text: string, length: number): string {
-  if (text.length <= length) return text;
-  const space = text.lastIndexOf(' ', length);
-  return text.slice(0, space > 0 ? space : length).replace(/[\ud800-\udbff]$/, '');
 }
 
 function opening(text: string): Set<string> {

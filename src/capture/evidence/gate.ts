@@ -1,7 +1,8 @@
 import type { Evidence } from '../../formats/generated/entry.js';
 import { oneLine } from '../../formats/text.js';
+import { cutAtWord } from '../../formats/words/sentences.js';
 import type { Candidate, QuotedField } from '../candidate.js';
-import { cite, cutAtWord } from './cite.js';
+import { cite } from './cite.js';
 import { confidenceOf } from './confidence.js';
 import { bestVerdict, judgeAgainst, type Verdict } from './verdict.js';
 

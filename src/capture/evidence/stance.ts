@@ -1,5 +1,6 @@
-import { shareIn, wordsOf } from '../../formats/quotes.js';
-import { BECAUSE } from '../reason-words.js';
+import { wordsOf } from '../../formats/quotes.js';
+import { BECAUSE } from '../../formats/rationale/statements.js';
+import { shareIn, stem, type WordList, wordList } from '../../formats/words/terms.js';
 
 /** What a statement is for and against, without its phrasing. */
 export interface Stance {
@@ -10,28 +11,26 @@ export interface Stance {
   readonly reasons: ReadonlySet<string>;
 }
 
-const listed = (words: string): ReadonlySet<string> => new Set(words.split(/\s+/).map(stem));
-
-const FILLER = listed(`a an the we i you our us it its this that these those is are be was were been will would shall
+const FILLER = wordList(`a an the we i you our us it its this that these those is are be was were been will would shall
   should must can do does did have has had of for in on at by as and or with to from into all always now here there s ll
   please just go going went use chose choose chosen pick picked select decide decision adopt prefer opt switch move
   migrate introduce settle keep option why rationale tradeoff adr let than because since so`);
 const AGAINST =
-  listed(`not no never cannot nor without avoid stop drop remove delete deprecate reject disable ban forbid
+  wordList(`not no never cannot nor without avoid stop drop remove delete deprecate reject disable ban forbid
   abandon retire skip instead rather over replace`);
-const PURPOSE = listed('for in on as to when');
+const PURPOSE = wordList('for in on as to when');
 // Where the name of what lost ends: "replace X with Y", "Y instead of X for Z".
-const ENDS_OF: ReadonlyMap<string, ReadonlySet<string>> = new Map([
-  [stem('replace'), listed('with by')],
-  ['from', listed('to')],
+const ENDS_OF: ReadonlyMap<string, WordList> = new Map([
+  [stem('replace'), wordList('with by')],
+  ['from', wordList('to')],
   ...['instead', 'rather', 'over'].map((word) => [word, PURPOSE] as const),
 ]);
-const MOVES = listed('switch move migrate away go went change');
+const MOVES = wordList('switch move migrate away go went change');
 // These turn down what came before them: "X is forbidden", "X is no longer used".
 const TURNED_DOWN =
   /\b(?:is|are|was|were|be)\s+(?:now\s+)?(?:not|never|no longer|forbidden|banned|deprecated|removed|dropped|disabled|rejected)\b|\boff\b/i;
 const COMMIT_TYPE = /^(?:feat|fix|chore|refactor|perf|build|ci|docs|style|test)(?:\([^)]*\))?!?:\s*/i;
-const ORDERING = listed('before after to from into than then above below inside');
+const ORDERING = wordList('before after to from into than then above below inside');
 const REASON = new RegExp(`\\b(?:${BECAUSE})\\b`, 'i');
 const CLAUSE_END = /[,;:()]|\s[-–—]\s|\bbut\b/i;
 // Enough for any sentence, and a bound on the work that a wall of text can cause.
@@ -56,19 +55,20 @@ export function stanceOf(statement: string, rationale: string): Stance {
     .split(CLAUSE_END)
     .map(negationFirst)) {
     let against = false;
-    let ends: ReadonlySet<string> | undefined;
+    let ends: WordList | undefined;
     let moving = false;
-    for (const word of wordsOf(clause).map(stem)) {
+    for (const word of wordsOf(clause)) {
+      const term = stem(word);
       moving ||= MOVES.has(word);
-      if (ORDERING.has(word)) pivots.set(word, new Set(terms));
+      if (ORDERING.has(word)) pivots.set(term, new Set(terms));
       if (AGAINST.has(word) || (word === 'from' && moving) || ends?.has(word)) {
         against = !against;
-        ends = against ? ENDS_OF.get(word) : undefined;
-      } else if (!FILLER.has(word)) terms.add(against === reverted ? word : `-${word}`);
+        ends = against ? ENDS_OF.get(term) : undefined;
+      } else if (!FILLER.has(word)) terms.add(against === reverted ? term : `-${term}`);
     }
   }
-  const reasons = wordsOf([...why, rationale.slice(0, READ_CHARACTERS)].join(' ')).map(stem);
-  return { terms, pivots, reasons: new Set(reasons.filter((word) => !FILLER.has(word))) };
+  const reasons = wordsOf([...why, rationale.slice(0, READ_CHARACTERS)].join(' '));
+  return { terms, pivots, reasons: new Set(reasons.filter((word) => !FILLER.has(word)).map(stem)) };
 }
 
 /**
@@ -106,11 +106,4 @@ function swapsSides(less: Stance, more: Stance): boolean {
     const crossing = [...less.terms].filter((term) => before.has(term) !== otherBefore.has(term));
     return crossing.some((term) => before.has(term)) && crossing.some((term) => !before.has(term));
   });
-}
-
-/** Crude, and enough to make "caches", "cached" and "caching" one word. */
-function stem(word: string): string {
-  if (word.length <= 2) return word;
-  const root = word.replace(/ie[sd]$/, 'y').replace(/(?<=..)(?:ing|ed|(?<!s)s)$/, '');
-  return root.replace(/(?<=..)e$/, '').replace(/(?<=..)([pt])\1$/, '$1');
 }

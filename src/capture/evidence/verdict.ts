@@ -1,4 +1,5 @@
-import { shareIn, wordingOf, wordsOf } from '../../formats/quotes.js';
+import { wordingOf, wordsOf } from '../../formats/quotes.js';
+import { shareIn } from '../../formats/words/terms.js';
 
 /** Best first. */
 export const VERDICTS = ['exact', 'fuzzy', 'unverified'] as const;

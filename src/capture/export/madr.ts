@@ -10,8 +10,8 @@ import {
 } from '../../decisions/index.js';
 import { outlineOf } from '../../formats/markdown.js';
 import { oneLine, splitLines } from '../../formats/text.js';
+import { cutAtWord } from '../../formats/words/sentences.js';
 import { HEADINGS, LINK_PHRASES } from '../adr/exported.js';
-import { cutAtWord } from '../evidence/cite.js';
 
 export function titleOf(entry: Entry): string {
   return oneLine(entry.title ?? '') || cutAtWord(oneLine(statementOf(entry)), 80) || entry.id;

@@ -13,12 +13,12 @@ import {
 import { codeSpan, inlineText } from '../../formats/markdown-text.js';
 import { oneLine } from '../../formats/text.js';
 import { decodeText } from '../../formats/utf8.js';
+import { cutAtWord } from '../../formats/words/sentences.js';
 import { listFolder } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
 import { withoutLinks } from '../adr/document.js';
 import { exportedId } from '../adr/exported.js';
 import { MARKDOWN, numberOf } from '../adr/recognise.js';
-import { cutAtWord } from '../evidence/cite.js';
 import { madrOf, titleOf } from './madr.js';
 
 export interface PlannedFile {

@@ -3,10 +3,9 @@ import { readSource } from '../../decisions/index.js';
 import type { Project } from '../../project/project.js';
 import { adrSourceFor } from '../adr/source.js';
 import type { CommitSource, FileSource } from '../candidate.js';
-import { commentSource } from '../sources/comments.js';
+import { commentSource, markerSource } from '../sources/comments.js';
 import { commitSource, prSource } from '../sources/commits.js';
 import { markdownSource } from '../sources/markdown.js';
-import { markerSource } from '../sources/markers.js';
 
 export interface Sources {
   readonly files: readonly FileSource<unknown>[];

@@ -5,6 +5,7 @@ import { logPaths } from '../../decisions/index.js';
 import { listFolder } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
 import { git, splitOnNul } from '../../platform/git/run.js';
+import { toStamp } from '../../platform/stamp.js';
 import { type Project, relativePath } from '../../project/project.js';
 
 /** The files that mining looks at. */
@@ -27,7 +28,7 @@ export async function workingTree(project: Project): Promise<WorkingTree> {
   const [index, loose] = project.git
     ? await Promise.all([list('--stage'), list('--modified', '--others', '--exclude-standard').then(splitOnNul)])
     : ['', walk(root, isSource)];
-  const changed = loose.filter(isSource).map((path) => [path, stampOf(join(root, path))] as const);
+  const changed = loose.filter(isSource).map((path) => [path, stampSource(join(root, path))] as const);
   return {
     fingerprint: sha256OfParts([index, JSON.stringify(changed)]),
     stamps() {
@@ -54,10 +55,10 @@ function sourceTest(project: Project): (path: string) => boolean {
 }
 
 /** Undefined for what is gone or no regular file. A symbolic link may lead out of the project. */
-function stampOf(path: string): string | undefined {
+function stampSource(path: string): string | undefined {
   try {
     const stats = fs.lstatSync(path);
-    return stats.isFile() ? `${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}:${stats.ino}` : undefined;
+    return stats.isFile() ? toStamp(stats).join(':') : undefined;
   } catch (error) {
     // Reading the file then fails too, and says why.
     return errorCode(error) === 'EACCES' ? 'unreadable' : undefined;

@@ -2,8 +2,8 @@ import { LIMITS } from '../../base/limits.js';
 import { type Entry, statementOf } from '../../decisions/index.js';
 import { type ReconcileReply, reconcileReplyFormat } from '../../formats/generated/reconcile-reply.js';
 import { oneLine } from '../../formats/text.js';
+import { keywordCoverage } from '../../formats/words/terms.js';
 import type { HostResult, ModelHost } from '../../hosts/index.js';
-import { coverage } from '../../issues/index.js';
 import { CAPTURE_STEP, type Citation, filesOf, type Plan, type Reading, type Subject } from './subject.js';
 
 const INSTRUCTIONS = `You compare one planned decision with the work that followed it.
@@ -26,7 +26,7 @@ export async function readByModel(
   signal?: AbortSignal,
 ): Promise<HostResult<Reading>> {
   const earlier = others
-    .map((entry) => ({ entry, share: coverage(statementOf(entry), JSON.stringify(plan)) }))
+    .map((entry) => ({ entry, share: keywordCoverage(statementOf(entry), JSON.stringify(plan)) }))
     .sort((one, other) => other.share - one.share)
     .slice(0, EARLIER_SHOWN)
     .map(({ entry }) => entry);
@@ -45,7 +45,7 @@ function materialOf(plan: Plan, subject: Subject, earlier: readonly Entry[]): st
       [`File ${path}`, ...removed.map((line) => `-${line}`), ...added.map((line) => `+${line}`)].join('\n'),
     )
     .map((patch) => cut(patch, 1 / 4))
-    .map((patch) => ({ patch, share: coverage(decision, patch) }))
+    .map((patch) => ({ patch, share: keywordCoverage(decision, patch) }))
     .sort((one, other) => other.share - one.share);
   const reviews = subject.reviews.map(({ path, text, open }) => `${path} (${open ? 'open' : 'closed'})\n${text}`);
   return [

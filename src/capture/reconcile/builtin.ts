@@ -1,9 +1,9 @@
 import { type Entry, statementOf } from '../../decisions/index.js';
 import { pathMatcher } from '../../formats/glob.js';
+import { BECAUSE } from '../../formats/rationale/statements.js';
 import { oneLine } from '../../formats/text.js';
-import { coverage, keywordsOf } from '../../issues/index.js';
+import { keywordCoverage, keywords } from '../../formats/words/terms.js';
 import { stanceOf, takesOtherSide } from '../evidence/stance.js';
-import { BECAUSE } from '../reason-words.js';
 import { type Citation, type FileDiff, filesOf, type Plan, type Reading, type Subject } from './subject.js';
 
 const CHOICE_END = new RegExp(`\\.\\s|\\n\\n|\\b(?:${BECAUSE}|instead of|rather than)\\b|, not `, 'i');
@@ -52,9 +52,12 @@ export function readByWords(plan: Plan, subject: Subject, others: readonly Entry
 export function reverses(plan: Plan, entry: Entry): boolean {
   const old = chosenPart(statementOf(entry));
   const opposed = takesOtherSide(stanceOf(plan.decision, ''), stanceOf(statementOf(entry), ''));
-  if (opposed && coverage(old, `${plan.title} ${plan.decision}`) >= 0.6) return true;
-  const isRestated = coverage(old, chosenPart(plan.decision)) === 1;
-  return !isRestated && plan.rejected.some((rival) => coverage(old, rival) >= 0.75 && coverage(rival, old) >= 0.5);
+  if (opposed && keywordCoverage(old, `${plan.title} ${plan.decision}`) >= 0.6) return true;
+  const isRestated = keywordCoverage(old, chosenPart(plan.decision)) === 1;
+  return (
+    !isRestated &&
+    plan.rejected.some((rival) => keywordCoverage(old, rival) >= 0.75 && keywordCoverage(rival, old) >= 0.5)
+  );
 }
 
 function chosenPart(statement: string): string {
@@ -62,13 +65,13 @@ function chosenPart(statement: string): string {
 }
 
 function wordsIn(text: string): string[] {
-  return keywordsOf(text.replace(/(?<=[a-z])(?=[A-Z])/g, ' ')).concat(keywordsOf(text));
+  return keywords(text.replace(/(?<=[a-z])(?=[A-Z])/g, ' ')).concat(keywords(text));
 }
 
 /** A word that both sides use says nothing about which was built. */
 function termsOf(statement: string, rival: string): Set<string> {
-  const shared = new Set(keywordsOf(rival));
-  return new Set(keywordsOf(statement).filter((word) => !shared.has(word)));
+  const shared = new Set(keywords(rival));
+  return new Set(keywords(statement).filter((word) => !shared.has(word)));
 }
 
 function sight(terms: ReadonlySet<string>, files: readonly FileDiff[]): { share: number; citations: Citation[] } {

@@ -1,5 +1,5 @@
 import type { Reconciliation } from '../../formats/generated/entry.js';
-import { coverage } from '../../issues/index.js';
+import { keywordCoverage } from '../../formats/words/terms.js';
 import type { Citation, Plan, Reading, Subject } from './subject.js';
 
 type Verdict = Pick<Reconciliation, 'state' | 'reason' | 'citations' | 'deviations' | 'relevance'>;
@@ -23,7 +23,7 @@ function doubtOf(plan: Plan, { diff, checks, reviews }: Subject, reading: Readin
   if (!reading.implemented) return reading.reason || 'the diff does not carry it out';
   if (!reading.citations.some(({ kind }) => kind === 'diff')) return 'no citation was found in the diff';
   if (checks?.passed === false) return `the work is not verified: ${checks.text}`;
-  const objection = reviews.find(({ open, text }) => open && coverage(plan.title, text) >= 0.5);
+  const objection = reviews.find(({ open, text }) => open && keywordCoverage(plan.title, text) >= 0.5);
   return objection && `a review of it is still open: ${objection.path}`;
 }
 

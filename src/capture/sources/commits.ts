@@ -1,9 +1,18 @@
+import {
+  declaresChoice,
+  explanation,
+  isUndecided,
+  proseSentences,
+  reasonedChoices,
+  rivalOf,
+  type Statement,
+  splitReason,
+  weighsChoice,
+} from '../../formats/rationale/statements.js';
+import { countWords, cutAtWord, splitParagraphs, trimClause } from '../../formats/words/sentences.js';
 import type { Candidate, Commit, CommitSource } from '../candidate.js';
-import { cutAtWord } from '../evidence/cite.js';
-import { declaresChoice, isUndecided, reasonedChoices, weighsChoice } from './choices.js';
 import { type Message, messageOf } from './commit-message.js';
-import { explanation, rivalOf, type Statement, splitReason } from './reasons.js';
-import { paragraphsOf, sentencesOf, titleOf, trimClause, wordCount } from './sentences.js';
+import { titleOf } from './sentences.js';
 
 // Beyond this, most of a commit's files only came along.
 const GOVERNED_FILES = 5;
@@ -78,7 +87,7 @@ function candidatesOf(source: 'commit' | 'pr', commit: Commit, message: Message)
 
 function statementOf(message: Message): Statement | undefined {
   const prose = message.sections.flatMap(({ name, text }) => (ASIDE.test(name) ? [] : text)).join('\n');
-  const sentences = paragraphsOf(prose).flatMap(sentencesOf);
+  const sentences = splitParagraphs(prose).flatMap(proseSentences);
   const why = sectionText(message, WHY) || sectionText(message, /^problem/);
   const decided = sectionText(message, /^decision/);
   const subject = decided || message.subject;
@@ -107,7 +116,7 @@ function impliedReason(message: Message, sentences: readonly string[], isPlain: 
   const facts = sentences.filter((one) => !WORK.test(one) && !one.endsWith('?') && !isUndecided(one));
   const telling = facts.find((fact) => TROUBLE.test(fact) || EFFECT.test(fact));
   if (telling || !isPlain) return telling ?? '';
-  return sectionText(message, /^context/) || (facts.find((fact) => wordCount(fact) >= 5 && fact.endsWith('.')) ?? '');
+  return sectionText(message, /^context/) || (facts.find((fact) => countWords(fact) >= 5 && fact.endsWith('.')) ?? '');
 }
 
 function changesCourse(text: string): boolean {
@@ -128,7 +137,7 @@ function firstReason(sentences: readonly string[]): string | undefined {
 }
 
 function sectionText({ sections }: Message, name: RegExp): string {
-  const [first = ''] = paragraphsOf(sections.find((section) => name.test(section.name))?.text ?? '');
+  const [first = ''] = splitParagraphs(sections.find((section) => name.test(section.name))?.text ?? '');
   return /^\W*(?:n\/a|none|tbd|todo|no response)\W*$/i.test(first)
     ? ''
     : trimClause(cutAtWord(first, FIELD_CHARACTERS));

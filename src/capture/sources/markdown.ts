@@ -1,10 +1,11 @@
 import { isMarkdown } from '../../formats/file-kinds.js';
 import { type Passage, passagesOf } from '../../formats/passages.js';
+import { isGenerated } from '../../formats/rationale/comments.js';
+import { opensMarker } from '../../formats/rationale/markers.js';
+import { declaresChoice, reasonedChoices } from '../../formats/rationale/statements.js';
 import { adrSource } from '../adr/source.js';
 import type { Candidate, FileSource } from '../candidate.js';
-import { declaresChoice, reasonedChoices } from './choices.js';
-import { opensMarker } from './markers.js';
-import { isGenerated, isOwnFile, oncePerKey } from './own-text.js';
+import { isOwnFile, oncePerKey } from './own-text.js';
 import { keyOf, titleOf } from './sentences.js';
 
 const TEMPLATE = /(?:^|[/_.-])templates?(?:[/_.-]|$)/i;

@@ -2,16 +2,10 @@ import type { Candidate } from '../candidate.js';
 
 const BORROWED =
   /(?:^|\/)(?:node_modules|vendor|third[_-]?party|site-packages|dist|fixtures?|__fixtures__|__snapshots__|testdata)\/|\.min\.\w+$|\.(?:lock|map|snap|patch|diff|svg|jsonl?|csv)$/i;
-const GENERATED =
-  /^\W*(?:@generated|(?:code |auto-?)generated\b|(?:this file (?:is|was) )?(?:\w+ )?generated\b.*do not edit)/im;
 
 /** False for copied code, build output and test data, whose reasons are not this project's. */
 export function isOwnFile(path: string): boolean {
   return !BORROWED.test(path);
-}
-
-export function isGenerated(text: string): boolean {
-  return GENERATED.test(text.slice(0, 500));
 }
 
 /** The same words in several places are one candidate, cited at the first and governing the files of all. */

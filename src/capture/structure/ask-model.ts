@@ -1,7 +1,7 @@
 import { LIMITS } from '../../base/limits.js';
 import { type StructureReply, structureReplyFormat } from '../../formats/generated/structure-reply.js';
+import { cutAtWord } from '../../formats/words/sentences.js';
 import type { HostResult, ModelHost } from '../../hosts/index.js';
-import { cutAtWord } from '../evidence/cite.js';
 import type { Gated } from '../evidence/gate.js';
 
 export const STRUCTURE_STEP = 'mine';

@@ -1,6 +1,14 @@
-import { isUndecided, reasonedChoices } from '../sources/choices.js';
-import { explanation, masked, rivalOf, type Statement, splitReason } from '../sources/reasons.js';
-import { paragraphsOf, sentencesOf, trimClause, wordCount } from '../sources/sentences.js';
+import {
+  explanation,
+  isUndecided,
+  masked,
+  proseSentences,
+  reasonedChoices,
+  rivalOf,
+  type Statement,
+  splitReason,
+} from '../../formats/rationale/statements.js';
+import { countWords, splitParagraphs, trimClause } from '../../formats/words/sentences.js';
 
 export interface Distilled extends Statement {
   readonly kind: 'correction' | 'choice' | 'dead-end';
@@ -44,9 +52,9 @@ export function saidByAgent(text: string): Distilled[] {
 }
 
 function correctionIn(text: string): Distilled | undefined {
-  const [opening = ''] = paragraphsOf(text);
+  const [opening = ''] = splitParagraphs(text);
   if (!INTERJECTION.test(opening) && !PUSHBACK.test(opening)) return undefined;
-  const sentences = sentencesOf(opening.replace(INTERJECTION, ''));
+  const sentences = proseSentences(opening.replace(INTERJECTION, ''));
   for (const [index, sentence] of sentences.slice(0, 2).entries()) {
     const next = sentences[index + 1];
     const decision = trimClause(sentence.replace(/!+$/, ''));
@@ -68,6 +76,6 @@ function choicesIn(text: string, chooses: RegExp): Distilled[] {
 
 /** It can be understood outside the conversation, and is meant beyond the moment. */
 function isLasting(decision: string): boolean {
-  const isVague = wordCount(decision) < FEWEST_WORDS - Number(/^use /i.test(decision)) || ONLY_POINTS.test(decision);
+  const isVague = countWords(decision) < FEWEST_WORDS - Number(/^use /i.test(decision)) || ONLY_POINTS.test(decision);
   return !isVague && !PASSING.test(masked(decision)) && !isUndecided(decision);
 }

@@ -1,7 +1,7 @@
 import { TiebreakError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
 import { listNames, readBytes } from '../../platform/files.js';
-import { stampOf } from '../../platform/stamp.js';
+import { stampFiles } from '../../platform/stamp.js';
 import type { Project } from '../../project/project.js';
 import {
   ARCHITECTURE_DIR,
@@ -41,7 +41,7 @@ async function readFolder({ root, cache }: Project, type: RecordType): Promise<F
   const folder = `${ARCHITECTURE_DIR}/${FOLDERS[type]}`;
   const names = listNames(`${root}/${folder}`, folder).filter(mayBeRecord).sort();
   if (names.length === 0) return emptyFolder();
-  const key = stampsOf(`${root}/${folder}/`, names);
+  const key = stampFiles(`${root}/${folder}`, names, Date.now());
   const cached = key && cache.read<Folder>(`architecture-${type}`, key);
   if (cached) return cached;
   // The validators are loaded only when a file has changed.
@@ -53,18 +53,4 @@ async function readFolder({ root, cache }: Project, type: RecordType): Promise<F
   );
   if (key) cache.write(`architecture-${type}`, key, parsed);
   return parsed;
-}
-
-/** Changes whenever one of the files does. Undefined while that cannot be told from their times. */
-function stampsOf(folder: string, names: readonly string[]): string | undefined {
-  const now = Date.now();
-  const numbers = new Float64Array(names.length * 4);
-  let offset = 0;
-  for (const name of names) {
-    const stamp = stampOf(folder + name, now);
-    if (!stamp) return undefined;
-    numbers.set(stamp, offset);
-    offset += 4;
-  }
-  return `${names.join('/')}/${Buffer.from(numbers.buffer).toString('base64')}`;
 }

@@ -6,6 +6,7 @@ import { runStore } from '../../engine/index.js';
 import { liveLoops, waitingAsks } from '../../loops/index.js';
 import { listFolder } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
+import { toStamp } from '../../platform/stamp.js';
 import type { Project } from '../../project/project.js';
 import { BACKLOG_RUN } from '../../workflow/index.js';
 
@@ -25,7 +26,7 @@ export function projectFingerprint(project: Project): string {
     const stats = statsOf(path);
     if (!stats) return;
     names.push(path);
-    if (!stats.isDirectory()) stamps.push(stats.size, stats.mtimeMs, stats.ctimeMs, stats.ino);
+    if (!stats.isDirectory()) stamps.push(...toStamp(stats));
     else if (depth > 0) for (const { name } of listFolder(path)) visit(`${path}/${name}`, depth - 1);
   };
   for (const path of paths) visit(path, DEPTH);

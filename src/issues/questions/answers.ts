@@ -1,6 +1,6 @@
+import { keywordCoverage } from '../../formats/words/terms.js';
 import type { Page, Verdict } from './page.js';
 import type { Question } from './question.js';
-import { coverage } from './words.js';
 
 type Asked = Omit<Question, 'answered'>;
 type Answer = NonNullable<Question['answered']>;
@@ -96,7 +96,7 @@ function ownerOfRationale(
 function fit(question: Asked, text: string): number {
   const label = namedLabel(question, text);
   const options = question.options.filter((option) => label === undefined || option.label === label);
-  return Math.max(...options.map(({ title }) => coverage(title, text.slice(0, 300))));
+  return Math.max(...options.map(({ title }) => keywordCoverage(title, text.slice(0, 300))));
 }
 
 function namedLabel({ options }: Asked, text: string): string | undefined {
@@ -107,6 +107,6 @@ function namedLabel({ options }: Asked, text: string): string | undefined {
 
 function labelIn(question: Asked, text: string): string | undefined {
   if (NONE.test(text)) return undefined;
-  const byTitle = question.options.filter(({ title }) => coverage(title, text.slice(0, 300)) >= 0.8);
+  const byTitle = question.options.filter(({ title }) => keywordCoverage(title, text.slice(0, 300)) >= 0.8);
   return namedLabel(question, text) ?? (byTitle.length === 1 ? byTitle[0]?.label : undefined);
 }

@@ -1,9 +1,9 @@
 // Tells the runs that put a choice from those that list cases, or speak again of options already given.
+import { keywordCoverage } from '../../formats/words/terms.js';
 import { asks, type Intro, introOf, isGeneric } from './intro.js';
 import { ordinalOf } from './labels.js';
 import { lastOf, type Run } from './markers.js';
 import type { Page } from './page.js';
-import { coverage } from './words.js';
 
 export interface Choice {
   readonly run: Run;
@@ -66,7 +66,7 @@ function repeats(page: Page, later: Choice, earlier: Choice): boolean {
   if (one.naming !== other.naming && retells(page, later, earlier)) return true;
   const pairs = later.run.flatMap(({ label, title }) => {
     const twin = earlier.run.find((marker) => marker.label === label);
-    return twin ? [Math.max(coverage(title, twin.title), coverage(twin.title, title))] : [];
+    return twin ? [Math.max(keywordCoverage(title, twin.title), keywordCoverage(twin.title, title))] : [];
   });
   if (pairs.length < 2) return false;
   if (pairs.every((likeness) => likeness >= 0.5) || one.form === 'row' || other.form === 'row') return true;
@@ -83,7 +83,7 @@ function retells(page: Page, later: Choice, earlier: Choice): boolean {
   const [one, other] = [later, earlier].map(({ run }) => page.sectionAt(run[0].line));
   if (one === other || [one, other].some((section) => /^(?:expected|summary)/i.test(section?.text ?? ''))) return true;
   const titles = ({ run }: Choice): string => run.map(({ title }) => title).join(' ');
-  return isCommentary(page, later) || coverage(titles(later), titles(earlier)) >= 0.3;
+  return isCommentary(page, later) || keywordCoverage(titles(later), titles(earlier)) >= 0.3;
 }
 
 function hasOwnQuestion(page: Page, later: Choice, earlier: Choice): boolean {

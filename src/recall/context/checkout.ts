@@ -4,6 +4,7 @@ import { readBytes } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
 import type { GitLayout } from '../../platform/git/layout.js';
 import { gitSync, splitOnNul } from '../../platform/git/run.js';
+import { toStamp } from '../../platform/stamp.js';
 import type { Project } from '../../project/project.js';
 
 export interface Checkout {
@@ -54,13 +55,13 @@ export function fingerprintOf(project: Project, { commonDir }: GitLayout, checko
     ...[...refs, 'packed-refs', 'reftable/tables.list', 'shallow'].map((name) => join(commonDir, name)),
     ...checkout.dirty.map((path) => join(project.root, path)),
   ];
-  return sha256(JSON.stringify([checkout, files.map(stampOf)]));
+  return sha256(JSON.stringify([checkout, files.map(stampPath)]));
 }
 
-function stampOf(path: string): unknown {
+function stampPath(path: string): unknown {
   try {
     const stats = fs.lstatSync(path, { throwIfNoEntry: false });
-    return stats && [stats.size, stats.mtimeMs, stats.ctimeMs, stats.ino];
+    return stats && toStamp(stats);
   } catch (error) {
     // A file may have taken the place of a folder on the path.
     return String(error);

@@ -8,12 +8,12 @@ import {
   statementOf,
   whyIdle,
 } from '../../decisions/index.js';
+import { searchTerms } from '../../formats/words/terms.js';
 import { categoriesOf } from '../../issues/index.js';
 import { mergeBase } from '../../platform/git/revisions.js';
 import { git, splitOnNul } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
 import { recordFolders } from '../../project/sources.js';
-import { termsOf } from '../search/terms.js';
 import { type Checkout, TRUNKS } from './checkout.js';
 import { type Digest, digestOf } from './digest.js';
 import { rankEntries, type Subject, unlessBroken, withGeneralRules } from './rank.js';
@@ -32,7 +32,7 @@ export interface Context extends Digest {
 
 /** Words that name a kind of branch, and not its subject. */
 const ROUTINE = new Set(
-  termsOf(`main master trunk develop dev head origin release feature feat fix bugfix hotfix bug enh epic chore docs
+  searchTerms(`main master trunk develop dev head origin release feature feat fix bugfix hotfix bug enh epic chore docs
   refactor test wip tmp update patch issue task branch worktree tiebreak claude codex`),
 );
 
@@ -106,10 +106,10 @@ function branchIssue(project: Project, branch: string): string | undefined {
 /** The entries whose statement or labels hold half of a branch's words, with one rare word or two others. */
 function namedByBranch(entries: readonly Entry[], branch: string): Entry[] {
   const name = branch.split('/').at(-1) ?? '';
-  const words = [...new Set(termsOf(name))].filter((word) => !ROUTINE.has(word) && !/^(?:v?\d+|.)$/.test(word));
+  const words = [...new Set(searchTerms(name))].filter((word) => !ROUTINE.has(word) && !/^(?:v?\d+|.)$/.test(word));
   if (words.length === 0) return [];
   const hits = entries.map((entry) => {
-    const own = new Set(termsOf([entry.title, statementOf(entry), ...entry.labels].join(' ')));
+    const own = new Set(searchTerms([entry.title, statementOf(entry), ...entry.labels].join(' ')));
     return { entry, shared: words.filter((word) => own.has(word)) };
   });
   const holders = (word: string): number => hits.filter(({ shared }) => shared.includes(word)).length;

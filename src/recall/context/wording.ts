@@ -1,7 +1,7 @@
 import type { Log } from '../../decisions/index.js';
 import { activeEntries, type Entry, statementOf } from '../../decisions/index.js';
+import { searchTerms } from '../../formats/words/terms.js';
 import { relatedEntries } from '../search/related.js';
-import { termsOf } from '../search/terms.js';
 
 const MOST_TERMS = 60;
 const LONG_LOG = 50;
@@ -10,14 +10,14 @@ const LONG_LOG = 50;
 export function closeInWording(log: Pick<Log, 'entries'>, text: string): Entry[] {
   const active = new Set(activeEntries(log).filter(({ type }) => type === 'rule' || type === 'decision'));
   const opening = openingOf(text);
-  const terms = new Set(termsOf(opening));
+  const terms = new Set(searchTerms(opening));
   const matches = relatedEntries(log, opening).filter(({ entry }) => active.has(entry));
   // In a long log some entry shares two words with any text.
   const fewestTerms = active.size > LONG_LOG ? 4 : 2;
   const best = matches[0]?.score ?? 0;
   return matches.flatMap(({ entry, score, shared }) => {
     if (score < best / 4) return [];
-    const own = [...new Set(termsOf(statementOf(entry)))];
+    const own = [...new Set(searchTerms(statementOf(entry)))];
     const held = own.filter((term) => terms.has(term)).length;
     return shared >= fewestTerms || (held > 0 && held >= own.length / 2) ? entry : [];
   });
@@ -28,7 +28,7 @@ function openingOf(text: string): string {
   const seen = new Set<string>();
   for (const { 0: word, index } of text.matchAll(/\S+/g)) {
     if (seen.size >= MOST_TERMS) return text.slice(0, index);
-    for (const term of termsOf(word)) seen.add(term);
+    for (const term of searchTerms(word)) seen.add(term);
   }
   return text;
 }

@@ -1,3 +1,4 @@
+import { truncated } from '../../base/wording.js';
 import { type Entry, instantOf, isProvisional, statementOf } from '../../decisions/index.js';
 import { shellLine } from '../../formats/shell.js';
 import { oneLine } from '../../formats/text.js';
@@ -44,8 +45,5 @@ function kindOf(entry: Entry): string {
 }
 
 function quoted(text: string, length: number): string {
-  const characters = [...oneLine(text.slice(0, length * 8))];
-  return JSON.stringify(
-    characters.length > length ? `${characters.slice(0, length - 1).join('')}…` : characters.join(''),
-  );
+  return JSON.stringify(truncated(oneLine(text.slice(0, length * 8)), length));
 }

@@ -1,5 +1,6 @@
 import { type Entry, statementOf } from '../../decisions/index.js';
-import { idKey, keywordsOf } from '../../issues/index.js';
+import { keywords } from '../../formats/words/terms.js';
+import { idKey } from '../../issues/index.js';
 import { dateOf, type History, type Revert } from '../history/history.js';
 import { arrivalOf, citedCommits, filesOf, laterThan } from '../history/staleness.js';
 
@@ -18,7 +19,7 @@ export function reversalFinder(history: History): (entry: Entry) => Reversal | u
   const reverts = standingReverts(history).map((revert) => ({
     ...revert,
     names: revert.subject.match(/[\p{L}\d]+(?:-[\p{L}\d]+)*/gu) ?? [],
-    words: new Set(keywordsOf(revert.subject)),
+    words: new Set(keywords(revert.subject)),
   }));
   return (entry) => {
     if (reverts.length === 0) return undefined;
@@ -26,7 +27,7 @@ export function reversalFinder(history: History): (entry: Entry) => Reversal | u
     const cited = citedCommits(entry);
     // A commit that only brought the entry along, as an import does, is not its work.
     const work = entry.issue ? history.commits[arrivalOf(entry, history) ?? -1]?.id : undefined;
-    const words = [...new Set(keywordsOf(statementOf(entry)))];
+    const words = [...new Set(keywords(statementOf(entry)))];
     const tieTo = (revert: (typeof reverts)[number]): Reversal['tie'] | undefined => {
       if ([...cited, work].some((id) => id && isTarget(revert, id))) return 'commit';
       if (!isLater?.(revert.at)) return undefined;

@@ -1,3 +1,4 @@
+import { truncated } from '../../base/wording.js';
 import {
   formatCommitTime,
   type LoggedCommit,
@@ -50,9 +51,10 @@ function mayHaveMoved({ changes, tracked }: History, path: string): boolean {
 function toFileCommit({ id, time, message }: LoggedCommit): FileCommit {
   const { subject, body } = splitMessage(message);
   const date = time ? formatCommitTime(time) : '';
-  return { commit: id, date, subject: clipped(subject), body: clipped(body.replace(TRAILER, '').trim()) };
-}
-
-function clipped(text: string): string {
-  return text.length > BODY_CHARACTERS ? `${text.slice(0, BODY_CHARACTERS)}…` : text;
+  return {
+    commit: id,
+    date,
+    subject: truncated(subject, BODY_CHARACTERS),
+    body: truncated(body.replace(TRAILER, '').trim(), BODY_CHARACTERS),
+  };
 }

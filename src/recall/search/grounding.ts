@@ -1,7 +1,8 @@
 import type { Entry } from '../../decisions/index.js';
 import { oneLine } from '../../formats/text.js';
+import { cutAtWord, splitSentences } from '../../formats/words/sentences.js';
+import { compoundTerms, searchTerms, searchWords } from '../../formats/words/terms.js';
 import type { Passage } from './passages.js';
-import { compoundsOf, termsOf, wordsOf } from './terms.js';
 
 /** An entry's own words, cut only at the ends. */
 export interface Quote extends Omit<Passage, 'kind'> {
@@ -51,7 +52,7 @@ export function supportOf(entry: Entry, passages: readonly Passage[], question: 
     ({ passage, terms }) => passage.field === 'rationale' || (passage.kind === 'story' && terms.length > 0),
   );
   const quoted = [...story.slice(0, evidence ? MOST_QUOTES - 1 : MOST_QUOTES), ...(evidence ? [evidence] : [])];
-  const missing = [...new Set(wordsOf(question).flatMap(({ word, term }) => (held.has(term) ? [] : word)))];
+  const missing = [...new Set(searchWords(question).flatMap(({ word, term }) => (held.has(term) ? [] : word)))];
   const texts = [...own, ...(evidence ? [evidence] : [])].map(({ passage }) => passage.text);
   return {
     answers:
@@ -77,10 +78,10 @@ function isNoAccident(
 ): boolean {
   const isSentenceCase = /(?:^| )[a-z]/.test(question);
   const names = question.match(isSentenceCase ? /(?<=\w,? )\w*[A-Z]\w*|\b\d+\b/g : /\b\d+\b/g) ?? [];
-  if (held.size < FEWEST_WORDS || wordsOf(names.join(' ')).some(({ word }) => missing.includes(word))) return false;
+  if (held.size < FEWEST_WORDS || searchWords(names.join(' ')).some(({ word }) => missing.includes(word))) return false;
   if (held.size >= MANY_WORDS) return true;
-  const asked = new Set(pairsIn(termsOf(question), 1));
-  return texts.some((text) => pairsIn(termsOf(text), NEAR_WORDS).some((pair) => asked.has(pair)));
+  const asked = new Set(pairsIn(searchTerms(question), 1));
+  return texts.some((text) => pairsIn(searchTerms(text), NEAR_WORDS).some((pair) => asked.has(pair)));
 }
 
 /** Each two terms that are at most `reach` apart, in either order. */
@@ -95,7 +96,7 @@ function namesIn(question: string): string[] {
 }
 
 function heldTerms(text: string, weights: Weights): string[] {
-  return [...new Set(termsOf(text).concat(compoundsOf(text)))].filter((term) => weights.has(term));
+  return [...new Set(searchTerms(text).concat(compoundTerms(text)))].filter((term) => weights.has(term));
 }
 
 function weigh(terms: Iterable<string>, weights: Weights): number {
@@ -106,13 +107,10 @@ function weigh(terms: Iterable<string>, weights: Weights): number {
 function excerptOf(passage: string, weights: Weights): string {
   const text = oneLine(passage);
   if (text.length <= QUOTE_CHARACTERS) return text;
-  const sentences = text.split(/(?<=[.!?]) /);
+  const sentences = splitSentences(text, { anyCase: true });
   const scores = sentences.map((sentence) => weigh(heldTerms(sentence, weights), weights));
   const start = scores.indexOf(scores.reduce((most, score) => Math.max(most, score)));
   const rest = sentences.slice(start).join(' ');
-  const cut =
-    rest.length <= QUOTE_CHARACTERS
-      ? rest
-      : `${rest.slice(0, QUOTE_CHARACTERS).replace(/ \S*$|[\ud800-\udbff]$/, '')}…`;
+  const cut = rest.length <= QUOTE_CHARACTERS ? rest : `${cutAtWord(rest, QUOTE_CHARACTERS)}…`;
   return start > 0 ? `…${cut}` : cut;
 }

@@ -1,5 +1,5 @@
 import type { Entry } from '../../decisions/index.js';
-import { termsOf } from './terms.js';
+import { searchTerms } from '../../formats/words/terms.js';
 import { holdersOf, type TextIndex } from './text-index.js';
 
 export interface Match {
@@ -29,7 +29,7 @@ export function rankByText(indexes: readonly TextIndex[], text: string): Ranking
   const weights = new Map<string, number>();
   const found = new Map<Entry, { score: number; held: number; shared: number }>();
   let total = 0;
-  for (const term of new Set(termsOf(text))) {
+  for (const term of new Set(searchTerms(text))) {
     const holders = indexes.flatMap((index) => holdersOf(index, term));
     const count = Math.max(holders.length, 1);
     const weight = Math.log(1 + (size - count + 0.5) / (count + 0.5));

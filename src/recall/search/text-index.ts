@@ -1,8 +1,8 @@
 import { sha256 } from '../../base/hash.js';
 import type { Entry } from '../../decisions/index.js';
+import { compoundTerms, searchTerms } from '../../formats/words/terms.js';
 import { type Cache, noCache } from '../../platform/cache.js';
 import { type Passage, passagesOf, type ReadReference, tagsOf } from './passages.js';
-import { compoundsOf, termsOf } from './terms.js';
 
 /**
  * Which entries hold each term, and how strongly. It is one text, so that a question reads only the lines of its own
@@ -72,7 +72,7 @@ function fieldsOf(entry: Entry, passages: readonly Passage[]): Field[] {
   return Object.entries(WEIGHTS).map(([kind, weight]) => {
     const texts = passages.filter((passage) => passage.kind === kind).map(({ text }) => text);
     const text = kind === 'tags' ? tagsOf(entry) : texts.join('\n');
-    return { weight, terms: termsOf(text).concat(compoundsOf(text)) };
+    return { weight, terms: searchTerms(text).concat(compoundTerms(text)) };
   });
 }
 

@@ -1,8 +1,8 @@
 import { join, sep } from 'node:path';
 import { TiebreakError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
-import { commentSource, markerSource } from '../../capture/index.js';
 import { kindOf } from '../../formats/file-kinds.js';
+import { findMarkedChoices, findReasonedComments } from '../../formats/rationale/markers.js';
 import { lineAt } from '../../formats/text.js';
 import { decodeSource } from '../../formats/utf8.js';
 import { isFolder, readBytes } from '../../platform/files.js';
@@ -35,10 +35,9 @@ export async function fallbackFor(project: Project, history: History, path: stri
 }
 
 function commentsIn(path: string, text: string): Fallback['comments'] {
-  const reasoned = kindOf(path) === 'doc' ? [] : commentSource.read(path, text).flatMap(({ candidates }) => candidates);
-  return [...markerSource.read(path, text), ...reasoned]
+  return [...findMarkedChoices(path, text), ...(kindOf(path) === 'doc' ? [] : findReasonedComments(text))]
     .slice(0, MOST_COMMENTS)
-    .map(({ span }) => ({ line: lineOf(text, span.text), quote: span.text.slice(0, QUOTE_CHARACTERS) }))
+    .map((found) => ({ line: lineOf(text, found.text), quote: found.text.slice(0, QUOTE_CHARACTERS) }))
     .sort((one, other) => one.line - other.line);
 }
 

@@ -1,5 +1,5 @@
 import { type Entry, statementOf } from '../../decisions/index.js';
-import { keywordsOf } from '../../issues/index.js';
+import { keywords, keywordsExcept, wordList } from '../../formats/words/terms.js';
 
 /** An entry's statement as weighted terms. */
 export interface Profile {
@@ -18,11 +18,10 @@ const UNSEEN_ENTRIES = 100;
 const WORD = /[\p{L}\d]+(?:[_./-]+[\p{L}\d]+)*/gu;
 const NAME = /[_./-]|\p{Ll}\p{Lu}/u;
 const LABEL = /\b(?:[Oo]ption (?:[A-Za-z]|\d+)|(?:BUG|FEAT|ENH|EPIC)-\d+)\b/g;
-const FILLER = new Set(
-  keywordsOf(`after again against already always adopt because before between choose chosen chose decide decision directly
+const FILLER =
+  wordList(`after again against already always adopt because before between choose chosen chose decide decision directly
     during every existing go goes keep kept like make made match need now onto pick prefer put rule select selected since stay still take
-    them those through under until upon whether why within out off own`),
-);
+    them those through under until upon whether why within out off own`);
 
 /** Weighs each term by how rare it is among these entries. */
 export function profilesOf(entries: readonly Entry[]): Profile[] {
@@ -63,7 +62,7 @@ export function spellings(entry: Entry, terms: readonly string[]): string[] {
   const inNames = new Set(names.flatMap(termsOf));
   const parts = words.flatMap(partsOf);
   const plain = terms.filter((term) => !inNames.has(term));
-  return [...names, ...plain.flatMap((term) => parts.find((part) => keywordsOf(part)[0] === term) ?? [])];
+  return [...names, ...plain.flatMap((term) => parts.find((part) => keywords(part)[0] === term) ?? [])];
 }
 
 function wordsOf(text: string): string[] {
@@ -74,7 +73,7 @@ function wordsOf(text: string): string[] {
 function termsOf(word: string): string[] {
   if (!/\p{L}/u.test(word)) return [];
   const parts = partsOf(word);
-  const words = keywordsOf(parts.join(' ')).filter((term) => !FILLER.has(term) && /\D/.test(term));
+  const words = keywordsExcept(FILLER, parts.join(' ')).filter((term) => /\D/.test(term));
   return NAME.test(word) && words.length > 0 ? [parts.join('_').toLowerCase(), ...words] : words;
 }
 

@@ -2,9 +2,8 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { gate } from '../../../src/capture/evidence/gate.js';
 import { importedBy, importerCounts } from '../../../src/capture/sources/centrality.js';
-import { commentSource } from '../../../src/capture/sources/comments.js';
+import { commentSource, markerSource } from '../../../src/capture/sources/comments.js';
 import { markdownSource } from '../../../src/capture/sources/markdown.js';
-import { markerSource } from '../../../src/capture/sources/markers.js';
 
 function mine(source, files) {
   const paths = Object.keys(files).sort();

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { searchTerms } from '../../../src/formats/words/terms.js';
 import { relatedEntries } from '../../../src/recall/search/related.js';
-import { termsOf } from '../../../src/recall/search/terms.js';
 
 const logOf = (...rules) => ({
   entries: rules.map((rule, index) => ({
@@ -39,12 +39,12 @@ test('any text finds itself whole', () => {
   fc.assert(
     fc.property(fc.oneof(fc.string(), fc.string({ unit: 'binary' })), (text) => {
       const coverages = relatedEntries(logOf(text), text).map(({ coverage }) => coverage);
-      expect(coverages).toEqual(termsOf(text).length > 0 ? [1] : []);
+      expect(coverages).toEqual(searchTerms(text).length > 0 ? [1] : []);
     }),
     { seed: 7, numRuns: 100 },
   );
 });
 
 test('quantifiers and indefinite pronouns say nothing of a subject', () => {
-  expect(termsOf('Why does nobody retry a few or several uploads?')).toEqual(termsOf('retry uploads'));
+  expect(searchTerms('Why does nobody retry a few or several uploads?')).toEqual(searchTerms('retry uploads'));
 });

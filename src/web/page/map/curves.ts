@@ -1,4 +1,14 @@
-import type { Box, Direction, Point } from './layout.js';
+export type Direction = 'LR' | 'TB';
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Box extends Point {
+  width: number;
+  height: number;
+}
 
 const at = ({ x, y }: Point) => `${x.toFixed(1)} ${y.toFixed(1)}`;
 

@@ -1,4 +1,5 @@
-import { type Box, type DiagramEdge, type DiagramNode, type Layout, shorten, type Tone } from './layout.js';
+import type { Box } from './curves.js';
+import { type DiagramEdge, type DiagramNode, type Layout, shorten, type Tone } from './layout.js';
 
 /** So that colour is never the only sign. */
 export const SIGNS: Partial<Record<Tone, string>> = { added: '+', removed: '−', changed: '~', affected: '!' };

@@ -1,8 +1,7 @@
 import dagre from '@dagrejs/dagre';
-import { curveBetween, loopOn } from './curves.js';
+import { type Box, curveBetween, type Direction, loopOn, type Point } from './curves.js';
 
 export type Tone = 'added' | 'removed' | 'changed' | 'affected' | 'current' | 'visited' | 'muted';
-export type Direction = 'LR' | 'TB';
 
 export interface DiagramNode {
   id: string;
@@ -17,16 +16,6 @@ export interface DiagramEdge {
   to: string;
   label?: string | undefined;
   tone?: Tone | undefined;
-}
-
-export interface Point {
-  x: number;
-  y: number;
-}
-
-export interface Box extends Point {
-  width: number;
-  height: number;
 }
 
 /** Places by position in the lists that were laid out. An edge with a missing end has none. */

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { Box } from './layout.js';
+import type { Box } from './curves.js';
 
 /** Below this, fitting would make the text unreadable, so the drawing scrolls instead. */
 const SMALLEST_FIT = 0.68;

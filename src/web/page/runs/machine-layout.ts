@@ -1,5 +1,6 @@
 // The machine has one fixed shape, so it is placed by hand: an automatic layout bends its main line out of sight.
-import type { Box, DiagramEdge, DiagramNode, Layout } from '../map/layout.js';
+import type { Box } from '../map/curves.js';
+import type { DiagramEdge, DiagramNode, Layout } from '../map/layout.js';
 
 type Point = Pick<Box, 'x' | 'y'>;
 type Place = readonly [step: number, lane: number];

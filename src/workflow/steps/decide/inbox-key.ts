@@ -1,10 +1,9 @@
 import { resolve } from 'node:path';
-import { sha256OfParts } from '../../../base/hash.js';
 import { logPaths, SCORECARDS } from '../../../decisions/index.js';
 import { issueFolders } from '../../../issues/index.js';
 import { isFolder, listFolder } from '../../../platform/files.js';
 import { fs } from '../../../platform/fs.js';
-import { stampOf } from '../../../platform/stamp.js';
+import { readStamp, stampFiles } from '../../../platform/stamp.js';
 import type { Project } from '../../../project/project.js';
 
 /** Changes with anything that the inbox is made from, and opens no file. Undefined while a file is too new to tell. */
@@ -13,7 +12,7 @@ export function inboxKey(project: Project): string | undefined {
   const { flat, fragments } = logPaths(project);
   const folders = [...issueFolders(project).keys(), fragments, SCORECARDS];
   const now = Date.now();
-  const flatStamp = fs.existsSync(resolve(root, flat)) ? stampOf(resolve(root, flat), now) : 'none';
+  const flatStamp = fs.existsSync(resolve(root, flat)) ? readStamp(resolve(root, flat), now) : 'none';
   const folderKeys = folders.map((folder) => folderKey(resolve(root, folder), now));
   if (!flatStamp || folderKeys.includes(undefined)) return undefined;
   // The hour is part of it because an exception to a rule can expire.
@@ -22,14 +21,5 @@ export function inboxKey(project: Project): string | undefined {
 
 function folderKey(folder: string, now: number): string | undefined {
   const names = isFolder(folder) ? listFolder(folder).map(({ name }) => name) : [];
-  // Thousands of numbers are hashed as they are, which costs far less than printing them.
-  const stamps = new Float64Array(names.length * 4);
-  let at = 0;
-  for (const name of names) {
-    const stamp = stampOf(`${folder}/${name}`, now);
-    if (!stamp) return undefined;
-    stamps.set(stamp, at);
-    at += stamp.length;
-  }
-  return sha256OfParts([names.join('/'), new Uint8Array(stamps.buffer)]);
+  return stampFiles(folder, names, now);
 }

@@ -1,11 +1,11 @@
 import { shortHash } from '../../../base/hash.js';
 import type { RefineReply } from '../../../formats/generated/refine-reply.js';
+import { keywordCoverage } from '../../../formats/words/terms.js';
 import { hostLabel } from '../../../hosts/index.js';
 import {
   addSessionLog,
   appendToSection,
   bulletsOf,
-  coverage,
   findQuestions,
   type Issue,
   listUnder,
@@ -142,7 +142,7 @@ function depositOptions(text: string, { reply, repository, wanted }: Deposit): s
   const existing = findQuestions(text);
   if (options.length < 2 || existing.some(({ answered }) => !answered)) return text;
   const isKnown = (title: string): boolean =>
-    existing.some((question) => question.options.some((option) => coverage(title, option.text) >= 0.8));
+    existing.some((question) => question.options.some((option) => keywordCoverage(title, option.text) >= 0.8));
   if (hasRecordedAnswer(text) && (!wanted || options.every(({ title }) => isKnown(title)))) return text;
 
   const written = options.map(({ title, description }, index) => {

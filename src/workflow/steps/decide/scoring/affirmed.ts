@@ -1,4 +1,4 @@
-import { splitSentences } from '../../../../issues/index.js';
+import { plainSentences } from '../../../../issues/index.js';
 
 const CLAUSE_END =
   /[;:—–()|]|\s-\s|,?\s(?=(?:but|so|because|since|while|then)\s)|,\s(?!(?:n?or)\s|\S+(?:,| n?or)\s)|\s(?=and (?:use|add|keep|store|call|put|write|run|rel|mov|switch)\w*\s)/i;
@@ -13,7 +13,7 @@ const OTHER_OPTION = /\b(?:option|approach) \(?([A-Z]|\d{1,2})\b/gi;
 export function affirmedClauses(text: string): string[] {
   return text
     .split(/\n\s*\n|\n(?=\s*(?:[-*+]|\d+[.)])\s)|\n(?<=^#.{0,300}\n)/m)
-    .flatMap(splitSentences)
+    .flatMap(plainSentences)
     .flatMap(clausesOf)
     .map(affirmedPart)
     .filter((clause) => clause.trim() !== '');

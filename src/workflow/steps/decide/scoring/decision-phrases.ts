@@ -1,5 +1,5 @@
 import { type Entry, statementOf } from '../../../../decisions/index.js';
-import { keywordsOf } from '../../../../issues/index.js';
+import { keywordsExcept, wordList } from '../../../../formats/words/terms.js';
 import { affirmedClauses } from './affirmed.js';
 import { contentWords } from './phrases.js';
 import type { Subject } from './subject.js';
@@ -23,10 +23,8 @@ const LABEL = /\b(?:option|approach) \(?(?:[A-Z]|\d{1,2})\b\)?\W{0,3}/i;
 const REASON = /\s(?:[—–-]{1,2}|because|since|due to|(?:was |were )?rejected)\s.*|:\s.*/i;
 const PRODUCT = /(?<=[a-z,] )[A-Z][a-z]+\b|\b[A-Z]+[a-z]*[A-Z][a-z]+\b|\b[A-Z][a-z]+[A-Z]+\b|^[A-Z][a-z]+(?= \w+$)/g;
 // These fit any question, so they say nothing about one that they were not an answer to.
-const GENERIC = new Set(
-  keywordsOf(
-    'yes nothing leave status quo defer wait document current existing behavior behaviour fix change hybrid minimal rejected',
-  ),
+const GENERIC = wordList(
+  'yes nothing leave status quo defer wait document current existing behavior behaviour fix change hybrid minimal rejected',
 );
 /** A word that more entries than this hold is the project's everyday vocabulary. */
 const MOST_ENTRIES = 8;
@@ -64,7 +62,8 @@ export function isTelling({ entries }: Subject['log'], word: string): boolean {
 
 function phraseOf(text: string): Phrase {
   const affirmed = affirmedClauses(text).join(', ');
-  const words = new Set(contentWords(affirmed).filter((word) => !GENERIC.has(word)));
+  const specific = new Set(keywordsExcept(GENERIC, affirmed));
+  const words = new Set(contentWords(affirmed).filter((word) => specific.has(word)));
   const products = (affirmed.replace(/`[^`]*`/g, '').match(PRODUCT) ?? []).flatMap(contentWords);
   return { text, words, products: products.filter((word) => words.has(word)) };
 }

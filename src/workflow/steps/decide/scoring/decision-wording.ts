@@ -1,9 +1,11 @@
 // Reads whether an earlier decision chose or rejected what an option proposes.
+
 import type { Entry } from '../../../../decisions/index.js';
+import { shareIn } from '../../../../formats/words/terms.js';
 import type { Option } from '../../../../issues/index.js';
 import { isAbout } from '../../../../recall/index.js';
 import { isTelling, type Phrase, phrasesOf } from './decision-phrases.js';
-import { claimsOf, contentWords, shareOf } from './phrases.js';
+import { claimsOf, contentWords } from './phrases.js';
 import type { Subject } from './subject.js';
 
 /** The alternative of a decision that an option repeats, if any. */
@@ -43,7 +45,7 @@ function matches(phrase: Phrase, option: Option, decision: Entry, subject: Subje
 
 function likeness({ words }: Phrase, option: Option): number {
   const { title } = claimsOf(option);
-  return shareOf(words, title) + shareOf(title, words);
+  return shareIn(words, title) + shareIn(title, words);
 }
 
 function isRelated(

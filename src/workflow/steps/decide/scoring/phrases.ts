@@ -1,12 +1,11 @@
 // Compares a phrase of the log, such as "use Redis for caching", with what an option says it does.
+import { keywords, keywordsExcept, wordList } from '../../../../formats/words/terms.js';
 import type { Option } from '../../../../issues/index.js';
-import { keywordsOf } from '../../../../issues/index.js';
 import { affirmedBy, affirmedClauses, codeOf } from './affirmed.js';
 
-const LIGHT = new Set(
-  keywordsOf(`introduce adopt depend rely import call make create put keep go through anywhere ever again directly always allowed project
-    repository repo codebase code anything something kind based like`),
-);
+const LIGHT =
+  wordList(`introduce adopt depend rely import call make create put keep go through anywhere ever again directly always allowed project
+    repository repo codebase code anything something kind based like`);
 const NAME = /`[^`]{1,100}`|\b[A-Z][\w.+#]*(?: [A-Z][\w.+#]*)*|\b[a-z]+(?:[A-Z_]|\.[a-z])[\w.]*/g;
 
 export interface Claims {
@@ -26,7 +25,7 @@ export function claimsOf(option: Option): Claims {
   const code = codeOf(option.text).flatMap((block) =>
     block.split('\n').filter((line) => !/^\s*(?:#|\/\/|-)/.test(line)),
   );
-  const clauses = [...affirmedBy(option), ...code].map(keywordsOf);
+  const clauses = [...affirmedBy(option), ...code].map(keywords);
   const claims = {
     words: new Set(clauses.flat()),
     clauses: clauses.map((words) => new Set(words)),
@@ -38,16 +37,10 @@ export function claimsOf(option: Option): Claims {
 
 /** Keywords without those that any rule might use. */
 export function contentWords(text: string): string[] {
-  return [...new Set(keywordsOf(text))].filter((word) => !LIGHT.has(word));
+  return [...new Set(keywordsExcept(LIGHT, text))];
 }
 
 /** The keywords of each product or symbol that a phrase names. */
 export function namesOf(phrase: string): string[][] {
   return (phrase.match(NAME) ?? []).map(contentWords).filter((words) => words.length > 0);
-}
-
-/** The share of `words` that `present` holds, from 0 to 1. */
-export function shareOf(words: Iterable<string>, present: ReadonlySet<string>): number {
-  const wanted = [...words];
-  return wanted.length === 0 ? 0 : wanted.filter((word) => present.has(word)).length / wanted.length;
 }

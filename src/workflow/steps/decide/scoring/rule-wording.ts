@@ -1,9 +1,11 @@
 // Reads what a rule forbids or demands from its words alone, and so only where the words are plain.
+
 import { type Entry, statementOf } from '../../../../decisions/index.js';
+import { keywords, shareIn } from '../../../../formats/words/terms.js';
 import type { Option } from '../../../../issues/index.js';
-import { keywordsOf, splitSentences } from '../../../../issues/index.js';
+import { plainSentences } from '../../../../issues/index.js';
 import { affirmedBy, affirmedClauses } from './affirmed.js';
-import { claimsOf, contentWords, namesOf, shareOf } from './phrases.js';
+import { claimsOf, contentWords, namesOf } from './phrases.js';
 import { type Subject, wordingOf } from './subject.js';
 
 const BAN =
@@ -29,11 +31,11 @@ export function breaksWording(rule: Entry, option: Option, subject: Subject): bo
 
 /** True when an option's title takes up a product or symbol that the rule asks for. */
 export function followsWording(rule: Entry, option: Option): boolean {
-  return partsOf(rule).some((part) => demandsOf(part).some((name) => shareOf(name, claimsOf(option).title) === 1));
+  return partsOf(rule).some((part) => demandsOf(part).some((name) => shareIn(name, claimsOf(option).title) === 1));
 }
 
 function partsOf(rule: Entry): string[] {
-  return splitSentences(statementOf(rule)).flatMap((sentence) => sentence.replace(/\.$/, '').split(/; | [—–] /));
+  return plainSentences(statementOf(rule)).flatMap((sentence) => sentence.replace(/\.$/, '').split(/; | [—–] /));
 }
 
 function bansOf(part: string): string[] {
@@ -57,14 +59,14 @@ function does(option: Option, ban: string, subject: Subject): boolean {
   const wanted = contentWords(ban);
   if (names.length > 0) {
     const rest = wanted.filter((word) => !names.flat().includes(word) && !/^(?:dependenc|librar|packag)/.test(word));
-    return names.every((name) => clauses.some((clause) => shareOf(name, clause) === 1)) && isInScope(rest, subject);
+    return names.every((name) => clauses.some((clause) => shareIn(name, clause) === 1)) && isInScope(rest, subject);
   }
   // What the issue is about goes without saying in each option; the rest the option must say itself.
-  const topic = new Set(keywordsOf(`${issue.title} ${question.text}`));
+  const topic = new Set(keywords(`${issue.title} ${question.text}`));
   const own = wanted.filter((word) => !topic.has(word));
-  if (own.length === 0) return shareOf(wanted, words) === 1;
+  if (own.length === 0) return shareIn(wanted, words) === 1;
   const [thing = ''] = ban.split(SCOPE);
-  const isSaid = (part: readonly string[]): boolean => clauses.some((clause) => shareOf(part, clause) >= 0.66);
+  const isSaid = (part: readonly string[]): boolean => clauses.some((clause) => shareIn(part, clause) >= 0.66);
   return isSaid(own) && contentWords(thing).some((word) => words.has(word) || topic.has(word));
 }
 
@@ -76,7 +78,7 @@ function demandsOf(part: string): string[][] {
 function shunsDemand(part: string, option: Option, subject: Subject): boolean {
   const { question } = subject;
   const names = demandsOf(part);
-  const takesUp = (words: ReadonlySet<string>): boolean => names.some((name) => shareOf(name, words) === 1);
+  const takesUp = (words: ReadonlySet<string>): boolean => names.some((name) => shareIn(name, words) === 1);
   if (takesUp(claimsOf(option).words) || !question.options.some((other) => takesUp(claimsOf(other).title)))
     return false;
   const scope = contentWords(part).filter((word) => !names.flat().includes(word));
@@ -85,6 +87,6 @@ function shunsDemand(part: string, option: Option, subject: Subject): boolean {
 
 /** Whether the rest of a rule's words are about this issue. A long issue holds some word of any long rule. */
 function isInScope(words: readonly string[], { issue, question }: Subject): boolean {
-  if (words.length <= 2) return words.length === 0 || shareOf(words, new Set(keywordsOf(issue.text))) > 0;
-  return shareOf(words, new Set(keywordsOf(`${issue.title} ${wordingOf(question)}`))) >= 1 / 3;
+  if (words.length <= 2) return words.length === 0 || shareIn(words, new Set(keywords(issue.text))) > 0;
+  return shareIn(words, new Set(keywords(`${issue.title} ${wordingOf(question)}`))) >= 1 / 3;
 }

@@ -1,6 +1,7 @@
 // Finds the option that the author recommends, and those that the author advises against.
+import { shareIn } from '../../../../../formats/words/terms.js';
 import type { Question } from '../../../../../issues/index.js';
-import { claimsOf, contentWords, shareOf } from '../phrases.js';
+import { claimsOf, contentWords } from '../phrases.js';
 import { type Mention, mentionsIn, type Remark } from './remarks.js';
 import { quoted, type Signal } from './signal.js';
 
@@ -140,7 +141,7 @@ function describedBy({ options }: Question, phrase: string): string | undefined 
   const fitting = options.filter((option) => {
     const others = new Set(options.filter((other) => other !== option).flatMap((other) => [...claimsOf(other).title]));
     const own = [...claimsOf(option).title].filter((word) => !others.has(word));
-    return shareOf(own, new Set(said)) >= 0.5 || shareOf(said, new Set(own)) >= 0.5;
+    return shareIn(own, new Set(said)) >= 0.5 || shareIn(said, new Set(own)) >= 0.5;
   });
   return fitting.length === 1 ? fitting[0]?.label : undefined;
 }

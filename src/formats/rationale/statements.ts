@@ -1,10 +1,13 @@
-import { trimClause, wordCount } from './sentences.js';
+import { countWords, splitParagraphs, splitSentences, trimClause } from '../words/sentences.js';
 
 export interface Statement {
   readonly decision: string;
   readonly rationale: string;
   readonly alternatives?: string;
 }
+
+/** The words that plainly open a reason, as alternatives for a regular expression. */
+export const BECAUSE = 'because|since|so that|in order to|due to';
 
 // "Since" also tells the time, and "as" compares: each counts only before what reads as a clause.
 const CAUSE = [
@@ -42,6 +45,20 @@ const CHOSEN_OVER =
 const REPLACED =
   /\b(?:(?:switch|migrat|mov)\w* (?:[\w-]+ ){0,4}?from (.{1,60}?) to|replac\w+ (.{1,60}?) (?:with|by)) /i;
 
+const WE = "(?:we|I|the team|the project|our team)(?:['’]ve| have| had| has)?(?: \\w+ly| also| then| instead)?";
+const DECIDED =
+  'chose|chosen|decided|opted|picked|selected|settled on|went with|gone with|adopted|standardi[sz]ed on|rejected|ruled out|switched|migrated|moved (?:away )?(?:from|to)|replaced|dropped|agreed (?:to|on)';
+const DECLARED = new RegExp(
+  `\\b${WE} (?:${DECIDED})\\b|\\b(?:was|were|been) (?:chosen|picked|adopted|preferred|ruled out|selected over)\\b|^(?:chose|decided|opted|went with|settled on) |\\bwe(?:['’]re| are) going with\\b|\\bthe decision (?:was|is) to\\b`,
+  'i',
+);
+const PRACTICE =
+  /^(?:[^,]{1,40}, )?we(?:['’]ll| will)?(?: \w+ly| now| always| never| do not| don['’]t)? (?:use|prefer|avoid|choose)\b/i;
+const WEIGHED =
+  /\b(?:instead of|rather than|deliberately|intentionally|on purpose|by design|trade-?off|in favou?r of)\b/i;
+const UNDECIDED =
+  /\b(?:if|whether|unless|suppose|imagine|had) (?:we|I|you|the team)\b|\b(?:maybe|perhaps|might|TODO|FIXME|TBD|not yet|for example|in this (?:example|tutorial))\b|\b(?:we|you) (?:could|should consider)\b|\b(?:not|never) been\b|\{\{|<[a-z]+ [a-z ]+>|\b(?:chose|use) X\b/i;
+
 /** Parts a sentence into what is done and why. The sentence after it may give the reason. */
 export function splitReason(sentence: string, next?: string): Statement | undefined {
   if (sentence.endsWith('?')) return undefined;
@@ -49,7 +66,7 @@ export function splitReason(sentence: string, next?: string): Statement | undefi
   if (leading) return stated(sentence.slice(leading[0].length), `${leading[1] ?? ''} ${leading[2]}`);
   const cue = REASON.exec(masked(sentence));
   // A purpose keeps its opening words: without "to avoid", the rest would say the opposite.
-  const goesOn = cue && wordCount(sentence.slice(cue.index + cue[0].length)) > 0;
+  const goesOn = cue && countWords(sentence.slice(cue.index + cue[0].length)) > 0;
   const within = goesOn && stated(sentence.slice(0, cue.index), sentence.slice(cue.index + (cue[1]?.length ?? 0)));
   if (within) return within;
   const result = THEREFORE.exec(sentence);
@@ -79,6 +96,39 @@ export function masked(text: string): string {
 function stated(choice: string, reason: string): Statement | undefined {
   const decision = trimClause(choice.replace(BOLD_LABEL, ''));
   const rationale = trimClause(choice.trimEnd().endsWith('(') ? reason.replace(/\)\.?$/, '') : reason);
-  if (wordCount(decision) === 0 || wordCount(rationale) < 2) return undefined;
+  if (countWords(decision) === 0 || countWords(rationale) < 2) return undefined;
   return { decision, rationale, ...rivalOf(decision) };
+}
+
+// Anything longer is data or minified code, and would only make the patterns slow.
+const LONGEST_SENTENCE = 700;
+
+/** The sentences of a paragraph in which a choice could be stated. */
+export function proseSentences(paragraph: string): string[] {
+  return splitSentences(paragraph).filter((sentence) => sentence.length <= LONGEST_SENTENCE);
+}
+
+/** Someone says that a choice was made: "we chose", "X was picked", "we use". */
+export function declaresChoice(text: string): boolean {
+  const spoken = masked(text);
+  return DECLARED.test(spoken) || PRACTICE.test(spoken);
+}
+
+/** It shows that something else could have been done: "rather than", "deliberately". */
+export function weighsChoice(text: string): boolean {
+  return WEIGHED.test(masked(text));
+}
+
+export function isUndecided(text: string): boolean {
+  return UNDECIDED.test(masked(text));
+}
+
+/** Each sentence that gives a choice and its reason. `isChoice` sees the sentence without the reason. */
+export function reasonedChoices(text: string, isChoice: (decision: string) => boolean): Statement[] {
+  return splitParagraphs(text).flatMap((paragraph) =>
+    proseSentences(paragraph).flatMap((sentence, index, sentences) => {
+      const found = splitReason(sentence, sentences[index + 1]);
+      return found && isChoice(found.decision) && !isUndecided(found.decision) ? [found] : [];
+    }),
+  );
 }

@@ -15,6 +15,8 @@ const CLOSERS: Readonly<Record<string, string>> = {
 };
 const OPENER = /^\s*(?:\{(?=\/\*))?(\/\*|<!--|"""|'''|\{-|\(\*(?=\s)|\/\/[/!]?|#+|--|;+|%+)/;
 const STRING_OR_COMMENT = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`[^`]*`|(?<=\s)(\/\/|#|--|\/\*)(?=\s)/g;
+const GENERATED =
+  /^\W*(?:@generated|(?:code |auto-?)generated\b|(?:this file (?:is|was) )?(?:\w+ )?generated\b.*do not edit)/im;
 const LONGEST_LINE = 2000;
 
 /** The comments and docstrings of a file in any common language. Line comments that follow each other are one block. */
@@ -63,4 +65,8 @@ function commentStart(line: string): { sign: string; at: number; afterCode: bool
   if (!/\s(?:\/[/*]|#|--)\s/.test(line)) return undefined;
   const found = [...line.matchAll(STRING_OR_COMMENT)].find((match) => match[1]);
   return found && { sign: found[0], at: found.index, afterCode: true };
+}
+
+export function isGenerated(text: string): boolean {
+  return GENERATED.test(text.slice(0, 500));
 }
