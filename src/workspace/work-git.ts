@@ -39,6 +39,11 @@ export function worktreeGit(project: Project, work: Work): BoundGit {
   });
 }
 
+/** Writes whole trees into `top`, through the checkout's settings and filters, and leaves the checkout's index alone. */
+export function separateIndexGit(project: Project, top: string, index: string): BoundGit {
+  return boundGit({ ...repositoryOf(project), top }, index);
+}
+
 /** The git folder of the worktree at `path`, if the repository knows of one. */
 export function registrationOf(project: Project, path: string): string | undefined {
   const folder = join(repositoryOf(project).commonDir, 'worktrees');
@@ -91,17 +96,25 @@ export function commitTree(
 }
 
 const SETTINGS = ['core.hooksPath=/dev/null', 'core.fsmonitor=false', 'gc.auto=0', 'maintenance.auto=false'];
+const WHOLE_INDEX = [
+  'core.sparseCheckout=false',
+  'core.splitIndex=false',
+  'core.ignoreStat=false',
+  'core.trustCtime=true',
+  'core.checkStat=default',
+];
 // These commits only carry work between steps, and must not fail where git has been told no name.
 const AUTHOR = { NAME: 'Tiebreak', EMAIL: 'tiebreak@localhost' };
 
-function boundGit({ top: cwd, gitDir, commonDir }: GitLayout): BoundGit {
-  const env: NodeJS.ProcessEnv = { GIT_DIR: gitDir, GIT_WORK_TREE: cwd, GIT_INDEX_FILE: undefined };
+function boundGit({ top: cwd, gitDir, commonDir }: GitLayout, indexFile?: string): BoundGit {
+  const settings = indexFile ? [...SETTINGS, ...WHOLE_INDEX] : SETTINGS;
+  const env: NodeJS.ProcessEnv = { GIT_DIR: gitDir, GIT_WORK_TREE: cwd, GIT_INDEX_FILE: indexFile };
   // After those that the caller's environment sets in the same way.
   const given = Number(process.env.GIT_CONFIG_COUNT) || 0;
-  for (const [index, setting] of SETTINGS.entries()) {
+  for (const [index, setting] of settings.entries()) {
     [env[`GIT_CONFIG_KEY_${given + index}`], env[`GIT_CONFIG_VALUE_${given + index}`]] = setting.split('=');
   }
-  env.GIT_CONFIG_COUNT = String(given + SETTINGS.length);
+  env.GIT_CONFIG_COUNT = String(given + settings.length);
   for (const [key, value] of Object.entries(AUTHOR)) {
     env[`GIT_AUTHOR_${key}`] = value;
     env[`GIT_COMMITTER_${key}`] = value;

@@ -1,0 +1,14 @@
+const NAMES = [
+  'node_modules|\\.yarn|\\.pnpm-store|\\.pnp\\.[\\w.]+|\\.husky/_',
+  '\\.?venv|[^/]+\\.egg-info|_+version_*\\.py|\\.pdm-(build|python)',
+  'vendor|\\.bundle|\\.gradle|Pods',
+  // A project that commits no lock file gets one from the install.
+  '[^/]+\\.lock|package-lock\\.json|pnpm-lock\\.yaml|go\\.work\\.sum',
+];
+
+const PACKAGE_PATH = new RegExp(`^(?:.*?/)??(?:${NAMES.join('|')})(?:/|$)`, 's');
+
+/** The start of `path`, up to the first file or folder in it that package managers write. A folder ends in a slash. */
+export function packagePath(path: string): string | undefined {
+  return PACKAGE_PATH.exec(path)?.[0];
+}
