@@ -1,5 +1,5 @@
 import { TiebreakError } from '../base/errors.js';
-import { isRecord } from '../base/records.js';
+import { ownValue } from '../base/records.js';
 
 interface SchemaError {
   readonly instancePath: string;
@@ -40,14 +40,7 @@ function describe({ instancePath, keyword, params, message }: SchemaError, root:
   const name = (...more: unknown[]): string => [...keys, ...more].join('.') || 'the top level';
   if (keyword === 'required') return `${name(params.missingProperty)} is missing`;
   if (keyword === 'additionalProperties') return `${name(params.additionalProperty)} is not a known key`;
-  const found = (JSON.stringify(valueAt(root, keys)) ?? 'nothing').replace(/(?<=^.{60}).+/s, '…');
+  const found = (JSON.stringify(keys.reduce(ownValue, root)) ?? 'nothing').replace(/(?<=^.{60}).+/s, '…');
   const expected = Array.isArray(params.allowedValues) ? `must be one of ${params.allowedValues.join(', ')}` : message;
   return `${name()} ${expected}, not ${found}`;
-}
-
-function valueAt(root: unknown, keys: readonly string[]): unknown {
-  return keys.reduce<unknown>((value, key) => {
-    if (Array.isArray(value)) return value[Number(key)];
-    return isRecord(value) ? value[key] : undefined;
-  }, root);
 }

@@ -39,7 +39,7 @@ export async function parseIssue(file: IssueFile, text: string, cache: Cache = n
 }
 
 export function assembleIssue(file: IssueFile, text: string, head: Head, readings: readonly BlockReading[]): Issue {
-  const { id, type, number, priority, path, shelved } = file;
+  const { path } = file;
   const fields = mergeFields(readings);
   const flag = readFlag(text, head, fields);
   const { status, doubts } = readStatus(file, fields);
@@ -47,12 +47,7 @@ export function assembleIssue(file: IssueFile, text: string, head: Head, reading
   const damage = head.damage && { path, ...describeDamage(head.damage) };
   const faults = damage ? [damage] : readings.flatMap(({ fault }) => fault ?? []);
   return {
-    id,
-    type,
-    number,
-    priority,
-    path,
-    shelved,
+    ...file,
     title: oneLine(textField(fields, 'title') ?? titleInBody(file, text, head.last)),
     status,
     decisionNeeded: flag.set,

@@ -50,16 +50,16 @@ const RENAMED_KEYS = ['id', 'confidence_score', 'outcome_confidence'];
 export async function showIssue(project: Project, { id }: { readonly id: string }): Promise<IssueCard> {
   const issue = await readIssue(project, id);
   const { fields } = issue;
-  const valueAt = (key: string): string | null => textField(fields, key) ?? joined(listField(fields, key));
+  const showField = (key: string): string | null => textField(fields, key) ?? joined(listField(fields, key));
   const card = {
     issue_id: issue.id,
     title: issue.title,
     type: issue.type,
     priority: issue.priority,
     status: STATUS_NAMES[issue.status],
-    raw_status: issue.status === 'unknown' ? valueAt('status') : issue.status,
-    confidence: valueAt('confidence_score'),
-    outcome: valueAt('outcome_confidence'),
+    raw_status: issue.status === 'unknown' ? showField('status') : issue.status,
+    confidence: showField('confidence_score'),
+    outcome: showField('outcome_confidence'),
     summary: summaryOf(issue.text),
     path: issue.path,
     decision_needed: issue.decisionNeeded || FLAG_KEY in fields ? String(issue.decisionNeeded) : null,
@@ -68,12 +68,12 @@ export async function showIssue(project: Project, { id }: { readonly id: string 
     blocks: joined(issue.blocks),
     parent: issue.parent ?? null,
     labels: joined(issue.labels),
-    relates_to: valueAt('relates_to') ?? valueAt('related'),
+    relates_to: showField('relates_to') ?? showField('related'),
   };
   const others = [...USUAL_KEYS, ...Object.keys(fields)].filter(
     (key) => /^[a-z][a-z\d_]*$/.test(key) && !(key in card) && !RENAMED_KEYS.includes(key),
   );
-  return { ...card, ...Object.fromEntries(others.map((key) => [key, valueAt(key)])) };
+  return { ...card, ...Object.fromEntries(others.map((key) => [key, showField(key)])) };
 }
 
 function joined(items: readonly string[]): string | null {

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isRecord } from '../../base/records.js';
+import { isRecord, ownValue } from '../../base/records.js';
 import type { Operator } from '../loop.js';
 import { interpolate } from '../template/interpolate.js';
 import {
@@ -16,7 +16,7 @@ import { compare, parseNumber } from './numbers.js';
 export function outputJson(spec: Spec<'output_json'>, { output, scope }: EvaluationInput): Evaluation {
   const { operator = 'eq' } = spec;
   const path = interpolate(spec.path, scope);
-  const value = valueAt(parse(output), path);
+  const value = followPath(parse(output), path);
   const target = typeof spec.target === 'string' ? typedLike(value, interpolate(spec.target, scope)) : spec.target;
   return {
     verdict: yesOrNo(holds(value, operator, target ?? null)),
@@ -33,12 +33,11 @@ function parse(output: string): unknown {
 }
 
 /** `a.0.b`, also written `.a[0].b`. An index below zero counts from the end. */
-function valueAt(root: unknown, path: string): unknown {
+function followPath(root: unknown, path: string): unknown {
   const keys = path.replace(/\[(-?\d+)\]/g, '.$1').split('.');
   return keys.filter(Boolean).reduce((value, key) => {
-    const item: unknown = Array.isArray(value) && /^-?\d+$/.test(key) ? value.at(Number(key)) : undefined;
+    const item: unknown = Array.isArray(value) && /^-?\d+$/.test(key) ? value.at(Number(key)) : ownValue(value, key);
     if (item !== undefined) return item;
-    if (isRecord(value) && Object.hasOwn(value, key)) return value[key];
     throw new Unjudgeable(`the output has no ${quoted(key)} on the path ${path}`);
   }, root);
 }

@@ -1,3 +1,4 @@
+import { ownValue } from '../../base/records.js';
 import type { Entry } from '../../decisions/index.js';
 import { canonicalJson, type Fault, type Flaw, placed, shortList } from '../../decisions/index.js';
 import type { LogState } from '../log-state.js';
@@ -128,13 +129,13 @@ const BOOKKEEPING = new Set(['history', 'integrity', 'schema_version', 'sequence
 
 function changedKeys(before: Entry, after: Entry): string[] {
   const keys = new Set([...Object.keys(before), ...Object.keys(after)]);
-  return [...keys].filter((key) => !BOOKKEEPING.has(key) && valueAt(before, key) !== valueAt(after, key));
+  return [...keys].filter((key) => !BOOKKEEPING.has(key) && fieldAsJson(before, key) !== fieldAsJson(after, key));
 }
 
 function isRecorded(rows: Rows, key: string, before: Entry): boolean {
-  return rows.some(({ old }) => Object.hasOwn(old, key) && valueAt(old, key) === valueAt(before, key));
+  return rows.some(({ old }) => Object.hasOwn(old, key) && fieldAsJson(old, key) === fieldAsJson(before, key));
 }
 
-function valueAt(fields: object, key: string): string {
-  return canonicalJson(Object.getOwnPropertyDescriptor(fields, key)?.value);
+function fieldAsJson(fields: object, key: string): string {
+  return canonicalJson(ownValue(fields, key));
 }

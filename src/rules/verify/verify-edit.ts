@@ -1,19 +1,14 @@
 import {
   type Fault,
-  inFragmentOrder,
-  type Log,
+  parseEditedLog,
   type LogFile,
   type LogFiles,
   logPaths,
-  mergeCopies,
-  parseFragments,
   parseLog,
-  type StoredEntry,
 } from '../../decisions/index.js';
 import type { Project } from '../../project/project.js';
 import { type LogState, logStateOf, sideCache } from '../log-state.js';
 import { workingTree } from '../snapshot.js';
-import { editedFlat } from './edited-flat.js';
 import { unreadParts } from './unread.js';
 import { verifyLog } from './verify-log.js';
 
@@ -72,7 +67,7 @@ async function withFile(project: Project, state: LogState, file: LogFile): Promi
     return paths.includes(file.path) ? found.set(file.path, file.bytes) : found;
   };
   const tier = files.flat === file ? 'flat' : 'fragment';
-  const quickly = files === state.files ? state.log : await editedLog(state, file, tier);
+  const quickly = files === state.files ? state.log : await parseEditedLog(state, file, tier);
   const log = quickly ?? (await parseLog(files, sideCache(project.cache, 'edit')));
   return { ...state, snapshot: { ...state.snapshot, read }, files, log };
 }
@@ -98,25 +93,3 @@ function logFilesWith(project: Project, files: LogFiles, file: LogFile): LogFile
   return { ...others, fragments: [...files.fragments.filter(({ path }) => path !== file.path), file] };
 }
 
-/**
- * What `parseLog` would give once one file of a sound log is replaced, from parsing only the entries that differ.
- * An agent's edit is never in the cache. Undefined means that the whole log must be parsed.
- */
-export async function editedLog(
-  before: { files: LogFiles; log: Log },
-  file: LogFile,
-  tier: StoredEntry['tier'],
-): Promise<Log | undefined> {
-  if (before.log.faults.length > 0) return undefined;
-  const flat = before.log.stored.filter((stored) => stored.tier === 'flat');
-  const fragments = before.log.stored.filter((stored) => stored.tier === 'fragment' && stored.path !== file.path);
-  const old = before.files.flat?.bytes;
-  const edited = tier === 'flat' ? old && (await editedFlat(old, flat, file)) : parseFragments([file]);
-  if (!edited) return undefined;
-  const stored =
-    tier === 'flat'
-      ? edited.stored.concat(fragments)
-      : flat.concat(fragments.concat(edited.stored).sort(inFragmentOrder));
-  const { entries, conflicts } = mergeCopies(stored);
-  return { entries, stored, faults: [...edited.faults, ...conflicts] };
-}

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseLog } from '../../../src/decisions/read-log.js';
-import { editedLog } from '../../../src/rules/verify/verify-edit.js';
+import { parseEditedLog } from '../../../src/decisions/edited-log.js';
 import { FLAT, fragment } from './fixture.js';
 
 const file = (path, text) => ({ path, bytes: Buffer.from(text) });
@@ -40,7 +40,7 @@ test('parsing only what an edit changed gives what parsing it all does', async (
     async (text, at, cut, piece) => {
       const files = { flat: file(FLAT, text), fragments };
       const flat = file(FLAT, text.slice(0, at) + piece + text.slice(at + cut));
-      const log = await editedLog({ files, log: await parseLog(files) }, flat, 'flat');
+      const log = await parseEditedLog({ files, log: await parseLog(files) }, flat, 'flat');
       if (!log) return;
       quick++;
       expect(log).toEqual(await parseLog({ flat, fragments }));
@@ -56,6 +56,6 @@ test.each(['{"id": "F", "timestamp": "2030-01-01"}', '{"id": "A"}', '{'])(
     const files = { flat: file(FLAT, ITEMS), fragments };
     const edited = file(fragment('F'), text);
     const whole = await parseLog({ ...files, fragments: [edited, fragments[1]] });
-    expect(await editedLog({ files, log: await parseLog(files) }, edited, 'fragment')).toEqual(whole);
+    expect(await parseEditedLog({ files, log: await parseLog(files) }, edited, 'fragment')).toEqual(whole);
   },
 );
