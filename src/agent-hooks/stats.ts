@@ -1,4 +1,4 @@
-import { readLog, statementOf } from '../decisions/index.js';
+import { readLog, summarizeEntry } from '../decisions/index.js';
 import type { Project } from '../project/project.js';
 import { readDeliveries } from '../recall/index.js';
 import { type FollowUp, follower } from './follow-up.js';
@@ -40,7 +40,7 @@ export async function hookStats(project: Project): Promise<HookStats> {
   }
   const entries = [...byEntry].map(([id, counts]) => {
     const entry = known.get(id);
-    return { id, statement: entry ? statementOf(entry) : null, ...counts };
+    return { id, statement: entry ? summarizeEntry(entry) : null, ...counts };
   });
   entries.sort((a, b) => b.contradicted - a.contradicted || b.deliveries - a.deliveries || a.id.localeCompare(b.id));
   return { conversations: conversations.length, since: since ?? null, ...total, entries };

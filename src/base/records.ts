@@ -5,6 +5,7 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 
 /** What a map or list itself holds under a key. Never something inherited, such as `constructor` or `length`. */
 export function ownValue(holder: unknown, key: string): unknown {
-  const isHeld = typeof holder === 'object' && holder !== null && Object.prototype.propertyIsEnumerable.call(holder, key);
+  const isHeld =
+    typeof holder === 'object' && holder !== null && Object.prototype.propertyIsEnumerable.call(holder, key);
   return isHeld ? Reflect.get(holder, key) : undefined;
 }

@@ -7,11 +7,11 @@ import {
   type Draft,
   type Entry,
   findTarget,
+  getStatus,
   type ListedEntry,
   listed,
   readSoundLog,
-  statementOf,
-  statusOf,
+  summarizeEntry,
 } from '../decisions/index.js';
 import { oneLine } from '../formats/text.js';
 import { projectRedactor } from '../hosts/index.js';
@@ -103,14 +103,14 @@ function sayingTheSame(log: Log, { rule = '', issue }: Draft): Entry | undefined
   const wanted = gist(rule);
   return log.entries.findLast(
     (entry) =>
-      gist(statementOf(entry)) === wanted &&
+      gist(summarizeEntry(entry)) === wanted &&
       (entry.issue === undefined || issue === undefined || entry.issue === issue) &&
-      ['active', 'proposed', 'dismissed'].includes(statusOf(log, entry)),
+      ['active', 'proposed', 'dismissed'].includes(getStatus(log, entry)),
   );
 }
 
 function requireRoom(log: Log): void {
-  const waiting = log.entries.filter((entry) => entry.source === SOURCE && statusOf(log, entry) === 'proposed');
+  const waiting = log.entries.filter((entry) => entry.source === SOURCE && getStatus(log, entry) === 'proposed');
   if (waiting.length < LIMITS.agentProposals) return;
   throw new TiebreakError(`${waiting.length} proposals by agents already wait for review`, {
     remedy: 'A person confirms or dismisses them in `tiebreak inbox`.',

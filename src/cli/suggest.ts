@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { isWithin } from '../base/slips.js';
+import { isWithinEdits } from '../base/edit-distance.js';
 import { loadCommand, subcommandNamed, wordsOf } from './command.js';
 
 const GROUPS = ['issues', 'decisions', 'loop', 'architecture'];
@@ -12,7 +12,7 @@ export async function remedyFor(group: Command, typed: string): Promise<string> 
   const siblings = listedIn(group);
   const others = (await allAround(group)).filter((command) => !siblings.includes(command));
   const isSame = (name: string): boolean => name === word;
-  const isNear = (name: string): boolean => isWithin(word.length > 5 ? 2 : 1, word, name);
+  const isNear = (name: string): boolean => isWithinEdits(word.length > 5 ? 2 : 1, word, name);
   const isStart = (name: string): boolean => word.length > 2 && name.startsWith(word);
   // The right word in the wrong place is likelier than a slip: `export` is not a mistyped `report`.
   const guesses = [

@@ -6,7 +6,7 @@ import { writeProjectFile } from '../project/write-file.js';
 import { admit, admitId } from './admit.js';
 import type { Entry } from './entry.js';
 import { fragmentBytes } from './fragments.js';
-import { linksOf, supersededIds } from './links.js';
+import { listLinks, supersededIds } from './links.js';
 import type { Log } from './log.js';
 import { logPaths } from './log-files.js';
 import { readLog, readSoundLog } from './read-log.js';
@@ -104,7 +104,7 @@ function plan(log: Log, folder: string, drafts: readonly DerivedDraft[]): Plan {
       throw new TiebreakError(`${id} has a command check, which only a person may add`);
     }
     // Admission walks the whole log. Thousands of entries come at once, and one without links cannot unsettle it.
-    if (entry.check || linksOf(entry).length > 0) {
+    if (entry.check || listLinks(entry).length > 0) {
       admit({ ...log, entries: [...log.entries, ...files.map((file) => file.entry)] }, entry);
     } else admitId({ stored: [] }, id);
     ids.add(id.toLowerCase());

@@ -1,8 +1,8 @@
 import { errorMessage, TiebreakError } from '../base/errors.js';
-import { type Entry, instantOf } from './entry.js';
-import { type Link, linksOf } from './links.js';
+import { type Entry, parseTime } from './entry.js';
+import { type Link, listLinks } from './links.js';
 import type { Log } from './log.js';
-import { successorsOf } from './status.js';
+import { findSuccessors } from './status.js';
 
 /**
  * Throws unless the log would still be sound with this new entry in it. One that is made now is later than all in the
@@ -25,20 +25,20 @@ export function admitChange(log: Log, before: Entry, after: Entry): void {
 }
 
 function admitVersion(log: Log, before: Entry | undefined, entry: Entry, entries: Entry[]): void {
-  const known = before?.timestamp === entry.timestamp ? linksOf(before) : [];
-  for (const link of linksOf(entry)) {
+  const known = before?.timestamp === entry.timestamp ? listLinks(before) : [];
+  for (const link of listLinks(entry)) {
     if (!known.some(({ kind, target }) => kind === link.kind && target === link.target)) admitLink(log, entry, link);
   }
   // A change of status alone can bring a link into force.
   for (const older of log.entries) {
-    const [earlier, later] = [successorsOf(log, older), successorsOf({ entries }, older)];
+    const [earlier, later] = [findSuccessors(log, older), findSuccessors({ entries }, older)];
     if (later.length > Math.max(1, earlier.length)) throw secondSuccessor(older, earlier[0] ?? later[0]);
   }
   for (const key of ['forbid', 'require'] as const) {
     const pattern = entry.check?.[key];
     if (pattern !== undefined && pattern !== before?.check?.[key]) admitPattern(pattern);
   }
-  const negated = globsOf(entry).find((glob) => /^!(?!\()/.test(glob) && !globsOf(before).includes(glob));
+  const negated = listGlobs(entry).find((glob) => /^!(?!\()/.test(glob) && !listGlobs(before).includes(glob));
   if (negated) {
     throw new TiebreakError(`the path ${negated} would leave nothing out, since a leading ! is part of the name`, {
       remedy:
@@ -47,7 +47,7 @@ function admitVersion(log: Log, before: Entry | undefined, entry: Entry, entries
   }
 }
 
-function globsOf(entry: Entry | undefined): string[] {
+function listGlobs(entry: Entry | undefined): string[] {
   return [entry?.check?.paths ?? [], entry?.paths ?? []].flat();
 }
 
@@ -77,7 +77,7 @@ function leadsTo({ entries }: Log, { kind, target }: Link, id: string): boolean 
   const reached = new Set([target]);
   for (const from of reached) {
     const entry = byId.get(from);
-    for (const next of entry ? linksOf(entry) : []) if (next.kind === kind) reached.add(next.target);
+    for (const next of entry ? listLinks(entry) : []) if (next.kind === kind) reached.add(next.target);
   }
   return reached.has(id);
 }
@@ -103,12 +103,12 @@ export function admitId(log: Pick<Log, 'stored'>, id: string): void {
 }
 
 function admitSuccessor(log: Log, entry: Entry, older: Entry): void {
-  if (instantOf(older.timestamp) > instantOf(entry.timestamp)) {
+  if (parseTime(older.timestamp) > parseTime(entry.timestamp)) {
     throw new TiebreakError(`cannot supersede ${older.id}, which is newer (${older.timestamp})`, {
       remedy: `Check its timestamp, or retire it without a successor: \`tiebreak decisions deprecate ${older.id}\`.`,
     });
   }
-  const successor = successorsOf(log, older).find(({ id }) => id !== entry.id);
+  const successor = findSuccessors(log, older).find(({ id }) => id !== entry.id);
   if (successor) throw secondSuccessor(older, successor);
 }
 

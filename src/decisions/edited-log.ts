@@ -36,11 +36,7 @@ export async function parseEditedLog(
 }
 
 /** The entries of an edited flat file, given those of the sound file before. Undefined where all of it must be parsed. */
-async function parseEditedFlat(
-  old: Buffer,
-  known: StoredEntry[],
-  { path, bytes }: LogFile,
-): Promise<Tier | undefined> {
+async function parseEditedFlat(old: Buffer, known: StoredEntry[], { path, bytes }: LogFile): Promise<Tier | undefined> {
   // One character for each byte: decoding all of a large file would take longer than the rest of the work.
   const raw = old.toString('latin1');
   if (!isUtf8(old) || !isUtf8(bytes) || ENTANGLED.test(raw)) return undefined;

@@ -10,7 +10,7 @@ export const ENFORCEMENTS: readonly NonNullable<Entry['enforcement']>[] = ['advi
 export const STATUSES: readonly Status[] = ['proposed', 'active', 'superseded', 'deprecated', 'dismissed'];
 
 /** The entry in one phrase: what it demands, chose, lifts or ties together. */
-export function statementOf(entry: Entry): string {
+export function summarizeEntry(entry: Entry): string {
   if (entry.type === 'exception') return entry.title || `Exception to ${entry.rule_ref}`;
   if (entry.type === 'coupling') {
     return entry.title || `When ${entry.if_changed} changes, check ${entry.then_check?.join(', ')}`;
@@ -24,7 +24,7 @@ export function isProvisional(entry: Entry): boolean {
 }
 
 /** A time of the log in milliseconds, or NaN when it is empty. One without a zone is UTC. */
-export function instantOf(time: string): number {
+export function parseTime(time: string): number {
   const [, date, clock = '00:00', hours = '+00', minutes = '00'] =
     /^([\d-]{10})(?:[T ]([\d:.]+) ?(?:Z|([+-]\d\d):?(\d\d)?)?)?$/i.exec(time) ?? [];
   return date === undefined ? Number.NaN : Date.parse(`${date}T${clock}${hours}:${minutes}`);

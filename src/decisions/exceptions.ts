@@ -1,6 +1,6 @@
 import { shellLine } from '../formats/shell.js';
 import { oneLine } from '../formats/text.js';
-import { type Entry, instantOf } from './entry.js';
+import { type Entry, parseTime } from './entry.js';
 import { pathsUnder } from './scope.js';
 
 /** When a change is judged, and the issue that it belongs to if that is known. */
@@ -16,7 +16,7 @@ const DAY_MS = 24 * 60 * 60 * 1000;
 /** A date without a time holds through that day. */
 export function hasExpired({ expires }: Pick<Entry, 'expires'>, now: Date): boolean {
   if (!expires) return false;
-  return !(instantOf(expires) + (expires.length === 10 ? DAY_MS : 0) > now.getTime());
+  return !(parseTime(expires) + (expires.length === 10 ? DAY_MS : 0) > now.getTime());
 }
 
 /** Why an exception covers nothing on this occasion, whatever the path; undefined when it is in force. */

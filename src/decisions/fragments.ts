@@ -2,7 +2,7 @@ import type { Diagnostic } from '../base/diagnostics.js';
 import { TiebreakError } from '../base/errors.js';
 import { LIMITS } from '../base/limits.js';
 import { formatJson, parseJson } from '../formats/json.js';
-import { lineEndOf } from '../formats/text.js';
+import { detectLineEnd } from '../formats/text.js';
 import { decodeLeniently, decodeText, encodeText } from '../formats/utf8.js';
 import type { Entry } from './entry.js';
 import type { StoredEntry, Tier } from './log.js';
@@ -41,7 +41,7 @@ export function fragmentBytes(entry: Entry, earlier: Buffer = Buffer.alloc(0)): 
   const exact = new Map(longIntegers(text).map((digits) => [JSON.stringify(Number(digits)), digits]));
   const json =
     exact.size > 0 ? formatJson(entry).replace(STRING_OR_NUMBER, (t) => exact.get(t) ?? t) : formatJson(entry);
-  const laidOut = `${json}\n`.replace(/\n( *)/g, (_, indent) => lineEndOf(text) + unit.repeat(indent.length / 2));
+  const laidOut = `${json}\n`.replace(/\n( *)/g, (_, indent) => detectLineEnd(text) + unit.repeat(indent.length / 2));
   const bytes = encodeText(laidOut, earlier);
   if (bytes.length > LIMITS.fragmentBytes) {
     throw new TiebreakError(`the entry has ${bytes.length} bytes, over the limit of ${LIMITS.fragmentBytes}`, {

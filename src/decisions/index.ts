@@ -53,6 +53,7 @@ export {
 export { writeRecords } from './architecture/write-records.js';
 export { type Changed, changeEntry, hasBrokenSeal, openEntry, recordChange, withChange } from './change-entry.js';
 export { canonicalJson } from './compare.js';
+export { parseEditedLog } from './edited-log.js';
 export {
   type Actor,
   ENFORCEMENTS,
@@ -60,12 +61,12 @@ export {
   type Entry,
   type EntryOption,
   type EntryType,
-  instantOf,
   isProvisional,
   isRequiredRule,
+  parseTime,
   STATUSES,
   type Status,
-  statementOf,
+  summarizeEntry,
 } from './entry.js';
 export { isExport, isUnedited, stamped, unstamped } from './evidence/export-stamp.js';
 export { readSource } from './evidence/places.js';
@@ -73,12 +74,10 @@ export { resolveEvidence } from './evidence/resolve.js';
 export { coveredPaths, exceptionCommand, hasExpired, type Occasion, whyIdle } from './exceptions.js';
 export { type Fault, type Flaw, placed, shortList } from './fault.js';
 export { findEntry, findTarget } from './find-entry.js';
-export { parseSplitItems } from './flat/parse-flat.js';
-export { type ItemText, splitItems } from './flat/split-items.js';
-export { fragmentBytes, inFragmentOrder, parseFragments } from './fragments.js';
+export { fragmentBytes } from './fragments.js';
 export { type Change, followingVersion, isLeftToSource, oldValues, takenBack } from './history.js';
-export { LINK_KINDS, type Link, type LinkKind, linksOf, supersededIds, targetsOf, withTargets } from './links.js';
-export type { Log, StoredEntry, Tier } from './log.js';
+export { getTargets, LINK_KINDS, type Link, type LinkKind, listLinks, supersededIds, withTargets } from './links.js';
+export type { Log, StoredEntry } from './log.js';
 export {
   collectFault,
   isFragmentName,
@@ -88,15 +87,14 @@ export {
   readLogFiles,
   SCORECARDS,
 } from './log-files.js';
-export { mergeCopies } from './merge-copies.js';
-export { keyOf, parseLog, readLog, readSoundLog, soundLog } from './read-log.js';
+export { hashLogFiles, parseLog, readLog, readSoundLog, soundLog } from './read-log.js';
 export { pathInProject } from './refs/local.js';
-export { REFS_FOLDER, type Ref, refFaults, refHash, refPaths, snapshotOf, staysInside } from './refs/ref.js';
+export { REFS_FOLDER, type Ref, refFaults, refHash, refPaths, staysInside, toSnapshot } from './refs/ref.js';
 export { coupledPaths, pathsUnder, type Reach, reachIn } from './scope.js';
 export { sealed } from './seal.js';
-export { activeEntries, statusOf, successorsOf } from './status.js';
+export { activeEntries, findSuccessors, getStatus } from './status.js';
 export { storeOneOfMany } from './store-entry.js';
-export { conflictFlaws, cycleFlaws, lineageOf } from './succession.js';
+export { conflictFlaws, cycleFlaws, traceLineage } from './succession.js';
 export { AGENT_FILES, bytesToLastRule, rulesBlockEnd, withNewRulesBlock, withRulesBlock } from './sync/rules-block.js';
 export { readRules, type SyncedFile, type SyncResult, syncRules } from './sync/sync.js';
 export { knownKeys, toEntry } from './to-entry.js';
@@ -115,6 +113,5 @@ export { OUTCOME_INPUT, recordOutcome } from './use-cases/outcome.js';
 export { previewRef, type RefPreview } from './use-cases/preview-ref.js';
 export { PROMOTE_INPUT, promoteDecision } from './use-cases/promote.js';
 export { listProposals, type Proposal } from './use-cases/proposals.js';
-export { sync } from './use-cases/sync.js';
 export { undoChange } from './use-cases/undo.js';
 export { withLogLock } from './write-log.js';

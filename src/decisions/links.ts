@@ -15,14 +15,14 @@ export function supersededIds({ supersedes, links }: Entry): readonly string[] {
   return supersedes && !linked.includes(supersedes) ? [supersedes, ...linked] : linked;
 }
 
-export function targetsOf(entry: Entry, kind: LinkKind): readonly string[] {
+export function getTargets(entry: Entry, kind: LinkKind): readonly string[] {
   return kind === 'supersedes' ? supersededIds(entry) : (entry.links?.[kind] ?? []);
 }
 
 /** The entry with exactly these links of one kind. `supersedes` mirrors the first, since little-loops reads only that. */
 export function withTargets(entry: Entry, kind: LinkKind, ids: readonly string[]): Entry {
   const targets = [...new Set(ids)];
-  if (JSON.stringify(targets) === JSON.stringify(targetsOf(entry, kind))) return entry;
+  if (JSON.stringify(targets) === JSON.stringify(getTargets(entry, kind))) return entry;
   const links = { ...entry.links, [kind]: targets };
   if (targets.length === 0) Reflect.deleteProperty(links, kind);
   const mirror = kind === 'supersedes' && { supersedes: targets[0] };
@@ -30,7 +30,7 @@ export function withTargets(entry: Entry, kind: LinkKind, ids: readonly string[]
 }
 
 /** Every reference from an entry to another. */
-export function linksOf(entry: Entry): Link[] {
+export function listLinks(entry: Entry): Link[] {
   const of = (kind: Link['kind'], targets: readonly string[] = []): Link[] =>
     targets.map((target) => ({ kind, target }));
   return [

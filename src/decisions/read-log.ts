@@ -50,8 +50,8 @@ export async function parseLog(
   cache: Cache = noCache,
   earlier?: EarlierFlat,
 ): Promise<Log> {
-  const flatKey = keyOf(flat ? [flat] : []);
-  const fragmentsKey = keyOf(fragments);
+  const flatKey = hashLogFiles(flat ? [flat] : []);
+  const fragmentsKey = hashLogFiles(fragments);
   const key = flatKey + fragmentsKey;
   const last = lastRead.get(cache);
   let log = last?.key === key ? last.log : undefined;
@@ -67,7 +67,7 @@ export async function parseLog(
 }
 
 /** The same only for the very same names and bytes. */
-export function keyOf(files: readonly LogFile[]): string {
+export function hashLogFiles(files: readonly LogFile[]): string {
   const sizes = files.map(({ path, bytes }) => `${path}\0${bytes.length}\0`).join('');
   return sha256OfParts([`${files.length}\0${sizes}`, ...files.map(({ bytes }) => bytes)]);
 }

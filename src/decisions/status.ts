@@ -6,17 +6,17 @@ type Entries = Pick<Log, 'entries'>;
 
 /** The entries that bind. */
 export function activeEntries(log: Entries): Entry[] {
-  return log.entries.filter((entry) => statusOf(log, entry) === 'active');
+  return log.entries.filter((entry) => getStatus(log, entry) === 'active');
 }
 
 /** The effective status: what the entry says, unless a successor has replaced it. */
-export function statusOf(log: Entries, entry: Entry): Status {
+export function getStatus(log: Entries, entry: Entry): Status {
   if (entry.status !== 'dismissed' && successorIndex(log).has(entry.id)) return 'superseded';
   return entry.status ?? 'active';
 }
 
 /** The entries that have replaced this one directly. More than one is a conflict. */
-export function successorsOf(log: Entries, entry: Entry): readonly Entry[] {
+export function findSuccessors(log: Entries, entry: Entry): readonly Entry[] {
   return successorIndex(log).get(entry.id) ?? [];
 }
 

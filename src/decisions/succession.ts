@@ -2,7 +2,7 @@ import type { Entry } from './entry.js';
 import { type Flaw, shortList } from './fault.js';
 import { supersededIds } from './links.js';
 import type { Log } from './log.js';
-import { statusOf, successorsOf } from './status.js';
+import { findSuccessors, getStatus } from './status.js';
 
 /** Entries that supersede each other in a ring. It takes linear time and no recursion, however long the chains. */
 export function cycleFlaws({ entries }: Log): Flaw[] {
@@ -10,16 +10,16 @@ export function cycleFlaws({ entries }: Log): Flaw[] {
   const byId = new Map(linking.map((entry) => [entry.id, entry]));
   const older = (entry: Entry): Entry[] => supersededIds(entry).flatMap((id) => byId.get(id) ?? []);
   const stuck = leadingToCycles([...byId.values()], older);
-  const walkOf = new Map<Entry, Entry>();
+  const walkByEntry = new Map<Entry, Entry>();
   const flaws: Flaw[] = [];
   for (const start of stuck) {
     const walk: Entry[] = [];
     let entry: Entry | undefined = start;
-    for (; entry && !walkOf.has(entry); entry = older(entry).find((next) => stuck.has(next))) {
-      walkOf.set(entry, start);
+    for (; entry && !walkByEntry.has(entry); entry = older(entry).find((next) => stuck.has(next))) {
+      walkByEntry.set(entry, start);
       walk.push(entry);
     }
-    if (!entry || walk.length === 0 || walkOf.get(entry) !== start) continue;
+    if (!entry || walk.length === 0 || walkByEntry.get(entry) !== start) continue;
     const ring = walk.slice(walk.indexOf(entry)).map(({ id }) => id);
     const message = `supersession cycle: ${shortList(ring, ' supersedes ')} supersedes ${entry.id}`;
     flaws.push({
@@ -54,10 +54,10 @@ function leadingToCycles(entries: readonly Entry[], older: (entry: Entry) => Ent
 export function conflictFlaws(log: Log): Flaw[] {
   const latest = new Map<Entry, Entry>();
   return log.entries.flatMap((entry): Flaw[] => {
-    const successors = successorsOf(log, entry);
+    const successors = findSuccessors(log, entry);
     if (successors.length < 2) return [];
     const ends = successors.map((successor) => latestVersion(log, successor, latest));
-    const rivals = [...new Set(ends.filter((end) => statusOf(log, end) === 'active').map(({ id }) => id))];
+    const rivals = [...new Set(ends.filter((end) => getStatus(log, end) === 'active').map(({ id }) => id))];
     if (rivals.length < 2) return [];
     const message = `conflict: ${entry.id} is superseded by ${rivals.length} successors, ${shortList(rivals)}`;
     const remedy = 'Keep one, and retire the rest with `tiebreak decisions deprecate ID`.';
@@ -68,7 +68,7 @@ export function conflictFlaws(log: Log): Flaw[] {
 function latestVersion(log: Log, start: Entry, known: Map<Entry, Entry>): Entry {
   const chain = new Set<Entry>();
   let end = start;
-  for (let next: Entry | undefined = start; next && !chain.has(next); next = successorsOf(log, end)[0]) {
+  for (let next: Entry | undefined = start; next && !chain.has(next); next = findSuccessors(log, end)[0]) {
     chain.add(next);
     end = known.get(next) ?? next;
     if (known.has(next)) break;
@@ -78,7 +78,7 @@ function latestVersion(log: Log, start: Entry, known: Map<Entry, Entry>): Entry 
 }
 
 /** The entries that this one replaces and those that replace it or would, at any remove, each before its successor. */
-export function lineageOf({ entries }: Log, entry: Entry): Entry[] {
+export function traceLineage({ entries }: Log, entry: Entry): Entry[] {
   const byId = new Map(entries.map((other) => [other.id, other]));
   const claimants = new Map<string, Entry[]>();
   for (const other of entries) {

@@ -39,7 +39,7 @@ export const knownKeys: ReadonlySet<string> = new Set(Object.keys(member(entrySh
 export function toEntry(data: unknown, place: { path?: string; line?: number } = {}): Entry {
   const fail = (cause: string): TiebreakError =>
     new TiebreakError(cause, { ...place, remedy: 'Correct it to match schemas/entry.schema.json.' });
-  if (!isRecord(data)) throw fail(`an entry must be a map of keys, not ${kindOf(data)}`);
+  if (!isRecord(data)) throw fail(`an entry must be a map of keys, not ${describeType(data)}`);
   if (nestsTooDeeply(data)) throw nestingError(place, 'the entry');
   const entry = laidOut(tidied(data));
   if (entryFormat.validate(entry)) return entry;
@@ -76,7 +76,7 @@ function laidOut(fields: Map<string, unknown>): Fields {
   return fields.size === 0 ? leading : { ...leading, ...Object.fromEntries(fields) };
 }
 
-function kindOf(value: unknown): string {
+function describeType(value: unknown): string {
   if (value === null || value === undefined) return 'nothing';
   return Array.isArray(value) ? 'a list' : `a ${typeof value}`;
 }

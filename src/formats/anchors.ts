@@ -1,6 +1,6 @@
 import { sha256 } from '../base/hash.js';
-import { type Passage, passageHash, passagesOf } from './passages.js';
-import { wordingOf } from './quotes.js';
+import { type Passage, passageHash, splitPassages } from './passages.js';
+import { normalizeWording } from './quotes.js';
 
 /** Where a passage stands. It has no line, so edits around the passage leave it whole. */
 export interface Anchor {
@@ -9,7 +9,7 @@ export interface Anchor {
   readonly hash: string;
 }
 
-export function anchorOf(path: string, { text, headings }: Pick<Passage, 'text' | 'headings'>): Anchor {
+export function toAnchor(path: string, { text, headings }: Pick<Passage, 'text' | 'headings'>): Anchor {
   return { path, headings, hash: passageHash(text) };
 }
 
@@ -31,14 +31,14 @@ export interface Sought {
 
 /** Indexes a Markdown text once, and then gives the passages that have a hash, else those that hold a quote. */
 export function passageFinder(text: string): (sought: Sought) => Passage[] {
-  const passages = passagesOf(text, 1).map((passage) => ({
+  const passages = splitPassages(text, 1).map((passage) => ({
     passage,
     hash: passageHash(passage.text),
-    wording: wordingOf(passage.text),
+    wording: normalizeWording(passage.text),
   }));
   return ({ hash, quote = '' }) => {
     const same = passages.filter((other) => other.hash === hash);
-    const wording = wordingOf(quote);
+    const wording = normalizeWording(quote);
     const found =
       same.length > 0 || wording === '' ? same : passages.filter((other) => other.wording.includes(wording));
     return found.map(({ passage }) => passage);

@@ -7,7 +7,7 @@ const CONFIG = /\.(jsonc?|ya?ml|toml|ini|cfg|conf|xml|gradle|properties|tf)$|(^|
 const TEST = /(^|\/)(tests?|specs?|__tests__)\/|(^|\/)test_|[._-](test|spec)\.\w+$|[a-z]Tests?\.\w+$/;
 const GENERATED = /\.min\.\w+$|(^|\/)(package-lock\.json|pnpm-lock\.yaml)$|(^|\/)(node_modules|vendor)\//;
 
-export function kindOf(path: string): FileKind {
+export function classifyFile(path: string): FileKind {
   if (GENERATED.test(path)) return 'other';
   if (CODE.test(path)) return TEST.test(path) ? 'test' : 'code';
   if (CONFIG.test(path)) return 'config';

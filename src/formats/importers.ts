@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { baseName } from './file-kinds.js';
-import { moduleOf, PYTHON, pythonImport, SCRIPT, scriptSpecifiers } from './imports.js';
+import { PYTHON, pythonImport, SCRIPT, scriptSpecifiers, toModulePath } from './imports.js';
 
 interface Line {
   readonly path: string;
@@ -11,15 +11,16 @@ const IMPORT_LINE = /^\s*(pub |@|#\s*)?(import|use|using|mod|include|require\w*|
 
 /** The word that any import of a file must hold. */
 export function moduleWord(path: string): string {
-  return baseName(moduleOf(path));
+  return baseName(toModulePath(path));
 }
 
 /** Whether a line that holds the module's word imports that very file. */
 export function imports(hit: Line, target: string): boolean {
   if (hit.path === target || isComment(hit.text)) return false;
   if (SCRIPT.test(hit.path)) return importsScript(hit, target);
-  if (PYTHON.test(hit.path)) return PYTHON.test(target) && importsPython(hit, moduleOf(target));
-  if (posix.extname(hit.path) === '.go') return target.endsWith('.go') && hit.text.includes(`/${moduleOf(target)}"`);
+  if (PYTHON.test(hit.path)) return PYTHON.test(target) && importsPython(hit, toModulePath(target));
+  if (posix.extname(hit.path) === '.go')
+    return target.endsWith('.go') && hit.text.includes(`/${toModulePath(target)}"`);
   return !SCRIPT.test(target) && !PYTHON.test(target) && IMPORT_LINE.test(hit.text);
 }
 
@@ -34,9 +35,9 @@ function importsScript({ path, text }: Line, target: string): boolean {
     if (named === target) return true;
     if (!SCRIPT.test(target)) return false;
     const module = named.replace(SCRIPT, '').replace(/\/(index)?$/, '');
-    if (isRelative) return module === moduleOf(target);
+    if (isRelative) return module === toModulePath(target);
     // A bare word is a package; with a slash it may be an alias for a folder of the project.
-    return specifier.includes('/') && `/${moduleOf(target)}`.endsWith(`/${module}`);
+    return specifier.includes('/') && `/${toModulePath(target)}`.endsWith(`/${module}`);
   });
 }
 

@@ -6,7 +6,7 @@ export const PYTHON = /\.pyi?$/;
 const SPECIFIER = /\b(?:from|import|require|mock)\s*(?:\(\s*)?['"]([^'"\n]+)['"]/g;
 
 /** A file's path as imports give it: some files stand for their folder, and Go imports only folders. */
-export function moduleOf(path: string): string {
+export function toModulePath(path: string): string {
   if (path.endsWith('.go') && path.includes('/')) return posix.dirname(path);
   return withoutExtension(path).replace(/\/(index|__init__|mod)$/, '');
 }

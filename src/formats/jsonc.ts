@@ -1,7 +1,7 @@
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { TiebreakError } from '../base/errors.js';
 import { nestingError } from './nesting.js';
-import { lineAt, lineEndOf, refuseConflictMarkers } from './text.js';
+import { detectLineEnd, lineAt, refuseConflictMarkers } from './text.js';
 
 /** What the program that reads a file allows beyond JSON. */
 export interface Dialect {
@@ -11,7 +11,7 @@ export interface Dialect {
 
 /** The value of a text. Undefined when it holds only white space and comments. */
 export function parseJsonc(text: string, path: string, dialect: Dialect): unknown {
-  const root = treeOf(text, path, dialect);
+  const root = parseNodes(text, path, dialect);
   return root && getNodeValue(root);
 }
 
@@ -20,8 +20,8 @@ export function parseJsonc(text: string, path: string, dialect: Dialect): unknow
  * add to it. Every character that was there stays, which the parser's own `modify` does not promise.
  */
 export function addToJsonc(text: string, path: string, keys: readonly string[], value: unknown): string {
-  const lineEnd = lineEndOf(text);
-  let node = treeOf(text, path, { comments: true, trailingCommas: true });
+  const lineEnd = detectLineEnd(text);
+  let node = parseNodes(text, path, { comments: true, trailingCommas: true });
   if (!node) {
     const gap = /[^\r\n]$/.test(text) ? lineEnd : '';
     return text + gap + `${JSON.stringify(nest(keys, value), null, 2)}\n`.replaceAll('\n', lineEnd);
@@ -51,7 +51,7 @@ export function nest(keys: readonly string[], value: unknown): unknown {
   return keys.reduceRight((inner, key) => ({ [key]: inner }), value);
 }
 
-function treeOf(text: string, path: string, { comments, trailingCommas }: Dialect): Node | undefined {
+function parseNodes(text: string, path: string, { comments, trailingCommas }: Dialect): Node | undefined {
   const errors: ParseError[] = [];
   const options = { disallowComments: !comments, allowTrailingComma: trailingCommas, allowEmptyContent: true };
   let root: Node | undefined;
@@ -79,10 +79,10 @@ function append(text: string, parent: Node, label: string, value: unknown): stri
   const hasComma = tail.replace(/\/\*[\s\S]*?\*\/|\/\/[^\r\n]*/g, '').includes(',');
   const closingBreak = /(?:\r\n|\r|\n)[ \t]*$/.exec(tail)?.[0];
   const unit = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
-  const outer = lineEndOf(text) + indentAt(text, parent.offset);
+  const outer = detectLineEnd(text) + indentAt(text, parent.offset);
   const opensUp = !last && closingBreak === undefined;
   const isOnOwnLine = last && /[\r\n]/.test(text.slice(parent.offset, last.offset));
-  const lead = isOnOwnLine ? lineEndOf(text) + indentAt(text, last.offset) : outer + unit;
+  const lead = isOnOwnLine ? detectLineEnd(text) + indentAt(text, last.offset) : outer + unit;
   const child =
     opensUp || closingBreak
       ? lead + label + JSON.stringify(value, null, unit).replaceAll('\n', lead)

@@ -43,7 +43,7 @@ const BLOCK_KINDS: Readonly<Record<string, Block['kind']>> = {
 };
 
 /** The block structure of a whole Markdown file, frontmatter included. */
-export const outlineOf: (text: string) => Outline = rememberRecent(16, parseOutline);
+export const readOutline: (text: string) => Outline = rememberRecent(16, parseOutline);
 
 function parseOutline(text: string): Outline {
   const lines = splitLines(text);

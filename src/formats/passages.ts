@@ -19,7 +19,7 @@ const HEADING = /^ {0,3}(#{1,6})(?:[ \t]+|$)/;
 const UNDERLINE = /^ {0,3}(?:=+|-{2,})\s*$/;
 
 /** Cuts Markdown at headings and blank lines, in one pass and with no parser to load. Frontmatter is left out. */
-export function passagesOf(text: string, shortest = SHORTEST_PASSAGE): Passage[] {
+export function splitPassages(text: string, shortest = SHORTEST_PASSAGE): Passage[] {
   const lines = splitLines(text);
   const passages: Passage[] = [];
   let above: { readonly level: number; readonly title: string }[] = [];

@@ -1,7 +1,7 @@
 import { TiebreakError } from '../base/errors.js';
 
 /** The line end that a text uses first. */
-export function lineEndOf(text: string): string {
+export function detectLineEnd(text: string): string {
   return /\r\n|\r|\n/.exec(text)?.[0] ?? '\n';
 }
 
@@ -14,7 +14,7 @@ export function splitLines(text: string): string[] {
 
 /** Replaces lines `start` up to `end` (from 0) and touches no other byte. New lines take the text's own line end. */
 export function spliceLines(text: string, start: number, end: number, replacement: readonly string[]): string {
-  const lineEnd = lineEndOf(text);
+  const lineEnd = detectLineEnd(text);
   const lines = text.match(/[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+/g) ?? [];
   const before = lines.slice(0, start).join('');
   const gap = replacement.length > 0 && /[^\r\n]/.test(before.slice(-1)) ? lineEnd : '';

@@ -1,7 +1,7 @@
 import { parse, stringify, TomlError } from 'smol-toml';
 import { TiebreakError } from '../base/errors.js';
 import { nest } from './jsonc.js';
-import { lineEndOf, oneLine, refuseConflictMarkers, spliceLines, splitLines } from './text.js';
+import { detectLineEnd, oneLine, refuseConflictMarkers, spliceLines, splitLines } from './text.js';
 
 export function parseToml(text: string, path: string): unknown {
   const value = attempt(text);
@@ -15,7 +15,7 @@ export function parseToml(text: string, path: string): unknown {
 export function addToToml(text: string, path: string, keys: readonly string[], value: unknown): string {
   const lines = splitLines(text);
   const added = splitLines(stringify(nest(keys, value)).trim());
-  const ended = /[^\r\n]$/.test(text) ? text + lineEndOf(text) : text;
+  const ended = /[^\r\n]$/.test(text) ? text + detectLineEnd(text) : text;
   const edited = spliceLines(ended, lines.length, lines.length, [...(lines.at(-1)?.trim() ? [''] : []), ...added]);
   if (!(attempt(edited) instanceof TomlError)) return edited;
   throw new TiebreakError(`${keys.join('.')} cannot be added, since ${keys[0]} is written inline or is not a table`, {

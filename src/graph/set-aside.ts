@@ -1,5 +1,5 @@
 import { isRecord } from '../base/records.js';
-import { readLog, statusOf } from '../decisions/index.js';
+import { getStatus, readLog } from '../decisions/index.js';
 import type { Project } from '../project/project.js';
 
 /** An option whose delta a model got wrong, so that a what-if knows nothing of its effect. */
@@ -17,7 +17,7 @@ export async function listSetAsideDeltas(project: Project): Promise<SetAsideDelt
     (entry.options ?? []).flatMap(({ label, title, delta }) => {
       const review = delta?.extraction_review;
       if (!isRecord(review) || review.status !== 'required') return [];
-      if (!['active', 'proposed'].includes(statusOf(log, entry))) return [];
+      if (!['active', 'proposed'].includes(getStatus(log, entry))) return [];
       const errors = Array.isArray(review.errors) ? review.errors.map(String) : [];
       return { decision: entry.id, option: label, title, errors };
     }),

@@ -1,7 +1,7 @@
 import { TiebreakError } from '../base/errors.js';
 import type { Log } from '../decisions/index.js';
 import type { IssueSummary } from '../issues/index.js';
-import { namesIn, openRepository, planOf, readIssueFile } from '../issues/index.js';
+import { namesIn, openRepository, readIssueFile, readPlan } from '../issues/index.js';
 import type { Project } from '../project/project.js';
 import { topicsOf, waitingOptions } from '../workflow/index.js';
 import { optionOf } from './compile/choices.js';
@@ -23,7 +23,7 @@ export async function waitingChoices(project: Project, summary: IssueSummary, lo
         named: null,
         replaces: entry ? [entry.id] : [],
         options: waitingOptions(project, issue.id, question).map(optionOf),
-        paths: [question.options.map(({ text }) => text), planOf(issue).lines]
+        paths: [question.options.map(({ text }) => text), readPlan(issue).lines]
           .map((texts) => namesIn(texts.flatMap((text) => text.split('\n'))).paths)
           .find((paths) => paths.length > 0),
       }));

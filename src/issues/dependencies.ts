@@ -36,13 +36,13 @@ interface PendingLink {
 
 /** The unresolved prerequisites, each with the kind of link that names it. */
 export function pendingLinks(backlog: Backlog, id: string): PendingLink[] {
-  const prerequisites = graphOf(backlog).nodes.get(idKey(id))?.prerequisites ?? [];
+  const prerequisites = getDependencyGraph(backlog).nodes.get(idKey(id))?.prerequisites ?? [];
   return [...prerequisites].map(([node, kind]) => ({ id: node.id, kind, status: node.issue?.status }));
 }
 
 /** The active issues that wait for this one, directly or through other unfinished issues; nearest first. */
-export function dependantsOf(backlog: Backlog, id: string): IssueSummary[] {
-  const start = graphOf(backlog).nodes.get(idKey(id));
+export function findDependants(backlog: Backlog, id: string): IssueSummary[] {
+  const start = getDependencyGraph(backlog).nodes.get(idKey(id));
   const reached = new Set(start ? [start] : []);
   for (const node of reached) for (const dependant of node.dependants) reached.add(dependant);
   return [...reached].slice(1).flatMap(({ issue }) => (issue && isActive(issue) ? [issue] : []));
@@ -114,7 +114,7 @@ function stronglyConnected(edges: ReadonlyMap<string, readonly string[]>): strin
 }
 
 /** The links between a backlog's issues, built once. */
-export function graphOf(backlog: Backlog): Graph {
+export function getDependencyGraph(backlog: Backlog): Graph {
   const graph = graphs.get(backlog) ?? buildGraph(backlog);
   graphs.set(backlog, graph);
   return graph;

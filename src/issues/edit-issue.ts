@@ -5,7 +5,7 @@ import { withLock } from '../platform/lock.js';
 import { lockPath, type Project } from '../project/project.js';
 import { writeProjectFile } from '../project/write-file.js';
 import { noteEdit } from './edit-ledger.js';
-import { blocksOf, headOf } from './frontmatter.js';
+import { findHead, listBlocks } from './frontmatter.js';
 import { readBlock } from './frontmatter-yaml.js';
 import type { Issue, IssueFile } from './issue.js';
 import { findIssueFile } from './issue-files.js';
@@ -44,8 +44,8 @@ export async function editIssue(project: Project, idAsTyped: string, edit: Edit)
 
 /** The issue as it would read with this text. */
 export function withText(file: IssueFile, text: string): Issue {
-  const head = headOf(text);
-  const readings = blocksOf(head, file.path).map((block) => readBlock(block, file.path));
+  const head = findHead(text);
+  const readings = listBlocks(head, file.path).map((block) => readBlock(block, file.path));
   return assembleIssue(file, text, head, readings);
 }
 

@@ -20,9 +20,9 @@ export function noteEdit(project: Project, file: IssueFile, before: string, afte
   if (!project.git) return;
   const stretches = readStretches(project, file);
   // Not only from its last state: a kill may have kept that from being written.
-  const continued = stretches.at(-1)?.states.includes(stateOf(before)) ? stretches.pop() : undefined;
-  const start = continued ?? { before: withLf(before), states: [stateOf(before)] };
-  stretches.push({ before: start.before, after: withLf(after), states: [...start.states, stateOf(after)] });
+  const continued = stretches.at(-1)?.states.includes(hashIssueText(before)) ? stretches.pop() : undefined;
+  const start = continued ?? { before: withLf(before), states: [hashIssueText(before)] };
+  stretches.push({ before: start.before, after: withLf(after), states: [...start.states, hashIssueText(after)] });
   writeRecord(project, LEDGERS, file.id, { schema_version: 1, stretches: stretches.slice(-KEPT_STRETCHES) });
 }
 
@@ -35,7 +35,7 @@ export function forgetEdits(project: Project, file: Pick<IssueFile, 'id'>): void
   removeRecord(project, LEDGERS, file.id);
 }
 
-export function stateOf(text: string): string {
+export function hashIssueText(text: string): string {
   return sha256(withLf(text));
 }
 

@@ -2,7 +2,7 @@
 import { TiebreakError } from '../base/errors.js';
 import { isRecord } from '../base/records.js';
 import { parseYaml } from '../formats/yaml.js';
-import { type Block, type BlockReading, type Entry, entriesOf } from './frontmatter.js';
+import { type Block, type BlockReading, type Entry, splitEntries } from './frontmatter.js';
 import type { Fields } from './issue.js';
 
 const TYPED_WORD = /^(?:y|n|yes|no|on|off|true|false|null)$/i;
@@ -11,7 +11,7 @@ const TYPED_WORD = /^(?:y|n|yes|no|on|off|true|false|null)$/i;
 export function readBlock(block: Block, path: string): BlockReading {
   const reading = parseMap(block, path);
   if (!reading.fault) return reading;
-  const entries = entriesOf(block).flatMap((entry) => Object.entries(readEntry(entry, path)));
+  const entries = splitEntries(block).flatMap((entry) => Object.entries(readEntry(entry, path)));
   return { fields: Object.fromEntries(entries), fault: reading.fault };
 }
 

@@ -42,7 +42,7 @@ export interface BlockReading {
   readonly fault?: Diagnostic;
 }
 
-export function headOf(text: string): Head {
+export function findHead(text: string): Head {
   let fence = nextLine(text);
   while (fence?.text.trim() === '') fence = nextLine(text, fence);
   if (fence?.text.trim() !== '---') return { later: laterBlocks(text), damage: conflictAtTop(text) };
@@ -63,7 +63,7 @@ export function headOf(text: string): Head {
 }
 
 /** Every block, for parsing. More than the limits allow is refused, since broken YAML is slow to read. */
-export function blocksOf({ opening, later }: Head, path?: string): readonly Block[] {
+export function listBlocks({ opening, later }: Head, path?: string): readonly Block[] {
   const blocks = opening ? [opening, ...later] : later;
   const { frontmatterLines, frontmatterCharacters } = LIMITS;
   let lines = 0;
@@ -81,7 +81,7 @@ export function blocksOf({ opening, later }: Head, path?: string): readonly Bloc
 }
 
 /** Splits a block by its layout alone, so that it works on broken YAML too. */
-export function entriesOf(block: Block): Entry[] {
+export function splitEntries(block: Block): Entry[] {
   const entries: Entry[] = [];
   let current: Entry | undefined;
   let gap: Line[] = [];

@@ -1,16 +1,16 @@
 // The backlog of Markdown issues.
 export { authoredText, contentHash, intactBlocks } from './authored-text.js';
 export { type Backlog, loadBacklog } from './backlog.js';
-export { dependantsOf, dependencyOrder, graphOf, unresolvedPrerequisites } from './dependencies.js';
+export { dependencyOrder, findDependants, getDependencyGraph, unresolvedPrerequisites } from './dependencies.js';
 export { editIssue, withText } from './edit-issue.js';
-export { forgetEdits, readStretches, stateOf, withLf } from './edit-ledger.js';
+export { forgetEdits, hashIssueText, readStretches, withLf } from './edit-ledger.js';
 export { type Issue, type IssueSummary, idKey, isActive, isEpic, isResolved, STATUSES } from './issue.js';
-export { categoriesOf, findIssueFile, holdingFile, issueFolders, listIssueFiles } from './issue-files.js';
+export { findIssueFile, holdingFile, issueFolders, listCategories, listIssueFiles } from './issue-files.js';
 export { nextIds } from './numbering.js';
-export { answersOf, PLACEHOLDER } from './questions/answers.js';
+export { assignAnswers, PLACEHOLDER } from './questions/answers.js';
 export { findQuestions, openQuestions } from './questions/find-questions.js';
 export { shortened } from './questions/labels.js';
-export { type Page, pageOf, type Span, type Verdict } from './questions/page.js';
+export { getPage, type Page, type Span, type Verdict } from './questions/page.js';
 export {
   AGENT_HEADING,
   AGENT_LEAD,
@@ -28,25 +28,25 @@ export {
   FILES_TO_MODIFY,
   type Plan,
   plannedFiles,
-  planOf,
   type Research,
+  readPlan,
   researchIssue,
 } from './research/research.js';
 export { firstPerFile, type Link } from './research/trace.js';
 export {
-  bulletsOf,
   citedFile,
+  listFirst,
   listUnder,
   paragraphs,
   place,
   quoted,
   quotedAndChecked,
   quotedUpTo,
-  someOf,
+  readBullets,
 } from './research/wording.js';
 export { adoptScores, scoreState, stampScores } from './score-stamp.js';
 export { addSessionLog, appendToSection, endOfContent, insertParagraph, writeGeneratedBlock } from './sections.js';
-export { plainSentences, type Sentence, sentencesOf } from './sentences.js';
+export { plainSentences, readSentences, type Sentence } from './sentences.js';
 export { setDecisionNeeded, setFields } from './set-fields.js';
 export { type CheckReadinessInput, checkFlag, checkReadiness } from './use-cases/checks.js';
 export { type CreateInput, createIssue } from './use-cases/create.js';
@@ -64,5 +64,5 @@ export { type NextIssueInput, nextIssue } from './use-cases/next-issue.js';
 export { type SequenceInput, type SequenceRow, sequenceIssues } from './use-cases/sequence.js';
 export { SCORES, type Scores, setScores } from './use-cases/set-scores.js';
 export { type SetStatusInput, setStatus } from './use-cases/set-status.js';
-export { type IssueCard, issuePath, issueText, showIssue, summaryOf } from './use-cases/show.js';
+export { type IssueCard, issuePath, issueText, readSummary, showIssue } from './use-cases/show.js';
 export { ISSUE_ID, requireCategory, unknownWord } from './use-cases/vocabulary.js';

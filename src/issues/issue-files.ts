@@ -23,7 +23,7 @@ const DEFAULT_PREFIXES = new Map([
 const SHELVES = { completed: 'done', deferred: 'deferred' } as const;
 const FILE_NAME = /^(?:([a-z0-9]+)-)??([a-z]+)-(\d{1,15})(?:[-_ .].*)?\.md$/is;
 
-export function categoriesOf(project: Project): Category[] {
+export function listCategories(project: Project): Category[] {
   const { base_dir, categories } = project.config.issues;
   return [...new Set([...DEFAULT_PREFIXES.keys(), ...Object.keys(categories)])].map((name) => ({
     name,
@@ -33,7 +33,10 @@ export function categoriesOf(project: Project): Category[] {
 }
 
 /** The folders that hold issues, each with the status that it gives. `Bugs` is `bugs`, as on Windows and macOS. */
-export function issueFolders(project: Project, categories = categoriesOf(project)): Map<string, IssueFile['shelved']> {
+export function issueFolders(
+  project: Project,
+  categories = listCategories(project),
+): Map<string, IssueFile['shelved']> {
   const base = relativePath(project, project.config.issues.base_dir);
   const present = currentNames(join(project.root, base), base).map((name) => posix.join(base, name));
   const fold = (path: string): string => path.normalize().toLowerCase();
@@ -53,7 +56,7 @@ export function listIssueFiles(
   namesIn: (path: string, folder: string) => string[] = listNames,
 ): { files: IssueFile[]; misnamed: string[] } {
   const { priorities } = project.config.issues;
-  const categories = categoriesOf(project);
+  const categories = listCategories(project);
   const types = new Set(categories.map(({ prefix }) => prefix));
   const priorityNamed = new Map(priorities.map((priority) => [priority.toUpperCase(), priority]));
 

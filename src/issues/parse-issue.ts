@@ -3,7 +3,15 @@ import { daysIn, isoDate } from '../formats/dates.js';
 import { type Line, nextProseLine, proseLines, sectionLines } from '../formats/markdown-lines.js';
 import { oneLine } from '../formats/text.js';
 import { type Cache, noCache } from '../platform/cache.js';
-import { type BlockReading, blocksOf, type Head, headOf, listField, numberField, textField } from './frontmatter.js';
+import {
+  type BlockReading,
+  findHead,
+  type Head,
+  listBlocks,
+  listField,
+  numberField,
+  textField,
+} from './frontmatter.js';
 import { type Fields, type Issue, type IssueFile, idKey, isResolved, STATUSES, type Status } from './issue.js';
 import { readFlag } from './read-flag.js';
 
@@ -24,8 +32,8 @@ const SYNONYMS: ReadonlyMap<string, Status> = new Map([
 
 /** Reads an issue's text. The yaml package is loaded only if `cache` does not hold this frontmatter. */
 export async function parseIssue(file: IssueFile, text: string, cache: Cache = noCache): Promise<Issue> {
-  const head = headOf(text);
-  const blocks = blocksOf(head, file.path);
+  const head = findHead(text);
+  const blocks = listBlocks(head, file.path);
   // A few files that issues share, so that the cache does not grow with the backlog.
   const name = `frontmatter-${file.number % 64}`;
   const key = cache === noCache ? '' : JSON.stringify([file.path, blocks]);
@@ -138,7 +146,7 @@ function linkedIds(fields: Fields, key: string): string[] {
 /** Where a key names no id, the bullets under `## Blocked By` or `## Blocks` are read. */
 function blockingLinks(fields: Fields, text: string): { blockedBy: string[]; blocks: string[] } {
   const prose = LINK_SECTION.test(text) ? proseLines(text) : undefined;
-  const idsOf = (key: string, section: string): string[] => {
+  const readIds = (key: string, section: string): string[] => {
     const listed = linkedIds(fields, key);
     if (listed.length > 0 || !prose) return listed;
     return [
@@ -147,7 +155,7 @@ function blockingLinks(fields: Fields, text: string): { blockedBy: string[]; blo
       ),
     ];
   };
-  return { blockedBy: idsOf('blocked_by', 'blocked by'), blocks: idsOf('blocks', 'blocks') };
+  return { blockedBy: readIds('blocked_by', 'blocked by'), blocks: readIds('blocks', 'blocks') };
 }
 
 /** What holds no id is kept as it is, to be resolved as a bare number or reported. */

@@ -1,7 +1,7 @@
 // The gate's reading of `decision_needed`. It goes by lines as well as by parsed YAML, so that no damage to the
 // frontmatter can hide a flag.
 import type { Diagnostic } from '../base/diagnostics.js';
-import { isWithin } from '../base/slips.js';
+import { isWithinEdits } from '../base/edit-distance.js';
 import { type Line, nextProseLine } from '../formats/markdown-lines.js';
 import { type Block, type Head, looksLikeYaml } from './frontmatter.js';
 import type { Fields } from './issue.js';
@@ -119,7 +119,7 @@ export function isFlagKey(key: string): boolean {
   let verdict = verdicts.get(key);
   if (verdict === undefined) {
     const letters = key.normalize('NFKC').toLowerCase().replace(/\P{L}/gu, '');
-    verdict = SPELLINGS.some((spelling) => isWithin(MAX_SLIPS, letters, spelling));
+    verdict = SPELLINGS.some((spelling) => isWithinEdits(MAX_SLIPS, letters, spelling));
     verdicts.set(key, verdict);
   }
   return verdict;

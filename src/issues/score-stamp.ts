@@ -3,7 +3,7 @@
 import { shortHash } from '../base/hash.js';
 import { contentHash } from './authored-text.js';
 import type { Fields, Issue } from './issue.js';
-import { fieldsOf, setFields } from './set-fields.js';
+import { readFields, setFields } from './set-fields.js';
 
 /** The scorer of numbers that came without a stamp: a person or little-loops. */
 const UNKNOWN_SCORER = 'earlier';
@@ -28,7 +28,7 @@ export function scoreState({ text, fields, confidence, outcome }: Issue): ScoreS
 
 /** Records that the scores in the frontmatter were given by `by`, for the text as it now stands. */
 export function stampScores(text: string, by: string): string {
-  const hash = `${contentHash(text)}-${numbersHash(fieldsOf(text))}-${VERSION}`;
+  const hash = `${contentHash(text)}-${numbersHash(readFields(text))}-${VERSION}`;
   return setFields(text, { scored_by: by, scored_hash: hash });
 }
 

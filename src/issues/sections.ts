@@ -1,5 +1,5 @@
 import type { Clock } from '../base/clock.js';
-import { findSection, type Heading, type Outline, outlineOf } from '../formats/markdown.js';
+import { findSection, type Heading, type Outline, readOutline } from '../formats/markdown.js';
 import { spliceLines, splitLines } from '../formats/text.js';
 import { intactBlocks, markAsGenerated } from './authored-text.js';
 
@@ -17,7 +17,7 @@ interface GeneratedText {
 
 /** Adds lines at the end of an H2 section, which is created above the footer if it is missing. */
 export function appendToSection(text: string, title: string, lines: readonly string[]): string {
-  const outline = outlineOf(text);
+  const outline = readOutline(text);
   const section = findSection(outline, title);
   if (section) return insertParagraph(text, endOfContent(outline, section.end), lines);
   return insertParagraph(text, endOfContent(outline, footerStart(outline)), [`## ${title}`, '', ...lines]);
@@ -26,7 +26,7 @@ export function appendToSection(text: string, title: string, lines: readonly str
 /** Notes a step at the top of the Session Log, in little-loops' form. */
 export function addSessionLog(text: string, command: string, clock: Clock): string {
   const entry = `- \`/ll:${command}\` - ${clock.now().toISOString().slice(0, 19)} - \`tiebreak\``;
-  const outline = outlineOf(text);
+  const outline = readOutline(text);
   const section = findSection(outline, SESSION_LOG);
   const first = section && firstBullet(outline, section);
   return first === undefined ? appendToSection(text, SESSION_LOG, [entry]) : spliceLines(text, first, first, [entry]);
@@ -50,7 +50,7 @@ export function endOfContent(outline: Outline, end: number): number {
 }
 
 function endsUnclosed({ lines, literal }: Outline): boolean {
-  return literal.at(-1) === true && outlineOf([...lines, '', 'probe'].join('\n')).literal.at(-1) === true;
+  return literal.at(-1) === true && readOutline([...lines, '', 'probe'].join('\n')).literal.at(-1) === true;
 }
 
 function footerStart({ headings, lines }: Outline): number {

@@ -13,7 +13,7 @@ const LINE_MARK = /^[\s>]*(?:[-*+]\s|\d{1,9}[.)]\s|#{1,6}\s)?/;
 const LONGEST_SENTENCE = 1000;
 
 /** The prose of a span as sentences, whatever its wrapping. Struck-out text is left out. */
-export function sentencesOf({ prose }: Pick<Page, 'prose'>, { start, end }: Span): Sentence[] {
+export function readSentences({ prose }: Pick<Page, 'prose'>, { start, end }: Span): Sentence[] {
   const paragraphs: { line: number; parts: string[] }[] = [];
   for (let line = start; line < end; line++) {
     const text = prose[line] ?? '';

@@ -1,6 +1,6 @@
 import { TiebreakError } from '../base/errors.js';
 import { spliceLines, splitLines } from '../formats/text.js';
-import { blocksOf, type Entry, entriesOf, type Head, headOf } from './frontmatter.js';
+import { type Entry, findHead, type Head, listBlocks, splitEntries } from './frontmatter.js';
 import { readBlock, yamlScalar } from './frontmatter-yaml.js';
 import type { Fields } from './issue.js';
 import { describeDamage, mergeFields, usualKey } from './parse-issue.js';
@@ -14,7 +14,7 @@ type Value = string | number | boolean | undefined;
  */
 export function setFields(text: string, changes: Readonly<Record<string, Value>>): string {
   const edited = Object.entries(changes).reduce((soFar, [key, value]) => setField(soFar, key, value), text);
-  const [before, after] = [fieldsOf(text), fieldsOf(edited)];
+  const [before, after] = [readFields(text), readFields(edited)];
   for (const key of new Set([...Object.keys(before), ...Object.keys(changes)])) {
     if (key !== usualKey(key)) continue;
     const expected = Object.hasOwn(changes, key) ? changes[key]?.toString() : before[key];
@@ -23,8 +23,8 @@ export function setFields(text: string, changes: Readonly<Record<string, Value>>
   return edited;
 }
 
-export function fieldsOf(text: string): Fields {
-  return mergeFields(blocksOf(headOf(text)).map((block) => readBlock(block, '')));
+export function readFields(text: string): Fields {
+  return mergeFields(listBlocks(findHead(text)).map((block) => readBlock(block, '')));
 }
 
 export function unusualLayout(key: string): TiebreakError {
@@ -35,7 +35,7 @@ export function unusualLayout(key: string): TiebreakError {
 }
 
 export function undamagedHead(text: string): Head {
-  const head = headOf(text);
+  const head = findHead(text);
   if (!head.damage) return head;
   const { message, ...place } = describeDamage(head.damage);
   throw new TiebreakError(message, place);
@@ -43,8 +43,8 @@ export function undamagedHead(text: string): Head {
 
 function setField(text: string, key: string, value: Value): string {
   const head = undamagedHead(text);
-  const entries = blocksOf(head)
-    .flatMap(entriesOf)
+  const entries = listBlocks(head)
+    .flatMap(splitEntries)
     .filter((entry) => usualKey(entry.key) === key);
   if (entries.length > 0) return entries.reduceRight((soFar, entry) => rewrite(soFar, entry, value), text);
   if (value === undefined) return text;
@@ -57,7 +57,7 @@ function setField(text: string, key: string, value: Value): string {
 function rewrite(text: string, { key, lead, lines }: Entry, value: Value): string {
   const [first, ...rest] = lines;
   if (!first) return text;
-  const { gap, written, comment } = partsOf(first.text.slice(lead.length));
+  const { gap, written, comment } = splitValue(first.text.slice(lead.length));
   const isSame = written === value?.toString() || (typeof value === 'string' && written === `'${value}'`);
   if (isSame && rest.length === 0) return text;
   const isBlockScalar = /^[|>]/.test(written);
@@ -70,7 +70,7 @@ function rewrite(text: string, { key, lead, lines }: Entry, value: Value): strin
 }
 
 /** Splits what follows a key's colon into the space before the value, the value, and what trails it. */
-function partsOf(afterColon: string): { gap: string; written: string; comment: string } {
+function splitValue(afterColon: string): { gap: string; written: string; comment: string } {
   const rest = afterColon.trimStart();
   if (rest === '' || rest.startsWith('#')) return { gap: ' ', written: '', comment: rest && afterColon };
   const quoted = /^(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*')/.exec(rest)?.[0].length ?? 0;
@@ -90,7 +90,7 @@ export function replaceLine(text: string, index: number, line: string): string {
 /** Leaves one plain `decision_needed` line in the frontmatter, in place of every other spelling, copy and stray. */
 export function setDecisionNeeded(text: string, value: boolean): string {
   // Damaged frontmatter cannot be edited, but a flag in it already counts.
-  if (value && headOf(text).damage && isSet(text)) return text;
+  if (value && findHead(text).damage && isSet(text)) return text;
   const lines = flagLines(text, undamagedHead(text));
   const topLevel = lines.filter(({ place }) => place === 'frontmatter');
   const kept = topLevel.find(({ key }) => key === FLAG_KEY) ?? topLevel[0];
@@ -101,7 +101,7 @@ export function setDecisionNeeded(text: string, value: boolean): string {
 }
 
 function isSet(text: string): boolean {
-  return readFlag(text, headOf(text), fieldsOf(text)).set;
+  return readFlag(text, findHead(text), readFields(text)).set;
 }
 
 function respell(text: string, { index, key }: FlagLine): string {

@@ -31,7 +31,7 @@ export function openSummaryCache(project: Project): SummaryCache {
   const now = Date.now();
   const rows: Row[] = [];
   const missed = new Map<string, Stamp>();
-  const rowOf = (summary: IssueSummary): Row => toRow(summary, missed.get(summary.path) ?? [0, 0, 0, 0]);
+  const makeRow = (summary: IssueSummary): Row => toRow(summary, missed.get(summary.path) ?? [0, 0, 0, 0]);
   const keep = (file: IssueFile, row: Row): IssueSummary => {
     if (missed.has(file.path)) rows.push(row);
     return fromRow(file, row);
@@ -49,7 +49,7 @@ export function openSummaryCache(project: Project): SummaryCache {
       return undefined;
     },
     // A slice of a string keeps the whole file in memory; a copy lets it go.
-    put: (summary) => keep(summary, JSON.parse(JSON.stringify(rowOf(summary)))),
+    put: (summary) => keep(summary, JSON.parse(JSON.stringify(makeRow(summary)))),
     save() {
       if (rows.length === stored.size && (missed.size === 0 || rows.every((row) => stored.get(row[0]) === row))) return;
       project.cache.write('issues', key, rows);

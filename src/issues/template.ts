@@ -74,7 +74,7 @@ function bodyParts({ body, variant }: NewIssue, footer: string): string[] {
 const MAX_SLUG_BYTES = 100;
 
 /** Letters, digits and underscores of any script, with hyphens between words. */
-export function slugOf(title: string): string {
+export function slugify(title: string): string {
   const kept = title
     .normalize('NFC')
     .toLowerCase()

@@ -1,5 +1,12 @@
 import type { Log } from '../decisions/index.js';
-import { type Entry, type EntryType, isProvisional, type Status, statementOf, statusOf } from '../decisions/index.js';
+import {
+  type Entry,
+  type EntryType,
+  getStatus,
+  isProvisional,
+  type Status,
+  summarizeEntry,
+} from '../decisions/index.js';
 
 /** Enough of an entry to name it in a report. */
 export interface Brief {
@@ -15,5 +22,5 @@ export interface Brief {
 export function briefOf(log: Log, entry: Entry): Brief {
   const { id, type, timestamp } = entry;
   const provisional = isProvisional(entry) && { provisional: true as const };
-  return { id, type, status: statusOf(log, entry), ...provisional, timestamp, statement: statementOf(entry) };
+  return { id, type, status: getStatus(log, entry), ...provisional, timestamp, statement: summarizeEntry(entry) };
 }

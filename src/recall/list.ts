@@ -5,12 +5,12 @@ import {
   ENFORCEMENTS,
   ENTRY_TYPES,
   type Entry,
-  instantOf,
+  getStatus,
   type ListedEntry,
   listed,
+  parseTime,
   readLog,
   STATUSES,
-  statusOf,
 } from '../decisions/index.js';
 import type { Project } from '../project/project.js';
 
@@ -53,11 +53,11 @@ function testsFor(log: Log, filters: EntryFilters): Test[] {
     noOutcome && ((entry) => entry.type === 'decision' && !entry.outcome),
     scope && ((entry) => entry.type === 'decision' && entry.scope === scope),
     before && earlierThan(before),
-    activeOnly && ((entry) => statusOf(log, entry) === 'active'),
+    activeOnly && ((entry) => getStatus(log, entry) === 'active'),
     // A decision can carry the key without being enforced.
     enforcement && ((entry) => ['rule', 'coupling'].includes(entry.type) && entry.enforcement === enforcement),
     archetype && ((entry) => entry.archetype === archetype),
-    status && ((entry) => status.includes(statusOf(log, entry))),
+    status && ((entry) => status.includes(getStatus(log, entry))),
     source && comesFrom(source.toLowerCase()),
     issue && ((entry) => [entry.issue, entry.source_issue_id].some((id) => id && issueKey(id) === issueKey(issue))),
     text && mentions(text),
@@ -70,16 +70,16 @@ async function isStale(project: Project, log: Log): Promise<Test> {
   const { stalenessOf } = await import('./history/staleness.js');
   const history = await readHistory(project);
   if (history.note) project.warn({ message: history.note });
-  return (entry) => statusOf(log, entry) === 'active' && stalenessOf(entry, history).state === 'stale';
+  return (entry) => getStatus(log, entry) === 'active' && stalenessOf(entry, history).state === 'stale';
 }
 
 function earlierThan(time: string): Test {
   // Completes a year, a month or an hour. Date.parse alone would make a date of almost anything.
-  const limit = instantOf(time + '0000-01-01T00:00'.slice(time.length));
+  const limit = parseTime(time + '0000-01-01T00:00'.slice(time.length));
   if (Number.isNaN(limit)) {
     throw new UsageError(`${time} is not a date`, { remedy: 'Give one like 2026-06-01 or 2026-06-01T12:00:00Z.' });
   }
-  return ({ timestamp }) => timestamp === '' || instantOf(timestamp) < limit;
+  return ({ timestamp }) => timestamp === '' || parseTime(timestamp) < limit;
 }
 
 function comesFrom(wanted: string): Test {

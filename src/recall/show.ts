@@ -3,15 +3,15 @@ import {
   type Entry,
   type EntryType,
   findEntry,
+  getStatus,
   type Link,
   type ListedEntry,
-  lineageOf,
-  linksOf,
   listed,
+  listLinks,
   readLog,
   type Status,
-  statementOf,
-  statusOf,
+  summarizeEntry,
+  traceLineage,
 } from '../decisions/index.js';
 import type { Project } from '../project/project.js';
 
@@ -39,9 +39,9 @@ export async function showEntry(project: Project, { id }: { readonly id: string 
     ...listed(log, entry),
     ...(await currentEvidence(project, entry)),
     stored_at: { path, line },
-    lineage: lineageOf(log, entry).map((other) => related(log, other)),
+    lineage: traceLineage(log, entry).map((other) => related(log, other)),
     linked_from: log.entries.flatMap((other) =>
-      linksOf(other)
+      listLinks(other)
         .filter(({ kind, target }) => target === entry.id && kind !== 'supersedes')
         .map(({ kind }) => ({ link: kind, ...related(log, other) })),
     ),
@@ -58,5 +58,5 @@ async function currentEvidence(project: Project, entry: Entry): Promise<Pick<Ent
 
 function related(log: Log, entry: Entry): RelatedEntry {
   const { id, type, timestamp } = entry;
-  return { id, type, status: statusOf(log, entry), timestamp, statement: statementOf(entry) };
+  return { id, type, status: getStatus(log, entry), timestamp, statement: summarizeEntry(entry) };
 }

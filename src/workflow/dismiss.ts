@@ -1,6 +1,6 @@
 import { TiebreakError } from '../base/errors.js';
 import type { Entry, EntryAndReason } from '../decisions/index.js';
-import { afterChange, type ChangeReport, changeEntry, statusOf } from '../decisions/index.js';
+import { afterChange, type ChangeReport, changeEntry, getStatus } from '../decisions/index.js';
 import { editIssue, isResolved, setDecisionNeeded } from '../issues/index.js';
 import { requirePerson } from '../project/person.js';
 import type { Project } from '../project/project.js';
@@ -14,7 +14,7 @@ export interface DismissReport extends ChangeReport {
 export async function dismissEntry(project: Project, { id, reason }: EntryAndReason): Promise<DismissReport> {
   const by = await requirePerson(project, 'dismiss an entry');
   const changed = await changeEntry(project, id, { action: 'dismiss', by, note: reason }, (entry, log) => {
-    if (statusOf(log, entry) !== 'superseded') return { ...entry, status: 'dismissed' };
+    if (getStatus(log, entry) !== 'superseded') return { ...entry, status: 'dismissed' };
     // Dismissing it would void its own links, and bring the version before it back beside the one after.
     throw new TiebreakError(`${entry.id} is superseded, so it already does not bind`, {
       remedy: `\`tiebreak decisions show ${entry.id}\` names the latest version.`,

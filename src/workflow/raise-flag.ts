@@ -2,7 +2,7 @@
 
 import { keywordCoverage } from '../formats/words/terms.js';
 import type { Issue } from '../issues/index.js';
-import { findQuestions, openQuestions, pageOf, setDecisionNeeded, setFields } from '../issues/index.js';
+import { findQuestions, getPage, openQuestions, setDecisionNeeded, setFields } from '../issues/index.js';
 import { stampedWords } from './step-stamp.js';
 
 const KEY = 'flagged_for';
@@ -47,6 +47,6 @@ export function restatesAnswered(text: string, words: string): boolean {
 export function hasRecordedAnswer(text: string): boolean {
   const questions = findQuestions(text);
   if (questions.length > 0) return questions.some(({ answered }) => answered);
-  const { callouts, rationales } = pageOf(text);
+  const { callouts, rationales } = getPage(text);
   return [...callouts, ...rationales].some((verdict) => verdict.text.trim() !== '');
 }

@@ -1,7 +1,7 @@
 // A stamp in the frontmatter says which text a step has worked on, and with which host.
 import { type Host, hostLabel } from '../hosts/index.js';
 import type { Issue } from '../issues/index.js';
-import { contentHash, pageOf, setFields } from '../issues/index.js';
+import { contentHash, getPage, setFields } from '../issues/index.js';
 
 type Step = 'refined' | 'wired';
 
@@ -32,6 +32,6 @@ export function stampedWords({ fields }: Issue, key: string): string[] {
 
 /** Unlike the hash under the scores, this one is not changed by a decision's callout and rationale. */
 function planHash(text: string): string {
-  const lines = pageOf(text).lines.filter((line) => !/^(## Decision|\s*-{3,})\s*$/.test(line));
+  const lines = getPage(text).lines.filter((line) => !/^(## Decision|\s*-{3,})\s*$/.test(line));
   return contentHash(lines.join('\n'));
 }

@@ -5,7 +5,7 @@ import { exportDecisions } from '../../src/capture/export/export.js';
 import { madrOf } from '../../src/capture/export/madr.js';
 import { mineDecisions } from '../../src/capture/mine/mine.js';
 import { readSoundLog } from '../../src/decisions/read-log.js';
-import { statusOf } from '../../src/decisions/status.js';
+import { getStatus } from '../../src/decisions/status.js';
 import { sandbox } from '../support/sandbox.js';
 
 const decision = (id, title, more = {}) => ({
@@ -35,7 +35,7 @@ const run = async (box, options) =>
 async function decisionsOf(box) {
   const log = await readSoundLog(await box.open());
   const keys = ['id', 'timestamp', 'title', 'rule', 'rationale', 'files', 'selected', 'supersedes'];
-  return log.entries.map((entry) => [...keys.map((key) => entry[key]), statusOf(log, entry)]).sort();
+  return log.entries.map((entry) => [...keys.map((key) => entry[key]), getStatus(log, entry)]).sort();
 }
 
 test('export, then mine, gives the same decisions, here and in a fresh project', async () => {

@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { sha256 } from '../../src/base/hash.js';
 import { importDecisions } from '../../src/capture/import/import.js';
 import { planImport } from '../../src/capture/import/plan.js';
-import { linksOf } from '../../src/decisions/links.js';
+import { listLinks } from '../../src/decisions/links.js';
 import { conflictFlaws } from '../../src/decisions/succession.js';
 import { confirmEntry } from '../../src/decisions/use-cases/confirm.js';
 import { passageHash } from '../../src/formats/passages.js';
@@ -193,7 +193,7 @@ test('whatever the links, each entry points only at earlier ones, and a rerun ch
     const ids = added.map((entry) => entry.id);
     expect(ids).toHaveLength(given.length);
     for (const [index, entry] of added.entries()) {
-      for (const { target } of linksOf(entry)) expect(ids.slice(0, index)).toContain(target);
+      for (const { target } of listLinks(entry)) expect(ids.slice(0, index)).toContain(target);
     }
     expect(conflictFlaws({ entries: added })).toEqual([]);
     expect(plan(added)).toMatchObject({ added: [], updated: [] });

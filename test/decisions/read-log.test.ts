@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { formatDiagnostic } from '../../src/base/diagnostics.js';
 import { parseLog, readLog, readSoundLog } from '../../src/decisions/read-log.js';
-import { activeEntries, statusOf } from '../../src/decisions/status.js';
+import { activeEntries, getStatus } from '../../src/decisions/status.js';
 import { sandbox } from '../support/sandbox.js';
 
 const FLAT = '.ll/decisions.yaml';
@@ -148,7 +148,7 @@ describe('one id met twice', () => {
 describe('status', () => {
   const statuses = async (...entries) => {
     const log = await ofEntries(entries);
-    return log.entries.map((entry) => statusOf(log, entry));
+    return log.entries.map((entry) => getStatus(log, entry));
   };
 
   it.each(['rule', 'decision', 'exception', 'coupling'])('a %s supersedes, by key or by link', async (type) => {

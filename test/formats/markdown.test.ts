@@ -2,11 +2,11 @@ import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
 import { pathMatcher } from '../../src/formats/glob.js';
-import { findSection, outlineOf } from '../../src/formats/markdown.js';
+import { findSection, readOutline } from '../../src/formats/markdown.js';
 import { codeSpan, inlineText } from '../../src/formats/markdown-text.js';
 
 test('headings in frontmatter, fences and comments are not sections, and the last of a name wins', () => {
-  const outline = outlineOf(
+  const outline = readOutline(
     '---\n## No\n---\n## Plan\n```\n## No\n```\n<!--\n## No\n-->\n## plan\n### Sub\nText\n---\n# End\n',
   );
   expect(outline.headings.map(({ text }) => text)).toEqual(['Plan', 'plan', 'Sub', 'End']);

@@ -2,10 +2,10 @@ import { expect, test } from 'vitest';
 import { readLog } from '../../src/decisions/read-log.js';
 import { pathsUnder } from '../../src/decisions/scope.js';
 import { daysIn } from '../../src/formats/dates.js';
-import { findSection, outlineOf } from '../../src/formats/markdown.js';
+import { findSection, readOutline } from '../../src/formats/markdown.js';
 import { loadBacklog } from '../../src/issues/backlog.js';
 import { findIssueFile } from '../../src/issues/issue-files.js';
-import { readLabel, titleOf } from '../../src/issues/questions/labels.js';
+import { readLabel, readTitle } from '../../src/issues/questions/labels.js';
 import { verify } from '../../src/rules/verify/verify.js';
 import { sandbox } from '../support/sandbox.js';
 
@@ -50,12 +50,12 @@ test('scores, ids and headings are read as word processors leave them', async ()
   expect(issues).toMatchObject([
     { title: 'Fees', confidence: 90, outcome: 80, dependsOn: ['BUG-7'], blockedBy: ['FEAT-2'] },
   ]);
-  expect(findSection(outlineOf(text), 'Blocked By')?.start).toBe(7);
+  expect(findSection(readOutline(text), 'Blocked By')?.start).toBe(7);
 });
 
 test('a full-width colon ends the label of an option', () => {
   const { separated, rest } = readLabel('Option A：缓存');
-  expect([separated, titleOf(rest, false)]).toEqual([true, '缓存']);
+  expect([separated, readTitle(rest, false)]).toEqual([true, '缓存']);
 });
 
 test('folders are found in any letter case, and a file with the wrong ending is named', async () => {

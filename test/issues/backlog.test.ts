@@ -3,7 +3,7 @@ import { setTimeout } from 'node:timers/promises';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { loadBacklog } from '../../src/issues/backlog.js';
-import { dependantsOf, dependencyOrder, unresolvedPrerequisites } from '../../src/issues/dependencies.js';
+import { dependencyOrder, findDependants, unresolvedPrerequisites } from '../../src/issues/dependencies.js';
 import { highestNumber } from '../../src/issues/numbering.js';
 import { readIssue } from '../../src/issues/read-issue.js';
 import { fs } from '../../src/platform/fs.js';
@@ -140,7 +140,7 @@ describe('dependencies', () => {
       }),
     );
     expect(unresolvedPrerequisites(backlog, 'BUG-001')).toEqual(['BUG-004', 'BUG-005']);
-    expect(ids(dependantsOf(backlog, 'BUG-006'))).toEqual(['BUG-001']);
+    expect(ids(findDependants(backlog, 'BUG-006'))).toEqual(['BUG-001']);
   });
 
   const backlogOf = (links) => ({

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { findSection, outlineOf } from '../../src/formats/markdown.js';
+import { findSection, readOutline } from '../../src/formats/markdown.js';
 import { authoredText, contentHash } from '../../src/issues/authored-text.js';
 import { addSessionLog, appendToSection, writeGeneratedBlock } from '../../src/issues/sections.js';
 
@@ -68,7 +68,7 @@ test('our additions keep every line, the line ends and the content hash, and are
       for (const kept of after.split(lineEnd)) if (kept === remaining[0]) remaining.shift();
       expect(remaining).toEqual([]);
       expect(after.replaceAll(lineEnd, '')).not.toMatch(/[\r\n]/);
-      expect(findSection(outlineOf(after), 'Integration Map')).toBeDefined();
+      expect(findSection(readOutline(after), 'Integration Map')).toBeDefined();
       expect(write(after, ['### Tests', '', '- one'])).toBe(after);
       expect(contentHash(after)).toBe(contentHash(before));
     }),

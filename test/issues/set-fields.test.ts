@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { editIssue } from '../../src/issues/edit-issue.js';
 import { yamlScalar } from '../../src/issues/frontmatter-yaml.js';
-import { fieldsOf, setFields } from '../../src/issues/set-fields.js';
+import { readFields, setFields } from '../../src/issues/set-fields.js';
 import { sandbox } from '../support/sandbox.js';
 
 test.each([
@@ -62,7 +62,7 @@ test('an edit changes the value alone, whatever stands around it', () => {
         };
         const edited = setFields(file('"old"'), { status: value });
         expect(edited).toBe(file(yamlScalar(value)));
-        expect(fieldsOf(edited).status).toBe(value);
+        expect(readFields(edited).status).toBe(value);
         expect(setFields(setFields(edited, { added: 1 }), { added: undefined })).toBe(edited);
       },
     ),

@@ -8,7 +8,7 @@ import { beforeAll, expect, it } from 'vitest';
 import { rewriteFlat } from '../../src/decisions/flat/edit-flat.js';
 import { parseFlat } from '../../src/decisions/flat/parse-flat.js';
 import { toEntry } from '../../src/decisions/to-entry.js';
-import { fieldsOf, setFields } from '../../src/issues/set-fields.js';
+import { readFields, setFields } from '../../src/issues/set-fields.js';
 import { awkwardFields, awkwardText, LAYOUTS } from '../support/awkward-data.js';
 
 const CASES = 3000;
@@ -75,6 +75,6 @@ it('writes flat files that we read as it does', () => {
 it('writes frontmatter that we read as it does', () => {
   const heads = fc.sample(awkwardText, CASES).map((title) => ({ title, status: 'open' }));
   for (const { text, read } of pyyaml('dump', heads)) {
-    expect(fieldsOf(`---\n${text}---\n`), JSON.stringify(text)).toEqual(read);
+    expect(readFields(`---\n${text}---\n`), JSON.stringify(text)).toEqual(read);
   }
 });

@@ -1,4 +1,4 @@
-import { lineEndOf } from '../../formats/text.js';
+import { detectLineEnd } from '../../formats/text.js';
 import { decodeLeniently, encodeText } from '../../formats/utf8.js';
 
 /** What a tool call does to one file. */
@@ -26,7 +26,7 @@ export function rewritten(
   const before = decodeLeniently(bytes);
   const text = change(withLineFeeds(before));
   if (text === undefined) return undefined;
-  return encodeText(lineEndOf(before) === '\r\n' ? text.replaceAll('\n', '\r\n') : text, bytes);
+  return encodeText(detectLineEnd(before) === '\r\n' ? text.replaceAll('\n', '\r\n') : text, bytes);
 }
 
 export function withLineFeeds(text: string): string {

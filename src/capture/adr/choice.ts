@@ -1,4 +1,4 @@
-import { wordsOf } from '../../formats/quotes.js';
+import { splitWords } from '../../formats/quotes.js';
 import { oneLine } from '../../formats/text.js';
 import { shareIn } from '../../formats/words/terms.js';
 import type { Candidate } from '../candidate.js';
@@ -54,10 +54,10 @@ export function markedChoice(document: AdrDocument, section?: Section): { chosen
 export function selectMarked(options: Options, chosen: string): { options: Options; selected: string } {
   const [, label, rest] = LABELLED.exec(chosen) ?? [];
   const title = rest || chosen;
-  const words = new Set(wordsOf(title));
+  const words = new Set(splitWords(title));
   const [best, second] = options
     .map((option) => {
-      const own = new Set(wordsOf(option.title));
+      const own = new Set(splitWords(option.title));
       const shares = [shareIn(words, own) || 0, shareIn(own, words) || 0];
       return { option, score: option.title === title ? 3 : Math.max(...shares) + Math.min(...shares) / 10 };
     })

@@ -1,4 +1,4 @@
-import { outlineOf, withEnds } from '../../formats/markdown.js';
+import { readOutline, withEnds } from '../../formats/markdown.js';
 import { oneLine } from '../../formats/text.js';
 
 export interface Section {
@@ -28,7 +28,7 @@ const BOLD_LEVEL = 7;
 
 /** The sections of a record, whether its headings are hashed, underlined or only bold. */
 export function documentOf(text: string): AdrDocument {
-  const { lines, literal, bodyStart, headings } = outlineOf(text);
+  const { lines, literal, bodyStart, headings } = readOutline(text);
   const prose = lines.map((line, index) => (literal[index] ? '' : line.replace(/<!--.{0,500}?-->/g, '')));
   const hashed = new Map(headings.map((heading) => [heading.start, heading]));
   const found = prose.flatMap((line, start) => {

@@ -1,6 +1,6 @@
 import { derivedId } from '../../decisions/index.js';
 import { caseFold } from '../../formats/passages.js';
-import { wordsOf } from '../../formats/quotes.js';
+import { splitWords } from '../../formats/quotes.js';
 import { kindOfName } from './names.js';
 
 export interface Thing {
@@ -37,7 +37,7 @@ export function catalogOf(
 
 /** One for "Order Service", "order-service" and "OrderService". */
 export function nameKey(name: string): string {
-  return wordsOf(name).join('');
+  return splitWords(name).join('');
 }
 
 /** Its id depends on its name alone, and is the one that Switchplinth gives. */

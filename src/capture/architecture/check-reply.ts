@@ -1,7 +1,7 @@
 import { derivedId } from '../../decisions/index.js';
 import type { ArchitectureReply } from '../../formats/generated/architecture-reply.js';
 import type { Passage } from '../../formats/passages.js';
-import { wordingOf } from '../../formats/quotes.js';
+import { normalizeWording } from '../../formats/quotes.js';
 import { oneLine } from '../../formats/text.js';
 import { type Catalog, catalogOf, type Edge, nameKey, newThing } from './catalog.js';
 import type { Change } from './changes.js';
@@ -32,12 +32,12 @@ const KIND = /^[a-z][a-z_ -]{0,39}$/;
 
 export function checkReply(reply: ArchitectureReply, subject: Subject, origin: string): Reading {
   const faults: string[] = [];
-  const wordings = subject.passages.map(({ text }) => wordingOf(text));
+  const wordings = subject.passages.map(({ text }) => normalizeWording(text));
   const whole = wordings.join('');
   const isInText = (name: string): boolean =>
-    name.length <= LONGEST_NAME && nameKey(name) !== '' && whole.includes(wordingOf(name));
+    name.length <= LONGEST_NAME && nameKey(name) !== '' && whole.includes(normalizeWording(name));
   const quoted = (quote: string, what: string, into = faults): Passage | undefined => {
-    const wording = wordingOf(quote);
+    const wording = normalizeWording(quote);
     const found = subject.passages.filter((_, at) => wording !== '' && wordings[at]?.includes(wording));
     if (found.length !== 1) into.push(`the quote for ${what} is in ${found.length} passages, and must be in one`);
     return found.length === 1 ? found[0] : undefined;

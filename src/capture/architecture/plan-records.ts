@@ -1,6 +1,6 @@
 import type { Entry } from '../../decisions/index.js';
 import { type ArchitectureRecord, allRecords, isDelta, isPersons, type Records } from '../../decisions/index.js';
-import { passageHash, passagesOf } from '../../formats/passages.js';
+import { passageHash, splitPassages } from '../../formats/passages.js';
 import { MINED } from './delta.js';
 import { standingCatalog } from './standing.js';
 import { type Placed, recordsOf } from './to-records.js';
@@ -80,7 +80,7 @@ function currentTest({ evidence }: Records, { textOf }: Found): (id: string) => 
     const { path, hash = '' } = byId.get(id) ?? {};
     if (path === undefined) return undefined;
     if (!hashes.has(path))
-      hashes.set(path, new Set(passagesOf(textOf(path) ?? '', 1).map(({ text }) => passageHash(text))));
+      hashes.set(path, new Set(splitPassages(textOf(path) ?? '', 1).map(({ text }) => passageHash(text))));
     return hashes.get(path)?.has(hash) ? path : undefined;
   };
 }

@@ -1,4 +1,4 @@
-import { type Passage, passagesOf } from '../../formats/passages.js';
+import { type Passage, splitPassages } from '../../formats/passages.js';
 import { oneLine } from '../../formats/text.js';
 import { splitSentences } from '../../formats/words/sentences.js';
 
@@ -14,7 +14,7 @@ export function spokenPassages(text: string): Passage[] {
     fenced || /^(?: {4}|\t)(?!\s*(?:[-*+]|\d+\.) )/.test(lines[line - 1] ?? '');
   const isHidden = (passage: Passage): boolean =>
     /<!--|-->/.test(passage.text) || comments.some((comment) => comment.includes(passage.text));
-  return passagesOf(text, 1).filter(
+  return splitPassages(text, 1).filter(
     (passage) => !isCode(passage) && !/^[|><]/.test(passage.text) && !isHidden(passage),
   );
 }

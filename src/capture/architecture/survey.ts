@@ -1,5 +1,5 @@
 import type { Entry } from '../../decisions/index.js';
-import { statusOf } from '../../decisions/index.js';
+import { getStatus } from '../../decisions/index.js';
 import type { Documents } from './documents.js';
 import { type Choice, choiceOf, documentOf } from './mined-choice.js';
 import type { Finding } from './read-document.js';
@@ -24,7 +24,7 @@ export function surveyOf(
     if (path !== undefined) byPath.set(path, [...(byPath.get(path) ?? []), entry]);
   }
   const log = { entries: [...entries] };
-  const holds = (entry: Entry): boolean => ['active', 'proposed'].includes(statusOf(log, entry));
+  const holds = (entry: Entry): boolean => ['active', 'proposed'].includes(getStatus(log, entry));
   const speaks = (path: string): boolean => !byPath.get(path)?.some((entry) => entry.source === 'adr' && !holds(entry));
   const choices: Choice[] = [];
   const findings: Placed[] = [];

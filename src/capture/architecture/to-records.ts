@@ -1,6 +1,6 @@
 import type { AliasRecord, ArchitectureRecord, ClaimRecord, EntityRecord, Records } from '../../decisions/index.js';
 import { derivedId, foldName, standing } from '../../decisions/index.js';
-import { anchorId, anchorOf, headingText } from '../../formats/anchors.js';
+import { anchorId, headingText, toAnchor } from '../../formats/anchors.js';
 import { type Catalog, catalogOf, nameKey, newThing, type Thing } from './catalog.js';
 import { kindOfName } from './names.js';
 import type { Finding } from './read-document.js';
@@ -26,7 +26,7 @@ export function recordsOf(findings: readonly Placed[], { origin, catalog, stored
   const cite = (record: Inferred, { path, passage }: Placed): void => {
     const known = records.get(record.id);
     const earlier = (known && 'evidence' in known && known.evidence) || [];
-    const anchor = anchorOf(path, passage);
+    const anchor = toAnchor(path, passage);
     const id = anchorId(anchor);
     if (earlier.includes(id) || earlier.length === MOST_EVIDENCE) return;
     const place = { path, heading: headingText(passage.headings), hash: anchor.hash, quote: passage.text };

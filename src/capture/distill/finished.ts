@@ -1,4 +1,4 @@
-import { type Entry, instantOf } from '../../decisions/index.js';
+import { type Entry, parseTime } from '../../decisions/index.js';
 import { entryFormat } from '../../formats/generated/entry.js';
 import { type Issue, type IssueSummary, idKey } from '../../issues/index.js';
 import { fs } from '../../platform/fs.js';
@@ -16,11 +16,11 @@ function withTime(timestamp: string): Entry {
 
 /** An issue without `completed_at` was finished no later than its file last changed. */
 export function finishedSince(project: Project, issue: IssueSummary, since: string): boolean {
-  const stated = instantOf(issue.completedAt ?? '');
+  const stated = parseTime(issue.completedAt ?? '');
   const time = Number.isNaN(stated)
     ? fs.statSync(`${project.root}/${issue.path}`, { throwIfNoEntry: false })?.mtimeMs
     : stated;
-  return time === undefined || time >= instantOf(since);
+  return time === undefined || time >= parseTime(since);
 }
 
 /** A test for whether one of these entries names an issue, in any spelling of its id. */

@@ -1,7 +1,14 @@
 import { TiebreakError } from '../../base/errors.js';
 import { addDerivedEntries, type DerivedDraft, type Entry, readSoundLog } from '../../decisions/index.js';
 import { projectRedactor } from '../../hosts/index.js';
-import { categoriesOf, type Issue, type IssueSummary, idKey, loadBacklog, readIssueFile } from '../../issues/index.js';
+import {
+  type Issue,
+  type IssueSummary,
+  idKey,
+  listCategories,
+  loadBacklog,
+  readIssueFile,
+} from '../../issues/index.js';
 import type { Project } from '../../project/project.js';
 import { finishTime, namedBy } from './finished.js';
 import { selectionsOf } from './selections.js';
@@ -42,7 +49,7 @@ function isOrWasDecision({ type, history = [] }: Entry): boolean {
 }
 
 function coveredTypes(project: Project): (issue: IssueSummary) => boolean {
-  const categories = categoriesOf(project);
+  const categories = listCategories(project);
   const types = project.config.decisions.auto_generate.map((typed) => {
     const word = typed.trim().toUpperCase();
     const category = categories.find(({ name, prefix }) => prefix === word || name.toUpperCase() === word);

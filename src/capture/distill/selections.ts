@@ -1,7 +1,7 @@
 import { oneLine } from '../../formats/text.js';
 import { keywordCoverage } from '../../formats/words/terms.js';
 import type { Question } from '../../issues/index.js';
-import { findQuestions, type Page, PLACEHOLDER, pageOf, type Verdict } from '../../issues/index.js';
+import { findQuestions, getPage, type Page, PLACEHOLDER, type Verdict } from '../../issues/index.js';
 
 /** What one `> **Selected:**` callout records. */
 export interface Selection {
@@ -19,7 +19,7 @@ const ADVICE = / \((?:recommended|preferred|selected)\)$/i;
 const REASONING = /^[-*\s]{0,6}(?:reasoning|reason|rationale|why)\**:\**([\s\S]*?)(?:\n\s*\n|(?![\s\S]))/im;
 
 export function selectionsOf(text: string): Selection[] {
-  const page = pageOf(text);
+  const page = getPage(text);
   const callouts = page.callouts.filter((callout) => !PLACEHOLDER.test(callout.text));
   if (callouts.length === 0) return [];
   const questions = findQuestions(text);

@@ -1,5 +1,5 @@
 import { BECAUSE } from '../../formats/rationale/statements.js';
-import { findQuestions, type Page, pageOf, type Sentence, type Span, sentencesOf } from '../../issues/index.js';
+import { findQuestions, getPage, type Page, readSentences, type Sentence, type Span } from '../../issues/index.js';
 import type { Candidate } from './candidate.js';
 import { isDirective, isImperative, standsAlone } from './directive.js';
 
@@ -38,8 +38,8 @@ const CATEGORIES: readonly (readonly [Candidate['category'], RegExp])[] = [
 
 /** The `builtin` host's extraction: sentences that the issue itself sets down as lasting rules, in its own words. */
 export function statedRules(text: string, source: string): Candidate[] {
-  const page = pageOf(text);
-  const sentences = sentencesOf(page, { start: 0, end: page.prose.length });
+  const page = getPage(text);
+  const sentences = readSentences(page, { start: 0, end: page.prose.length });
   const found = sentences.flatMap((sentence, index) => {
     const stated = statedIn(page, sentence);
     const isRule = stated && standsAlone(stated.rule) && (isDirective(stated.rule) || DECREE.test(sentence.text));

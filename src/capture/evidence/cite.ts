@@ -1,8 +1,8 @@
 import { headingText } from '../../formats/anchors.js';
 import { isMarkdown } from '../../formats/file-kinds.js';
 import type { Evidence } from '../../formats/generated/entry.js';
-import { type Passage, passageHash, passagesOf } from '../../formats/passages.js';
-import { wordsOf } from '../../formats/quotes.js';
+import { type Passage, passageHash, splitPassages } from '../../formats/passages.js';
+import { splitWords } from '../../formats/quotes.js';
 import { oneLine } from '../../formats/text.js';
 import { cutAtWord, splitSentences } from '../../formats/words/sentences.js';
 import { shareIn } from '../../formats/words/terms.js';
@@ -36,11 +36,11 @@ function bestPassage({ span, source }: Candidate, claim: string, reason: string)
   // In code, a line that opens with # is a comment.
   const passages =
     span.path && isMarkdown(span.path) && source !== 'inline_marker'
-      ? passagesOf(span.text, 1)
+      ? splitPassages(span.text, 1)
       : span.text.split(/\n\s*\n/).map((text) => ({ text, headings: [] }));
   const [claimed, reasoned] = [opening(claim), opening(reason)];
   const best = bestOf<Pick<Passage, 'text' | 'headings'>>(passages, ({ text, headings }) => {
-    const words = new Set(wordsOf(text));
+    const words = new Set(splitWords(text));
     const share = shareIn(claimed, words);
     const bonus = share > 0 && DECIDING_HEADING.test(headings.at(-1) ?? '') ? 0.5 : 0;
     return 2 * share + 0.4 * shareIn(reasoned, words) + bonus;
@@ -53,7 +53,7 @@ function excerpt(passage: string, claim: string, reason: string): string {
   const sentences = passage.split(LIST_ITEM).flatMap((item) => splitSentences(oneLine(item)));
   const sentenceOf = (text: string): number => {
     const wanted = opening(text);
-    return bestOf(sentences, (sentence) => shareIn(wanted, new Set(wordsOf(sentence))));
+    return bestOf(sentences, (sentence) => shareIn(wanted, new Set(splitWords(sentence))));
   };
   const at = Math.max(0, sentenceOf(claim));
   const why = sentenceOf(reason);
@@ -63,7 +63,7 @@ function excerpt(passage: string, claim: string, reason: string): string {
 }
 
 function opening(text: string): Set<string> {
-  return new Set(wordsOf(text).slice(0, OPENING_WORDS));
+  return new Set(splitWords(text).slice(0, OPENING_WORDS));
 }
 
 /** The position of the first item with the highest score above zero, else -1. */

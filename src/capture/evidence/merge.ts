@@ -1,6 +1,6 @@
 import type { Entry } from '../../decisions/index.js';
 import type { Evidence } from '../../formats/generated/entry.js';
-import { wordingOf } from '../../formats/quotes.js';
+import { normalizeWording } from '../../formats/quotes.js';
 import { SOURCE_RANKS } from '../candidate.js';
 import { confidenceOf } from './confidence.js';
 import type { Gated } from './gate.js';
@@ -96,7 +96,7 @@ export function withRows(known: readonly Evidence[], found: readonly Evidence[])
   for (const row of found) {
     const samePlace = (other: Evidence): boolean => other.path === row.path && other.commit === row.commit;
     const sameQuote = (other: Evidence): boolean =>
-      other.source === row.source && wordingOf(other.quote ?? '') === wordingOf(row.quote ?? '');
+      other.source === row.source && normalizeWording(other.quote ?? '') === normalizeWording(row.quote ?? '');
     const isSame = (other: Evidence): boolean => (!!row.key && findingOf(other) === findingOf(row)) || sameQuote(other);
     let at = rows.findIndex((other) => samePlace(other) && isSame(other));
     // The text has moved, unless the old place is among those found as well.

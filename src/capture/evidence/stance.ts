@@ -1,4 +1,4 @@
-import { wordsOf } from '../../formats/quotes.js';
+import { splitWords } from '../../formats/quotes.js';
 import { BECAUSE } from '../../formats/rationale/statements.js';
 import { shareIn, stem, type WordList, wordList } from '../../formats/words/terms.js';
 
@@ -57,7 +57,7 @@ export function stanceOf(statement: string, rationale: string): Stance {
     let against = false;
     let ends: WordList | undefined;
     let moving = false;
-    for (const word of wordsOf(clause)) {
+    for (const word of splitWords(clause)) {
       const term = stem(word);
       moving ||= MOVES.has(word);
       if (ORDERING.has(word)) pivots.set(term, new Set(terms));
@@ -67,7 +67,7 @@ export function stanceOf(statement: string, rationale: string): Stance {
       } else if (!FILLER.has(word)) terms.add(against === reverted ? term : `-${term}`);
     }
   }
-  const reasons = wordsOf([...why, rationale.slice(0, READ_CHARACTERS)].join(' '));
+  const reasons = splitWords([...why, rationale.slice(0, READ_CHARACTERS)].join(' '));
   return { terms, pivots, reasons: new Set(reasons.filter((word) => !FILLER.has(word)).map(stem)) };
 }
 

@@ -1,4 +1,4 @@
-import { wordingOf, wordsOf } from '../../formats/quotes.js';
+import { normalizeWording, splitWords } from '../../formats/quotes.js';
 import { shareIn } from '../../formats/words/terms.js';
 
 /** Best first. */
@@ -11,16 +11,16 @@ const NEGATION = /\b(?:not?|never|cannot|nor|without|avoid\w*|instead of|rather 
 
 /** Reads a span once, and then says how well it backs each text. */
 export function judgeAgainst(span: string): (text: string) => Verdict {
-  const wordings = [...new Set([span, span.replace(LINK_TARGET, ' ')])].map(wordingOf);
+  const wordings = [...new Set([span, span.replace(LINK_TARGET, ' ')])].map(normalizeWording);
   let known: Set<string> | undefined;
   return (text) => {
-    const wording = wordingOf(text);
+    const wording = normalizeWording(text);
     if (wording === '') return 'unverified';
     if (wordings.some((whole) => whole.includes(wording))) return 'exact';
     // One added "not" leaves nearly every word in place.
     if (isNegated(text) && !isNegated(span)) return 'unverified';
-    known ??= new Set(wordsOf(span));
-    return shareIn(new Set(wordsOf(text)), known) >= FUZZY_SHARE ? 'fuzzy' : 'unverified';
+    known ??= new Set(splitWords(span));
+    return shareIn(new Set(splitWords(text)), known) >= FUZZY_SHARE ? 'fuzzy' : 'unverified';
   };
 }
 

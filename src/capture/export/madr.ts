@@ -1,26 +1,26 @@
 import type { Log } from '../../decisions/index.js';
 import {
   type Entry,
+  findSuccessors,
+  getStatus,
+  getTargets,
   LINK_KINDS,
   stamped,
-  statementOf,
-  statusOf,
-  successorsOf,
-  targetsOf,
+  summarizeEntry,
 } from '../../decisions/index.js';
-import { outlineOf } from '../../formats/markdown.js';
+import { readOutline } from '../../formats/markdown.js';
 import { oneLine, splitLines } from '../../formats/text.js';
 import { cutAtWord } from '../../formats/words/sentences.js';
 import { HEADINGS, LINK_PHRASES } from '../adr/exported.js';
 
 export function titleOf(entry: Entry): string {
-  return oneLine(entry.title ?? '') || cutAtWord(oneLine(statementOf(entry)), 80) || entry.id;
+  return oneLine(entry.title ?? '') || cutAtWord(oneLine(summarizeEntry(entry)), 80) || entry.id;
 }
 
 /** One decision as a MADR 4 file. `names` gives the file name of each exported entry, by id. */
 export function madrOf(log: Log, entry: Entry, names: ReadonlyMap<string, string>): string {
-  const status = statusOf(log, entry);
-  const successor = successorsOf(log, entry).flatMap(({ id }) => names.get(id) ?? [])[0];
+  const status = getStatus(log, entry);
+  const successor = findSuccessors(log, entry).flatMap(({ id }) => names.get(id) ?? [])[0];
   const front = {
     status: status === 'active' ? 'accepted' : successor ? `superseded by ${nameOf(successor)}` : status,
     date: entry.timestamp?.slice(0, 10),
@@ -35,14 +35,17 @@ export function madrOf(log: Log, entry: Entry, names: ReadonlyMap<string, string
   }));
   const chosen = options.find(({ label }) => label === entry.selected);
   const links = LINK_KINDS.flatMap((kind) =>
-    targetsOf(entry, kind)
+    getTargets(entry, kind)
       .flatMap((id) => names.get(id) ?? [])
       .map((name) => `* ${LINK_PHRASES[kind]} [${nameOf(name)}](${name.replaceAll(' ', '%20')})`),
   );
   const sections = [
     [`## ${HEADINGS.context}`, block(entry.context)],
     ['## Considered Options', options.map(({ text }) => `* ${text}`).join('\n')],
-    [`## ${HEADINGS.decision}`, `${chosen ? `Chosen option: "${chosen.text}".\n\n` : ''}${block(statementOf(entry))}`],
+    [
+      `## ${HEADINGS.decision}`,
+      `${chosen ? `Chosen option: "${chosen.text}".\n\n` : ''}${block(summarizeEntry(entry))}`,
+    ],
     [`### ${HEADINGS.rationale}`, block(entry.rationale)],
     [`### ${HEADINGS.consequences}`, block(entry.consequences)],
     [`## ${HEADINGS.alternatives}`, block(entry.alternatives_rejected)],
@@ -67,7 +70,7 @@ function escaped(text: string): string {
 function block(written: string | null | undefined): string {
   const lines = splitLines((written ?? '').trim());
   const text = lines.join('\n');
-  const { headings } = outlineOf(`.\n\n${text}\n\n# End\n`);
+  const { headings } = readOutline(`.\n\n${text}\n\n# End\n`);
   const isPlain = headings[0]?.start === lines.length + 3 && !/^(?:>|Chosen option:|[=-]+\s*$)/m.test(text);
   return isPlain ? text : lines.map((line) => (line ? `> ${line}` : '>')).join('\n');
 }

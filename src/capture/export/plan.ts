@@ -8,7 +8,7 @@ import {
   isUnedited,
   type Log,
   stamped,
-  statementOf,
+  summarizeEntry,
 } from '../../decisions/index.js';
 import { codeSpan, inlineText } from '../../formats/markdown-text.js';
 import { oneLine } from '../../formats/text.js';
@@ -113,7 +113,7 @@ function indexOf(log: Log): string {
 
 function lineOf(entry: Entry): string {
   const short = (text: string): string => inlineText(cutAtWord(withoutLinks(oneLine(text)), 160));
-  const statement = statementOf(entry);
+  const statement = summarizeEntry(entry);
   const { title, rationale, type } = entry;
   const isTitled = type === 'decision' && title && !oneLine(statement).startsWith(title.replace(/…$/, ''));
   return [

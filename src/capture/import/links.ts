@@ -1,5 +1,5 @@
 import type { Diagnostic } from '../../base/diagnostics.js';
-import { instantOf } from '../../decisions/index.js';
+import { parseTime } from '../../decisions/index.js';
 import type { ForeignRecord, Skipped } from './record.js';
 
 export interface Linked {
@@ -23,7 +23,7 @@ interface Surroundings {
  * is ordered so that each links only to those before it, and an import that is cut short leaves a valid log.
  */
 export function linkRecords(records: readonly ForeignRecord[], around: Surroundings): Linked[] {
-  const time = ({ fields }: ForeignRecord): number => instantOf(fields.timestamp ?? '') || 0;
+  const time = ({ fields }: ForeignRecord): number => parseTime(fields.timestamp ?? '') || 0;
   const nodes = new Map<string, Linked>(
     records
       .toSorted((one, other) => time(one) - time(other) || (one.id < other.id ? -1 : 1))

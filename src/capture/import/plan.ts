@@ -5,12 +5,12 @@ import {
   admitId,
   canonicalJson,
   type Entry,
+  findSuccessors,
   followingVersion,
   hasBrokenSeal,
   isLeftToSource,
   oldValues,
   sealed,
-  successorsOf,
   toEntry,
   withMirroredLinks,
 } from '../../decisions/index.js';
@@ -71,7 +71,7 @@ export function planImport(entries: Entry[], reading: Reading, origin: Origin): 
     isInLog: (id) => !taken.has(id) && inLog(id)?.id === origin.prefix + id && inLog(id)?.source === origin.format,
     fixedSuccessor: (id) => {
       const older = inLog(id);
-      const successor = older && successorsOf({ entries }, older).find((entry) => !followsSource.has(entry));
+      const successor = older && findSuccessors({ entries }, older).find((entry) => !followsSource.has(entry));
       return successor?.id.startsWith(origin.prefix) ? successor.id.slice(origin.prefix.length) : successor?.id;
     },
   });

@@ -1,7 +1,7 @@
-import { anchorOf, headingText } from '../../formats/anchors.js';
+import { headingText, toAnchor } from '../../formats/anchors.js';
 import type { Evidence } from '../../formats/generated/entry.js';
 import type { Outline } from '../../formats/markdown.js';
-import { passagesOf } from '../../formats/passages.js';
+import { splitPassages } from '../../formats/passages.js';
 
 /** The text of each section of one level with this heading, in any letter case. */
 export function sectionTexts({ headings, lines }: Outline, level: number, title: string): string[] {
@@ -27,10 +27,10 @@ export function otherSections(
 
 /** A row that quotes the first passage of a section, or none for an empty one. */
 export function citeSection(source: string, path: string, headings: readonly string[], section: string): Evidence[] {
-  return passagesOf(section, 1)
+  return splitPassages(section, 1)
     .slice(0, 1)
     .map(({ text }) => {
-      const { hash } = anchorOf(path, { text, headings });
+      const { hash } = toAnchor(path, { text, headings });
       return { source, path, heading: headingText(headings), hash, quote: text, verdict: 'exact' };
     });
 }

@@ -1,6 +1,6 @@
 import { TiebreakError } from '../../base/errors.js';
 import { isRecord } from '../../base/records.js';
-import { instantOf } from '../../decisions/index.js';
+import { parseTime } from '../../decisions/index.js';
 
 /** Parsed YAML in which every scalar is the text that was typed, so that the id `0012e345` stays itself. */
 export type Values = Record<string, unknown>;
@@ -45,6 +45,6 @@ export function timeOf(values: Values, key: string): string {
   const day = time.slice(0, 10);
   // Date reads February 31 as a day in March.
   const dayExists = new Date(day).toJSON()?.slice(0, 10) === day;
-  if (time === '' || (dayExists && !Number.isNaN(instantOf(time)))) return time;
+  if (time === '' || (dayExists && !Number.isNaN(parseTime(time)))) return time;
   throw new TiebreakError(`${key} is ${JSON.stringify(time)}, which is not a date`);
 }

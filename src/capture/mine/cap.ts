@@ -1,5 +1,5 @@
 import type { Entry, Log } from '../../decisions/index.js';
-import { logPaths, statusOf } from '../../decisions/index.js';
+import { getStatus, logPaths } from '../../decisions/index.js';
 import type { Project } from '../../project/project.js';
 import type { Gated } from '../evidence/gate.js';
 import { entryFinder } from '../evidence/merge.js';
@@ -7,7 +7,7 @@ import { draftOf, idOf, isMined, nameOf } from './draft.js';
 
 /** The mined proposals that no person has judged yet. */
 export function waitingIn(log: Pick<Log, 'entries'>): Entry[] {
-  return log.entries.filter((entry) => isMined(entry) && statusOf(log, entry) === 'proposed');
+  return log.entries.filter((entry) => isMined(entry) && getStatus(log, entry) === 'proposed');
 }
 
 /** The cap is on what waits, not on one run: otherwise every rerun would add as many again. */

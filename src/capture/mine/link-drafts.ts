@@ -1,5 +1,5 @@
 import type { Entry } from '../../decisions/index.js';
-import { LINK_KINDS, type LinkKind, linksOf, supersededIds, targetsOf, withTargets } from '../../decisions/index.js';
+import { getTargets, LINK_KINDS, type LinkKind, listLinks, supersededIds, withTargets } from '../../decisions/index.js';
 
 export interface WantedLink {
   readonly from: string;
@@ -13,7 +13,7 @@ export interface WantedLink {
  */
 export function withLinks(entries: readonly Entry[], wanted: readonly WantedLink[], fixed: readonly Entry[]): Entry[] {
   const linked = new Map(entries.map((entry) => [entry.id, entry]));
-  const targets = new Map(fixed.map((entry) => [entry.id, linksOf(entry).map(({ target }) => target)]));
+  const targets = new Map(fixed.map((entry) => [entry.id, listLinks(entry).map(({ target }) => target)]));
   const replaced = new Set(fixed.filter(({ status }) => status !== 'dismissed').flatMap(supersededIds));
   // A successor that is in force gets the place before one that is only proposed.
   const order = ({ from, kind }: WantedLink): number =>
@@ -24,7 +24,7 @@ export function withLinks(entries: readonly Entry[], wanted: readonly WantedLink
     const kind = stated === 'supersedes' && replaced.has(to) ? 'relates_to' : stated;
     if (kind === 'supersedes') replaced.add(to);
     targets.set(from, [...(targets.get(from) ?? []), to]);
-    linked.set(from, withTargets(entry, kind, [...targetsOf(entry, kind), to]));
+    linked.set(from, withTargets(entry, kind, [...getTargets(entry, kind), to]));
   }
   return [...linked.values()];
 }
@@ -42,7 +42,7 @@ export function targetsFirst<T extends { readonly entry: Entry }>(writes: readon
   for (const first of writes) {
     const chain = waiting.delete(first.entry.id) ? [first] : [];
     for (let last = chain.at(-1); last; last = chain.at(-1)) {
-      const next = linksOf(last.entry).flatMap(({ target }) => waiting.get(target) ?? [])[0];
+      const next = listLinks(last.entry).flatMap(({ target }) => waiting.get(target) ?? [])[0];
       if (next) {
         waiting.delete(next.entry.id);
         chain.push(next);

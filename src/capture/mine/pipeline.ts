@@ -2,9 +2,9 @@ import { LIMITS } from '../../base/limits.js';
 import {
   type Entry,
   fragmentBytes,
+  getStatus,
   type Log,
   readSoundLog,
-  statusOf,
   storeOneOfMany,
   withLogLock,
 } from '../../decisions/index.js';
@@ -122,7 +122,7 @@ function sourceReport(source: SourceName, harvests: readonly Harvest[], plan: Pl
 
 function summaryOf(plan: Plan, entry: Entry): MinedEntry {
   const { id, title = '', source = '', confidence = 0 } = entry;
-  return { id, title, status: statusOf(plan, entry), source, confidence };
+  return { id, title, status: getStatus(plan, entry), source, confidence };
 }
 
 /** The log is valid after each single write. The caller holds the log lock, and made the plan from `log` under it. */

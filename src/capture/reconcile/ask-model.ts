@@ -1,5 +1,5 @@
 import { LIMITS } from '../../base/limits.js';
-import { type Entry, statementOf } from '../../decisions/index.js';
+import { type Entry, summarizeEntry } from '../../decisions/index.js';
 import { type ReconcileReply, reconcileReplyFormat } from '../../formats/generated/reconcile-reply.js';
 import { oneLine } from '../../formats/text.js';
 import { keywordCoverage } from '../../formats/words/terms.js';
@@ -26,7 +26,7 @@ export async function readByModel(
   signal?: AbortSignal,
 ): Promise<HostResult<Reading>> {
   const earlier = others
-    .map((entry) => ({ entry, share: keywordCoverage(statementOf(entry), JSON.stringify(plan)) }))
+    .map((entry) => ({ entry, share: keywordCoverage(summarizeEntry(entry), JSON.stringify(plan)) }))
     .sort((one, other) => other.share - one.share)
     .slice(0, EARLIER_SHOWN)
     .map(({ entry }) => entry);
@@ -50,7 +50,7 @@ function materialOf(plan: Plan, subject: Subject, earlier: readonly Entry[]): st
   const reviews = subject.reviews.map(({ path, text, open }) => `${path} (${open ? 'open' : 'closed'})\n${text}`);
   return [
     `# Plan\n${cut(JSON.stringify({ title, decision, rationale, rejected, files, context }), 1 / 8)}`,
-    `# Earlier decisions\n${cut(earlier.map((entry) => `${entry.id}: ${oneLine(statementOf(entry))}`).join('\n'), 1 / 8)}`,
+    `# Earlier decisions\n${cut(earlier.map((entry) => `${entry.id}: ${oneLine(summarizeEntry(entry))}`).join('\n'), 1 / 8)}`,
     `# Checks\n${subject.checks?.text ?? 'None recorded.'}`,
     `# Reviews\n${cut(reviews.join('\n\n'), 1 / 8)}`,
     `# Memory notes\n${cut(subject.memory ?? '', 1 / 16)}`,

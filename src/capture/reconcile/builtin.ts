@@ -1,4 +1,4 @@
-import { type Entry, statementOf } from '../../decisions/index.js';
+import { type Entry, summarizeEntry } from '../../decisions/index.js';
 import { pathMatcher } from '../../formats/glob.js';
 import { BECAUSE } from '../../formats/rationale/statements.js';
 import { oneLine } from '../../formats/text.js';
@@ -50,8 +50,8 @@ export function readByWords(plan: Plan, subject: Subject, others: readonly Entry
 
 /** True when the plan turns down, or has rejected, what the entry chose. */
 export function reverses(plan: Plan, entry: Entry): boolean {
-  const old = chosenPart(statementOf(entry));
-  const opposed = takesOtherSide(stanceOf(plan.decision, ''), stanceOf(statementOf(entry), ''));
+  const old = chosenPart(summarizeEntry(entry));
+  const opposed = takesOtherSide(stanceOf(plan.decision, ''), stanceOf(summarizeEntry(entry), ''));
   if (opposed && keywordCoverage(old, `${plan.title} ${plan.decision}`) >= 0.6) return true;
   const isRestated = keywordCoverage(old, chosenPart(plan.decision)) === 1;
   return (

@@ -1,8 +1,8 @@
 import { TiebreakError } from '../../base/errors.js';
 import type { Entry, Log } from '../../decisions/index.js';
 import { activeEntries } from '../../decisions/index.js';
-import { passagesOf } from '../../formats/passages.js';
-import { wordingOf } from '../../formats/quotes.js';
+import { splitPassages } from '../../formats/passages.js';
+import { normalizeWording } from '../../formats/quotes.js';
 import { projectRedactor } from '../../hosts/index.js';
 import type { Issue } from '../../issues/index.js';
 import type { Project } from '../../project/project.js';
@@ -33,7 +33,7 @@ export async function issueSubject(
         .map((entry) => entryPlan(issue, entry))
     : calloutPlans(issue, text);
   const [passed] = PASSED.exec(text) ?? [];
-  const reviews = passagesOf(text)
+  const reviews = splitPassages(text)
     .filter(({ headings }) => headings.slice(1).some((heading) => /^(?:code )?reviews?\b/i.test(heading)))
     .map((passage) => ({ path, text: passage.text, open: passage.text.includes('[ ]') }));
   return {
@@ -55,7 +55,7 @@ function entryPlan(issue: Issue, entry: Entry): Plan {
 
 function calloutPlans(issue: Issue, text: string): Plan[] {
   return selectionsOf(text).map(({ choice, reason, rejected }) => ({
-    key: `${issue.id}/${wordingOf(choice).trim()}`,
+    key: `${issue.id}/${normalizeWording(choice).trim()}`,
     ...{ path: issue.path, title: choice, decision: choice, rationale: reason, rejected },
     ...{ files: [], timestamp: finishTime(issue) },
   }));

@@ -3,10 +3,10 @@ import { sha256 } from '../../base/hash.js';
 import {
   activeEntries,
   type Entry,
+  getStatus,
   hasBrokenSeal,
   type Log,
-  statementOf,
-  statusOf,
+  summarizeEntry,
   supersededIds,
 } from '../../decisions/index.js';
 import type { Reconciliation } from '../../formats/generated/entry.js';
@@ -38,7 +38,7 @@ export async function reconcile(plan: Plan, context: Context): Promise<Finding |
   const { log, subject, host } = context;
   const skip = (reason: string): Skipped => ({ source: plan.key, reason });
   const match = matchOf(plan, subject, log.entries);
-  const status = match && statusOf(log, match);
+  const status = match && getStatus(log, match);
   if (match && status !== 'active' && status !== 'proposed') return skip(`${match.id} is ${status}`);
   if (match && hasBrokenSeal(match)) {
     return skip(`${match.id} was edited by hand and is kept; \`decisions amend --accept-edit\` lets capture go on`);
@@ -122,7 +122,7 @@ function matchOf(plan: Plan, subject: Subject, entries: readonly Entry[]): Entry
 }
 
 function means({ decision, rationale }: Plan, entry: Entry): boolean {
-  const statement = statementOf(entry);
+  const statement = summarizeEntry(entry);
   return statement === decision || sameStance(stanceOf(decision, rationale), stanceOf(statement, entry.rationale));
 }
 

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { kindOf } from '../../formats/file-kinds.js';
-import { moduleOf, PYTHON, pythonImport, SCRIPT, scriptSpecifiers } from '../../formats/imports.js';
+import { classifyFile } from '../../formats/file-kinds.js';
+import { PYTHON, pythonImport, SCRIPT, scriptSpecifiers, toModulePath } from '../../formats/imports.js';
 
 const PYTHON_LINE = /^[ \t]*(?:from \S+ )?import .*/gm;
 const GO_LINE = /^(?:import |\t)(?:[\w.]+ )?"([^"\n]+)"$/gm;
@@ -40,7 +40,7 @@ export function importerCounts(
   paths: readonly string[],
 ): (path: string) => number {
   const modules = new Map<string, string | null>();
-  for (const module of new Set(paths.filter((path) => kindOf(path) === 'code').map(moduleOf))) {
+  for (const module of new Set(paths.filter((path) => classifyFile(path) === 'code').map(toModulePath))) {
     modules.set(`/${module}`, module);
     // An ending that two modules share names neither.
     for (const ending of endingsOf(module)) modules.set(ending, modules.has(ending) ? null : module);
@@ -54,7 +54,7 @@ export function importerCounts(
     );
     for (const target of new Set(targets)) if (target) counts.set(target, (counts.get(target) ?? 0) + 1);
   }
-  return (path) => counts.get(moduleOf(path)) ?? 0;
+  return (path) => counts.get(toModulePath(path)) ?? 0;
 }
 
 /** Go puts the module's address before a folder; Rust and Java may put an item's name after a file. */

@@ -1,4 +1,4 @@
-import { kindOf } from '../../formats/file-kinds.js';
+import { classifyFile } from '../../formats/file-kinds.js';
 import {
   type CommentedChoice,
   findMarkedChoices,
@@ -22,7 +22,7 @@ interface CodeFile {
 /** Comments that give a choice and its reason, in the files that most others import. */
 export const commentSource: FileSource<CodeFile> = {
   name: 'comment',
-  wants: (path) => kindOf(path) === 'code' && isOwnFile(path),
+  wants: (path) => classifyFile(path) === 'code' && isOwnFile(path),
   read(path, text) {
     const imports = [...new Set(importedBy(path, text))];
     const candidates = findReasonedComments(text).map((found) => toCandidate('comment', path, found));

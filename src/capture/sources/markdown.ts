@@ -1,5 +1,5 @@
 import { isMarkdown } from '../../formats/file-kinds.js';
-import { type Passage, passagesOf } from '../../formats/passages.js';
+import { type Passage, splitPassages } from '../../formats/passages.js';
 import { isGenerated } from '../../formats/rationale/comments.js';
 import { opensMarker } from '../../formats/rationale/markers.js';
 import { declaresChoice, reasonedChoices } from '../../formats/rationale/statements.js';
@@ -22,7 +22,7 @@ export const markdownSource: FileSource = {
   read(path, text) {
     if (isGenerated(text)) return [];
     const lines = text.split('\n');
-    const found = passagesOf(text.replace(/<!--[\s\S]*?(?:-->|$)/g, (comment) => comment.replace(/[^\n]+/g, '')))
+    const found = splitPassages(text.replace(/<!--[\s\S]*?(?:-->|$)/g, (comment) => comment.replace(/[^\n]+/g, '')))
       .filter((passage) => isSpoken(passage, lines[passage.line - 1] ?? ''))
       .flatMap((passage) => candidatesIn(path, passage));
     return found.length > 0 && isRecord(path, text) ? [] : found;

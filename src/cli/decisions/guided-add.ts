@@ -1,6 +1,6 @@
 import { TiebreakError } from '../../base/errors.js';
 import type { ListedEntry } from '../../decisions/index.js';
-import { admitPattern, checkDate, type EntryType, type NewEntry, statementOf } from '../../decisions/index.js';
+import { admitPattern, checkDate, type EntryType, type NewEntry, summarizeEntry } from '../../decisions/index.js';
 import type { Project } from '../../project/project.js';
 import { listEntries } from '../../recall/index.js';
 import { commaList } from '../command.js';
@@ -86,7 +86,7 @@ async function askLifted(entries: readonly ListedEntry[]): Promise<string> {
   if (offered.length === 0) throw new TiebreakError('the log has no active entry to make an exception to');
   return search(
     'To which rule? Type to search.',
-    offered.map((entry) => [entry.id, `${entry.id}  ${statementOf(entry)}`]),
+    offered.map((entry) => [entry.id, `${entry.id}  ${summarizeEntry(entry)}`]),
   );
 }
 

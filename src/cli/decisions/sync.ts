@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { counted } from '../../base/wording.js';
 import type { SyncedFile, SyncResult } from '../../decisions/index.js';
-import { sync } from '../../decisions/index.js';
+import { syncRules } from '../../decisions/index.js';
 import { addExamples, projectOf, report } from '../command.js';
 import { EXIT } from '../exit-codes.js';
 import { styled } from '../output.js';
@@ -10,7 +10,7 @@ export function define(command: Command): void {
   command
     .option('--check', 'write nothing, and exit 1 if a list is out of date')
     .action(async ({ check = false }: { check?: boolean }) => {
-      const result = await sync(await projectOf(command), { check });
+      const result = await syncRules(await projectOf(command), { check });
       report(command, result, () => render(result, check));
       if (check && result.changed) process.exitCode = EXIT.failed;
     });

@@ -37,7 +37,7 @@ export function effective(records: Records): Effective {
     relationships: records.relationships.filter(holds),
     claims: claims.filter(holds),
     aliases: standing(records.aliases).filter(holds),
-    ...identityOf(claims, records.entities),
+    ...joinEntities(claims, records.entities),
   };
 }
 
@@ -89,24 +89,24 @@ function weight({ reviewer, epistemic_state }: Statement): number {
 }
 
 /** Joins the entities that people's links connect. `claims` are the standing ones, rejections included. */
-function identityOf(claims: readonly ClaimRecord[], entities: readonly EntityRecord[]): Identity {
+function joinEntities(claims: readonly ClaimRecord[], entities: readonly EntityRecord[]): Identity {
   const links = claims.filter(({ predicate, reviewer }) => predicate === SAME_ENTITY && reviewer === 'human');
   if (links.length === 0) return { groups: [], blocked: [] };
   const kinds = new Map(entities.map(({ id, kind }) => [id, kind]));
-  const groupOf = new Map<string, string[]>();
+  const groupById = new Map<string, string[]>();
   for (const { subject, object, epistemic_state } of links) {
     if (epistemic_state !== 'confirmed' && epistemic_state !== 'asserted') continue;
     if (subject === object || !kinds.has(subject) || kinds.get(subject) !== kinds.get(object)) continue;
-    const [one, other] = [groupOf.get(subject) ?? [subject], groupOf.get(object) ?? [object]];
+    const [one, other] = [groupById.get(subject) ?? [subject], groupById.get(object) ?? [object]];
     if (one === other) continue;
     const joined = [...one, ...other].sort();
-    for (const id of joined) groupOf.set(id, joined);
+    for (const id of joined) groupById.set(id, joined);
   }
   const blocked = links.flatMap((rejected) => {
-    const members = groupOf.get(rejected.subject);
+    const members = groupById.get(rejected.subject);
     return rejected.epistemic_state === 'rejected' && members?.includes(rejected.object) ? [{ members, rejected }] : [];
   });
-  const groups = [...new Set(groupOf.values())].filter((group) => blocked.every(({ members }) => members !== group));
+  const groups = [...new Set(groupById.values())].filter((group) => blocked.every(({ members }) => members !== group));
   return { groups: groups.sort((a, b) => (a.join() < b.join() ? -1 : 1)), blocked };
 }
 

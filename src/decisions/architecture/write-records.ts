@@ -70,7 +70,7 @@ function plan(stored: Architecture, records: readonly ArchitectureRecord[], opti
 }
 
 function storable(record: ArchitectureRecord, path: string): ArchitectureRecord {
-  const text = textOf(record);
+  const text = formatRecord(record);
   if (Buffer.byteLength(text) > LIMITS.architectureRecordBytes) {
     throw new TiebreakError(`the record is over the limit of ${LIMITS.architectureRecordBytes} bytes`, {
       path,
@@ -88,7 +88,7 @@ function apply(project: Project, { renamed }: Architecture, { added, updated, re
     [...records].sort((a, b) => WRITE_ORDER.indexOf(a.record_type) - WRITE_ORDER.indexOf(b.record_type));
   for (const record of inOrder([...added, ...updated])) {
     const path = recordPath(record, renamed);
-    writeProjectFile(project, path, textOf(record));
+    writeProjectFile(project, path, formatRecord(record));
   }
   for (const path of inOrder(removed)
     .reverse()
@@ -101,4 +101,4 @@ function apply(project: Project, { renamed }: Architecture, { added, updated, re
   }
 }
 
-const textOf = (record: ArchitectureRecord): string => `${JSON.stringify(record, null, 2)}\n`;
+const formatRecord = (record: ArchitectureRecord): string => `${JSON.stringify(record, null, 2)}\n`;

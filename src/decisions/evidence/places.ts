@@ -4,7 +4,7 @@ import { LIMITS } from '../../base/limits.js';
 import { passageFinder, type Sought } from '../../formats/anchors.js';
 import { isMarkdown } from '../../formats/file-kinds.js';
 import type { Passage } from '../../formats/passages.js';
-import { wordingOf } from '../../formats/quotes.js';
+import { normalizeWording } from '../../formats/quotes.js';
 import { decodeSource } from '../../formats/utf8.js';
 import { fileError, isFolder, readBytes } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
@@ -30,13 +30,13 @@ export function placeFinder(project: Project): (path: string, sought: Sought) =>
   };
 }
 
-export function finderIn(path: string, text: string, wording = wordingOf(text)): Finder {
+export function finderIn(path: string, text: string, wording = normalizeWording(text)): Finder {
   let passagesWith: ReturnType<typeof passageFinder> | undefined;
   return (sought) => {
     if (isMarkdown(path)) passagesWith ??= passageFinder(text);
     const passages = passagesWith?.(sought) ?? [];
     if (passages.length > 0) return passages.map((passage) => ({ path, passage }));
-    return wording.includes(wordingOf(sought.quote ?? '')) ? [{ path }] : [];
+    return wording.includes(normalizeWording(sought.quote ?? '')) ? [{ path }] : [];
   };
 }
 

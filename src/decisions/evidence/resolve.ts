@@ -4,7 +4,7 @@ import { headingText } from '../../formats/anchors.js';
 import { isMarkdown } from '../../formats/file-kinds.js';
 import type { Evidence } from '../../formats/generated/entry.js';
 import { passageHash } from '../../formats/passages.js';
-import { wordingOf, wordsOf } from '../../formats/quotes.js';
+import { normalizeWording, splitWords } from '../../formats/quotes.js';
 import { listFolder } from '../../platform/files.js';
 import { git, splitOnNul } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
@@ -70,12 +70,12 @@ export async function resolveEvidence(
 
 /** What a commit or a conversation said cannot move. */
 function isAnchored(row: Evidence): row is Evidence & { path: string } {
-  return !!row.path && !row.commit && wordingOf(row.quote ?? '') !== '';
+  return !!row.path && !row.commit && normalizeWording(row.quote ?? '') !== '';
 }
 
 /** A source that read one section knows only the headings within it. */
 function hasHeading({ passage }: Place, { heading = '' }: Evidence): boolean {
-  return !passage || wordingOf(headingText(passage.headings)).endsWith(wordingOf(heading));
+  return !passage || normalizeWording(headingText(passage.headings)).endsWith(normalizeWording(heading));
 }
 
 function movedTo(row: Evidence, { path, passage }: Place): Evidence {
@@ -97,13 +97,18 @@ async function findElsewhere(
   const found = new Map<Evidence, Place>();
   const sought = lost
     .filter(({ quote = '' }) => quote.length >= SHORTEST_FOLLOWED)
-    .map((row) => ({ row, kind: kindOf(row.path ?? ''), words: wordsOf(row.quote ?? ''), clue: clueOf(row) }));
+    .map((row) => ({
+      row,
+      kind: classifyPath(row.path ?? ''),
+      words: splitWords(row.quote ?? ''),
+      clue: pickSearchWord(row),
+    }));
   if (sought.length === 0) return found;
   const kinds = new Set(sought.map(({ kind }) => kind));
   // Files that no row cites are not worth a warning.
   const quiet = { ...project, warn: () => undefined };
   for (const path of paths ?? (await listPaths(project))) {
-    const kind = kindOf(path);
+    const kind = classifyPath(path);
     if (!kinds.has(kind)) continue;
     const text = readSource(quiet, path) ?? '';
     // Cutting a file into words costs far more than this look, which most files fail.
@@ -111,7 +116,7 @@ async function findElsewhere(
     if (!sought.some(({ clue }) => lowered.includes(clue))) continue;
     // An export repeats the log, so it would keep every quote alive.
     if (isExport(text)) continue;
-    const wording = wordingOf(text);
+    const wording = normalizeWording(text);
     const words = new Set(wording.split(' '));
     const find = finderIn(path, text, wording);
     for (const { row, ...wanted } of sought) {
@@ -123,13 +128,13 @@ async function findElsewhere(
   return found;
 }
 
-function clueOf({ quote = '' }: Evidence): string {
+function pickSearchWord({ quote = '' }: Evidence): string {
   const runs = quote.toLowerCase().match(/[a-z]+/g) ?? [];
   return [...runs].reduce((longest, run) => (run.length > longest.length ? run : longest), '');
 }
 
 /** Prose moves to prose and code to code, so a copy in a data file or a picture is never taken for the text. */
-function kindOf(path: string): string {
+function classifyPath(path: string): string {
   if (isMarkdown(path) || /\.(?:txt|rst|adoc)$/i.test(path)) return 'prose';
   return /\.(?:json|jsonl|lock|map|snap|svg|png|jpe?g|gif|pdf|zip|gz|woff2?|wasm)$/i.test(path)
     ? extname(path)

@@ -2,7 +2,7 @@
 import { isMap, isNode, isSeq } from 'yaml';
 import { TiebreakError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
-import { lineAt, lineEndOf } from '../../formats/text.js';
+import { detectLineEnd, lineAt } from '../../formats/text.js';
 import { type Cache, noCache } from '../../platform/cache.js';
 import { sameData } from '../compare.js';
 import type { Entry } from '../entry.js';
@@ -14,14 +14,14 @@ import { mapSplices } from './edit-item.js';
 import {
   applySplices,
   commentsIn,
-  endOf,
   insertLines,
   lineStart,
   listNode,
   nextLine,
+  nodeEnd,
+  nodeStart,
   parsable,
   type Splice,
-  startOf,
   topNode,
 } from './source.js';
 import { itemRanges } from './split-items.js';
@@ -66,27 +66,27 @@ export function replaceFlatEntries(text: string, replacements: readonly Replacem
     const list = listNode(wholeTop ?? topNode(source, copy.path));
     const maps = isSeq(list) ? list.items.filter(isMap) : [];
     const isCopy = (map: (typeof maps)[number]): boolean =>
-      map.get('id') === copy.entry.id && lineAt(source, startOf(map)) === copy.line;
+      map.get('id') === copy.entry.id && lineAt(source, nodeStart(map)) === copy.line;
     const map = range ? maps[0] : maps.find(isCopy);
     if (!map || (!entry && !range)) throw oddLayout(copy.path, copy.line);
     const own = entry ? mapSplices(source, map, stillImplied(copy.entry, entry), entry) : [removal(source, map)];
     return own.map((splice) => ({ ...splice, start: splice.start + base, end: splice.end + base }));
   });
-  return applySplices(text, splices, lineEndOf(text));
+  return applySplices(text, splices, detectLineEnd(text));
 }
 
 /** The entry without the defaults that only its old type gave it: the file may lack them, and must now spell them out. */
 function stillImplied(before: Entry, after: Entry): object {
   if (before.type === after.type) return before;
-  const defaultsOf = ({ id, type }: Entry): Map<string, unknown> => new Map(Object.entries(toEntry({ id, type })));
-  const [old, now] = [defaultsOf(before), defaultsOf(after)];
+  const fillDefaults = ({ id, type }: Entry): Map<string, unknown> => new Map(Object.entries(toEntry({ id, type })));
+  const [old, now] = [fillDefaults(before), fillDefaults(after)];
   const lapses = (key: string, value: unknown): boolean =>
     !now.has(key) && key in after && sameData(old.get(key), value);
   return Object.fromEntries(Object.entries(before).filter(([key, value]) => !lapses(key, value)));
 }
 
 function removal(source: string, node: unknown): Splice {
-  const end = nextLine(source, endOf(node));
+  const end = nextLine(source, nodeEnd(node));
   const comments = commentsIn(source.slice(0, end)).map(({ text }) => `${text}\n`);
   return { start: 0, end, text: comments.join('') };
 }
@@ -101,23 +101,23 @@ export function appendFlatEntries(text: string, path: string, entries: readonly 
   const top = topNode(whole.slice(base, last?.end), path);
   const splices = additions(whole.slice(base), top, entries);
   const placed = splices.map((splice) => ({ ...splice, start: splice.start + base, end: splice.end + base }));
-  return applySplices(text, placed, lineEndOf(text));
+  return applySplices(text, placed, detectLineEnd(text));
 }
 
 function additions(source: string, top: unknown, entries: readonly Entry[]): Splice[] {
   const list = listNode(top);
   const lines = entries.flatMap(itemLines);
-  const column = (node: unknown): number => startOf(node) - lineStart(source, startOf(node));
+  const column = (node: unknown): number => nodeStart(node) - lineStart(source, nodeStart(node));
   if (isSeq(list) && !list.flow) return [insertLines(source, below(source, list, column(list)), column(list), lines)];
   if (isSeq(list) && (list.items.length > 0 || (isMap(top) && top.flow))) {
     const last = list.items.at(-1);
-    const at = last ? endOf(last) : endOf(list) - 1;
+    const at = last ? nodeEnd(last) : nodeEnd(list) - 1;
     const items = entries.map((entry) => `\n${' '.repeat(Math.max(2, column(last)))}${flowValue(entry)}`);
     return [{ start: at, end: at, text: (last ? ',' : '') + items.join(',') }];
   }
   if (isMap(top) && list === undefined) {
     if (!top.flow) return [insertLines(source, below(source, top, 0), column(top), ['entries:', ...lines])];
-    const at = startOf(top) + 1;
+    const at = nodeStart(top) + 1;
     return [{ start: at, end: at, text: flowPair('entries', entries) + (top.items.length > 0 ? ', ' : '') }];
   }
   if (!isNode(list)) return [insertLines(source, source.length, 0, lines)];
@@ -126,16 +126,16 @@ function additions(source: string, top: unknown, entries: readonly Entry[]): Spl
 
 /** Takes out the `[]` or `null` that stood for no entries. */
 function blanked(source: string, node: unknown): Splice {
-  const [first, end] = [lineStart(source, startOf(node)), endOf(node)];
-  const start = first + source.slice(first, startOf(node)).trimEnd().length;
-  const comments = commentsIn(source.slice(startOf(node), end)).map(({ text }) => ` ${text}\n`);
+  const [first, end] = [lineStart(source, nodeStart(node)), nodeEnd(node)];
+  const start = first + source.slice(first, nodeStart(node)).trimEnd().length;
+  const comments = commentsIn(source.slice(nodeStart(node), end)).map(({ text }) => ` ${text}\n`);
   const isAlone = start === first && /^\r?\n/.test(source.slice(end, end + 2));
   return { start, end: isAlone ? nextLine(source, end) : end, text: comments.join('') };
 }
 
 /** After a node and its comments, but above any comments that introduce a following key. */
 function below(source: string, node: unknown, indent: number): number {
-  let end = nextLine(source, endOf(node));
+  let end = nextLine(source, nodeEnd(node));
   for (let at = end; at < source.length; at = nextLine(source, at + 1)) {
     const line = source.slice(at, nextLine(source, at + 1));
     if (!/^\s*(?:#|$)/.test(line)) return end;

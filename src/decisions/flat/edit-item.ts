@@ -1,6 +1,6 @@
 import { isScalar, isSeq, type Pair, type YAMLMap } from 'yaml';
 import { changedKeys, sameData } from '../compare.js';
-import { commentsIn, endOf, insertLines, lineStart, nextLine, type Splice, startOf } from './source.js';
+import { commentsIn, insertLines, lineStart, nextLine, nodeEnd, nodeStart, type Splice } from './source.js';
 import { flowPair, itemLines, pairLines } from './write-yaml.js';
 
 /** The splices that turn a map that reads as `before` into one that reads as `after`. Every comment stays. */
@@ -28,11 +28,11 @@ interface Style {
 }
 
 function blockStyle(source: string, map: YAMLMap): Style {
-  const column = (node: unknown): number => startOf(node) - lineStart(source, startOf(node));
+  const column = (node: unknown): number => nodeStart(node) - lineStart(source, nodeStart(node));
   const indent = column(map);
-  const below = (node: unknown): number => nextLine(source, endOf(node));
+  const below = (node: unknown): number => nextLine(source, nodeEnd(node));
   const rewrite = (pair: Pair, lines: readonly string[]): Splice => {
-    const start = lineStart(source, startOf(pair));
+    const start = lineStart(source, nodeStart(pair));
     const end = below(pair);
     const comments = commentsIn(source).filter(({ offset }) => offset >= start && offset < end);
     const all = [...lines, ...comments.map(({ text }) => text)];
@@ -67,23 +67,23 @@ function appended(old: unknown, value: unknown): unknown[] | undefined {
 }
 
 function flowStyle(source: string, map: YAMLMap): Style {
-  const margin = (pair: Pair): string => ' '.repeat(startOf(pair) - lineStart(source, startOf(pair)));
+  const margin = (pair: Pair): string => ' '.repeat(nodeStart(pair) - lineStart(source, nodeStart(pair)));
   const rewrite = (pair: Pair, text: string): Splice => {
-    const [start, end] = [startOf(pair), endOf(pair)];
+    const [start, end] = [nodeStart(pair), nodeEnd(pair)];
     const comments = commentsIn(source).filter(({ offset }) => offset >= start && offset < end);
     return { start, end, text: comments.map((comment) => ` ${comment.text}\n${margin(pair)}`).join('') + text };
   };
   return {
     add(members) {
-      const end = endOf(map.items.at(-1));
+      const end = nodeEnd(map.items.at(-1));
       return { start: end, end, text: members.map(([key, value]) => `, ${flowPair(key, value)}`).join('') };
     },
     change: (pair, key, _old, value) => rewrite(pair, flowPair(key, value)),
     remove(pair) {
       const index = map.items.indexOf(pair);
       const [from, to] = index === 0 ? [pair, map.items[1]] : [map.items[index - 1], pair];
-      const gap = source.slice(endOf(from), startOf(to)).replace(/#.*/g, (comment) => ' '.repeat(comment.length));
-      const comma = endOf(from) + gap.indexOf(',');
+      const gap = source.slice(nodeEnd(from), nodeStart(to)).replace(/#.*/g, (comment) => ' '.repeat(comment.length));
+      const comma = nodeEnd(from) + gap.indexOf(',');
       return [rewrite(pair, ''), { start: comma, end: comma + 1, text: '' }];
     },
   };

@@ -16,7 +16,7 @@ const ANCHOR_OR_ALIAS = /(?<![\w&*])[&*][^\s,[\]{}]+/g;
 export function parseFlat({ path, bytes }: LogFile, known?: KnownItems): Tier {
   const faults: Diagnostic[] = [];
   return (
-    collectFault(faults, () => parseText(textOf(bytes, path), path, known)) ?? {
+    collectFault(faults, () => parseText(decodeFlat(bytes, path), path, known)) ?? {
       stored: [],
       faults,
     }
@@ -30,7 +30,7 @@ export function parseSplitItems(items: readonly ItemText[], path: string): Tier 
   return { stored, faults: [...syntaxFaults, ...faults] };
 }
 
-function textOf(bytes: Buffer, path: string): string {
+function decodeFlat(bytes: Buffer, path: string): string {
   const text = decodeText(bytes, path).replace(/\r\n?/g, '\n');
   refuseConflictMarkers(text, path, 'Resolve the conflict, or have `tiebreak decisions compact` do it by entry id.');
   return text;
@@ -43,7 +43,7 @@ const ANCHOR = /[:-] &\S/;
 
 /** For each entry of a flat file, the hash of its item. None if one item can bear on how another reads. */
 export function hashItems({ path, bytes }: LogFile, stored: readonly StoredEntry[]): string[] {
-  const text = stored.length > 0 ? textOf(bytes, path) : '';
+  const text = stored.length > 0 ? decodeFlat(bytes, path) : '';
   const items = ANCHOR.test(text) ? undefined : splitItems(text)?.items;
   if (!items) return [];
   const byLine = new Map(items.map((item) => [item.line, hashItem(item)]));
@@ -119,14 +119,14 @@ function isListOfMaps(text: string): boolean {
  */
 function readLinkedItems(items: readonly ItemText[], path: string): Map<ItemText, unknown> {
   const data = new Map<ItemText, unknown>();
-  for (const group of groupsOf(items)) {
+  for (const group of groupByAnchor(items)) {
     const parsed = collectFault([], () => parseItems(group.map(({ text }) => text).join(''), path));
     if (parsed?.length === group.length) for (const [at, item] of group.entries()) data.set(item, parsed[at]?.data);
   }
   return data;
 }
 
-function* groupsOf(items: readonly ItemText[]): Generator<ItemText[]> {
+function* groupByAnchor(items: readonly ItemText[]): Generator<ItemText[]> {
   const marksIn = ({ text }: ItemText): string[] => text.match(ANCHOR_OR_ALIAS) ?? [];
   const users = new Map<string, ItemText[]>();
   for (const item of items) {

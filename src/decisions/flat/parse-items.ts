@@ -40,7 +40,7 @@ export function parseItems(text: string, path: string, firstLine = 1): Item[] {
   refuseRepeated('entries', document.contents, fail);
   for (const node of nodes) refuseRepeated('id', node, fail);
   markUnquoted(document, fail);
-  return listIn(toData(), fail).map((data, index) => ({ data, line: lineAt(offsetOf(nodes[index])) }));
+  return listIn(toData(), fail).map((data, index) => ({ data, line: lineAt(nodeOffset(nodes[index])) }));
 }
 
 /** Of repeated keys the last wins, as in PyYAML, but for these two that would drop whole entries unseen. */
@@ -48,14 +48,14 @@ function refuseRepeated(key: 'entries' | 'id', node: unknown, fail: Fail): void 
   const [, second] = isMap(node) ? node.items.filter((pair) => isScalar(pair.key) && pair.key.value === key) : [];
   if (!second) return;
   const remedy = key === 'id' ? 'Start each entry with a dash.' : 'Join the two lists.';
-  throw fail(`the key ${key} is given twice`, offsetOf(second.key), remedy);
+  throw fail(`the key ${key} is given twice`, nodeOffset(second.key), remedy);
 }
 
 function markUnquoted(document: Document, fail: Fail): void {
   const anchors = new Set<string | undefined>();
   visit(document, (role, node) => {
     if (isAlias(node) && !anchors.has(node.source)) {
-      throw fail(`not valid YAML: *${node.source} reads as an alias, and no anchor has that name`, offsetOf(node));
+      throw fail(`not valid YAML: *${node.source} reads as an alias, and no anchor has that name`, nodeOffset(node));
     }
     if (isNode(node)) anchors.add(node.anchor);
     // The package joins such text a character at a time, which takes thirty times the memory of a copy.
@@ -81,7 +81,7 @@ function listIn(top: unknown, fail: Fail): unknown[] {
   throw fail(`the top level has the key \`${suspect}\` but no \`entries\``, 0, remedy);
 }
 
-function offsetOf(node: unknown): number {
+function nodeOffset(node: unknown): number {
   return (isNode(node) ? node.range?.[0] : undefined) ?? 0;
 }
 

@@ -35,15 +35,15 @@ export function listNode(top: unknown): unknown {
   return isMap(top) ? top.get('entries', true) : top;
 }
 
-export function startOf(node: unknown): number {
-  if (isPair(node)) return startOf(node.key);
+export function nodeStart(node: unknown): number {
+  if (isPair(node)) return nodeStart(node.key);
   return (isNode(node) ? node.range?.[0] : undefined) ?? 0;
 }
 
 /** Where the last value within a node ends, before any comments that follow it. */
-export function endOf(node: unknown): number {
-  if (isPair(node)) return endOf(node.value ?? node.key);
-  if (isCollection(node) && !node.flow) return endOf(node.items.at(-1));
+export function nodeEnd(node: unknown): number {
+  if (isPair(node)) return nodeEnd(node.value ?? node.key);
+  if (isCollection(node) && !node.flow) return nodeEnd(node.items.at(-1));
   return (isNode(node) ? node.range?.[1] : undefined) ?? 0;
 }
 

@@ -1,5 +1,5 @@
 import { TiebreakError } from '../../base/errors.js';
-import { lineEndOf } from '../../formats/text.js';
+import { detectLineEnd } from '../../formats/text.js';
 import type { Sides } from './merge-entries.js';
 
 type Place = 'both' | 'ours' | 'base' | 'theirs';
@@ -37,7 +37,7 @@ export function splitConflict(text: string, path: string): Sides<string> | undef
 
 /** Both texts between markers, as git would write them. */
 export function markConflict(ours: string, theirs: string): string {
-  const end = lineEndOf(ours);
+  const end = detectLineEnd(ours);
   const ended = (text: string): string => (/[\r\n]$/.test(text) ? text : text + end);
   return `<<<<<<< ours${end}${ended(ours)}=======${end}${ended(theirs)}>>>>>>> theirs${end}`;
 }

@@ -36,7 +36,7 @@ export function mergeEntries({ base = [], ours, theirs }: Sides<readonly Entry[]
   for (const entry of ours) {
     const rival = other.get(entry.id);
     if (!rival) continue;
-    const winner = winnerOf({ base: before.get(entry.id), ours: entry, theirs: rival });
+    const winner = pickWinner({ base: before.get(entry.id), ours: entry, theirs: rival });
     merged.set(entry.id, winner ?? entry);
     if (!winner) clashes.push({ ours: entry, theirs: rival });
   }
@@ -45,7 +45,7 @@ export function mergeEntries({ base = [], ours, theirs }: Sides<readonly Entry[]
 }
 
 /** The version that holds the changes of both sides, if one does. Two histories are never woven together. */
-export function winnerOf({ base, ours, theirs }: Sides<Entry>): Entry | undefined {
+export function pickWinner({ base, ours, theirs }: Sides<Entry>): Entry | undefined {
   if (sameData(ours, theirs) || sameData(base, theirs)) return ours;
   if (sameData(base, ours)) return theirs;
   if (supplants(ours, theirs)) return ours;
@@ -68,7 +68,7 @@ export function mergeFragment(path: string, sides: Sides<Buffer>): MergedFragmen
   const [ours, theirs] = [readSide(path, sides.ours, 'our'), readSide(path, sides.theirs, 'their')];
   if (ours.id !== theirs.id) return { kind: 'strangers', ours, theirs };
   const base = sides.base && parseFragments([{ path, bytes: sides.base }]).stored[0]?.entry;
-  const winner = winnerOf({ base, ours, theirs });
+  const winner = pickWinner({ base, ours, theirs });
   if (!winner) return { kind: 'clash', ours, theirs };
   return { kind: 'merged', bytes: winner === ours ? sides.ours : sides.theirs };
 }

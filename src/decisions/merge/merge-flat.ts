@@ -1,7 +1,7 @@
 import { isMap } from 'yaml';
 import { TiebreakError } from '../../base/errors.js';
 import { isRecord } from '../../base/records.js';
-import { lineEndOf } from '../../formats/text.js';
+import { detectLineEnd } from '../../formats/text.js';
 import { changedKeys, sameData } from '../compare.js';
 import type { Entry } from '../entry.js';
 import { type FlatText, oddLayout, rewriteFlat } from '../flat/edit-flat.js';
@@ -39,9 +39,9 @@ export function mergeFlat(path: string, sides: Sides<string>, draft?: string): M
   const ids = new Set(entries.map(({ id }) => id));
   const start = readIfSound(path, draft);
   let merged = holding(start?.entries.every(({ id }) => ids.has(id)) ? start : ours, entries);
-  const text = withCommentsOf(theirs, base?.text ?? '', merged);
+  const text = addNewComments(theirs, base?.text ?? '', merged);
   if (text !== merged.text) merged = confirmed(path, text, merged.entries);
-  requireOtherKeysOf(theirs, base?.text ?? '', text);
+  requireOtherKeys(theirs, base?.text ?? '', text);
   if (clashes.length === 0) return { text, clashes, restored };
   const theirWay = holding(
     merged,
@@ -97,7 +97,7 @@ function withMarkers(ours: string, theirs: string): string {
 
 // What a flat file holds besides its entries: comments, and keys next to `entries:`.
 /** Adds the comments that are new in `side` and missing from `merged`, each above the entry that it went with. */
-function withCommentsOf(side: FlatText, base: string, merged: FlatText): string {
+function addNewComments(side: FlatText, base: string, merged: FlatText): string {
   const known = new Set([base, merged.text].flatMap((text) => commentsIn(parsable(text)).map((found) => found.text)));
   const source = parsable(side.text);
   const missing = new Map(commentsIn(source).flatMap(({ offset, text }) => (known.has(text) ? [] : [[offset, text]])));
@@ -116,7 +116,7 @@ function withCommentsOf(side: FlatText, base: string, merged: FlatText): string 
     const at = to.get(ids[introduces ? next : next - 1] ?? '') ?? merged.text.length;
     return insertLines(parsable(merged.text), at, 0, [text]);
   });
-  return applySplices(merged.text, splices, lineEndOf(merged.text));
+  return applySplices(merged.text, splices, detectLineEnd(merged.text));
 }
 
 /** Where the first line of each entry starts. */
@@ -126,7 +126,7 @@ function entryOffsets({ text, stored }: FlatText): Map<string, number> {
 }
 
 /** Throws if `merged` lacks a change that `side` made to a key next to `entries:`. */
-function requireOtherKeysOf(side: FlatText, base: string, merged: string): void {
+function requireOtherKeys(side: FlatText, base: string, merged: string): void {
   const wanted = otherKeys(side.text, side.path);
   const lacking = changedKeys(otherKeys(merged, side.path), wanted);
   const lost = changedKeys(otherKeys(base, side.path), wanted).find((key) => lacking.includes(key));

@@ -10,7 +10,7 @@ import { writeProjectFile } from '../../project/write-file.js';
 import { readLog } from '../read-log.js';
 import { withLogLock } from '../write-log.js';
 import { pathInProject } from './local.js';
-import { REFS_FOLDER, type Ref, refHash, refPaths, snapshotOf } from './ref.js';
+import { REFS_FOLDER, type Ref, refHash, refPaths, toSnapshot } from './ref.js';
 
 /**
  * Takes a snapshot of each spec, and hands their rows to `record`, which adds or changes the entry. With no specs it
@@ -46,7 +46,7 @@ async function takeSnapshots(project: Project, specs: readonly string[]): Promis
     const excerpt = await readExcerpt(project, spec);
     const { source, revision, text } = excerpt;
     const ref = {
-      ...snapshotOf(excerpt),
+      ...toSnapshot(excerpt),
       source,
       ...(revision && { revision }),
       retrieved_at: timestamp(project.clock),

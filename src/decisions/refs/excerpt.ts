@@ -3,7 +3,7 @@ import { splitLines } from '../../formats/text.js';
 import { decodeText } from '../../formats/utf8.js';
 import type { Project } from '../../project/project.js';
 import { fetchFromGitHub } from './github.js';
-import { type Section, sectionNamed, sectionsNamed, sectionsOf } from './headings.js';
+import { listSections, type Section, sectionNamed, sectionsNamed } from './headings.js';
 import { readLocalDocument } from './local.js';
 import { parseSpec } from './spec.js';
 
@@ -31,7 +31,7 @@ export async function readExcerpt(project: Project, typed: string, exclude: read
   const text = decodeText(file.bytes, name);
   if (text.includes('\0')) throw new TiebreakError('this is binary data, not Markdown', { path: name });
   const lines = splitLines(text);
-  const all = sectionsOf(lines);
+  const all = listSections(lines);
 
   // A heading's own text may hold a tilde.
   const isOneName = sectionsNamed(all, fragment).some((section) => section.text.includes('~'));

@@ -37,7 +37,7 @@ export async function fetchFromGitHub(
     const what =
       gitRef === 'HEAD' ? `repository ${name}` : `repository ${name} with a branch, tag or commit "${gitRef}"`;
     const commit = await get(request, `repos/${name}/commits/${encoded(gitRef)}`, 'sha', what);
-    const revision = (await bodyOf(commit, path)).toString().trim();
+    const revision = (await readBody(commit, path)).toString().trim();
     if (!/^(?:[\da-f]{40}|[\da-f]{64})$/.test(revision)) {
       throw new TiebreakError(`${request.base.host} did not answer with a commit`, {
         path,
@@ -46,7 +46,7 @@ export async function fetchFromGitHub(
     }
     const route = `repos/${name}/contents/${encoded(file)}?ref=${revision}`;
     const content = await get(request, route, 'raw+json', `such file at ${gitRef}`);
-    const bytes = await bodyOf(content, path);
+    const bytes = await readBody(content, path);
     // A folder or a submodule is described in JSON, whatever was asked for.
     if (content.headers.get('content-type')?.startsWith('application/json')) {
       throw new TiebreakError('this is not a regular file', { path });
@@ -80,7 +80,7 @@ async function get(request: Request, route: string, mediaType: string, what: str
   throw new TiebreakError(`${base.host} redirected more than ${REDIRECTS} times`, { path });
 }
 
-async function bodyOf(response: Response, path: string): Promise<Buffer> {
+async function readBody(response: Response, path: string): Promise<Buffer> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of response.body ?? []) {

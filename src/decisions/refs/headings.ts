@@ -9,12 +9,12 @@ export interface Section extends RenderedHeading {
 const CANDIDATES_SHOWN = 20;
 
 /** Every heading, with the anchor that GitHub gives it. */
-export function sectionsOf(lines: readonly string[]): Section[] {
+export function listSections(lines: readonly string[]): Section[] {
   const uses = new Map<string, number>();
   return renderHeadings(lines).map((heading) => ({
     ...heading,
     text: oneLine(heading.text),
-    anchor: unusedAnchor(slugOf(heading.text), uses),
+    anchor: unusedAnchor(slugify(heading.text), uses),
   }));
 }
 
@@ -26,7 +26,7 @@ export function sectionsNamed(sections: readonly Section[], typed: string): Sect
   const tests: ((section: Section) => boolean)[] = [
     ({ anchor }) => anchor.normalize() === name.replace(/^#/, ''),
     ({ text, markup }) => fold(text) === wanted || fold(markup) === wanted,
-    ({ anchor }) => anchor.normalize() === slugOf(wanted),
+    ({ anchor }) => anchor.normalize() === slugify(wanted),
   ];
   return tests.map((test) => sections.filter(test)).find((found) => found.length > 0) ?? [];
 }
@@ -37,7 +37,7 @@ export function sectionNamed(sections: readonly Section[], name: string, path: s
   const [only] = found;
   if (only && found.length === 1) return only;
   if (only) throw new TiebreakError(`${found.length} headings match "${name}"`, { path, remedy: offer(found) });
-  const slug = slugOf(name);
+  const slug = slugify(name);
   const near = sections.filter(({ anchor }) => anchor.includes(slug));
   const remedy =
     sections.length === 0 ? 'It has no headings to choose from.' : offer([...new Set([...near, ...sections])]);
@@ -50,7 +50,7 @@ function offer(sections: readonly Section[]): string {
   return `Give one of ${shown.join(', ')}${rest > 0 ? `, or of ${rest} more that \`decisions ref --list-headings\` shows` : ''}.`;
 }
 
-function slugOf(text: string): string {
+function slugify(text: string): string {
   return text
     .toLowerCase()
     .replace(/[^\p{Alphabetic}\p{M}\p{Nd}\p{Pc} -]/gu, '')

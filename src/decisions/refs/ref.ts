@@ -39,7 +39,7 @@ export function staysInside(path: string): boolean {
 }
 
 /** Where an excerpt is kept. The name depends on the text, so new text never takes an old snapshot's place. */
-export function snapshotOf({ path, anchor = '', text }: Pick<Excerpt, 'path' | 'anchor' | 'text'>): {
+export function toSnapshot({ path, anchor = '', text }: Pick<Excerpt, 'path' | 'anchor' | 'text'>): {
   path: string;
   hash: string;
 } {

@@ -1,8 +1,8 @@
 // The rules inside a file that agents load by themselves. They are written out rather than imported: Codex and opencode
 // follow no `@` import, and the git-ignored ll.local.md is missing from every fresh clone and worktree.
 import { TiebreakError } from '../../base/errors.js';
-import { outlineOf } from '../../formats/markdown.js';
-import { lineEndOf, spliceLines, splitLines } from '../../formats/text.js';
+import { readOutline } from '../../formats/markdown.js';
+import { detectLineEnd, spliceLines, splitLines } from '../../formats/text.js';
 import { bulletText, type RulesEdit } from './rules-section.js';
 
 export const AGENT_FILES = ['AGENTS.md', 'CLAUDE.md'] as const;
@@ -52,7 +52,7 @@ export function bytesToLastRule(text: string, path: string): number {
   return Buffer.byteLength(
     splitLines(text)
       .slice(0, findBlock(text, path)?.end ?? 0)
-      .join(lineEndOf(text)),
+      .join(detectLineEnd(text)),
   );
 }
 
@@ -66,7 +66,7 @@ function findBlock(text: string, path: string): { begin: number; end: number } |
   const lines = splitLines(text).map((line) => line.trimEnd());
   const isMarker = (line: string): boolean => line === BEGIN || line === END;
   // With headings in their place, the outline tells markers from examples of them in a fence.
-  const { literal } = outlineOf(lines.map((line) => (isMarker(line) ? '#\n' : `${line}\n`)).join(''));
+  const { literal } = readOutline(lines.map((line) => (isMarker(line) ? '#\n' : `${line}\n`)).join(''));
   const [begin, end, extra] = lines.flatMap((line, index) => (isMarker(line) && !literal[index] ? index : []));
   if (begin === undefined) return undefined;
   if (end !== undefined && extra === undefined && lines[begin] === BEGIN && lines[end] === END) return { begin, end };

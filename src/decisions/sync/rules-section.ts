@@ -1,7 +1,7 @@
 import { TiebreakError } from '../../base/errors.js';
-import { findSection, type Heading, type Outline, outlineOf } from '../../formats/markdown.js';
+import { findSection, type Heading, type Outline, readOutline } from '../../formats/markdown.js';
 import { inlineText } from '../../formats/markdown-text.js';
-import { lineEndOf, oneLine, spliceLines } from '../../formats/text.js';
+import { detectLineEnd, oneLine, spliceLines } from '../../formats/text.js';
 
 const TITLE = 'Active Rules';
 const BULLET = /^[-*+] +(?=\S)/;
@@ -35,12 +35,12 @@ export function bulletText(rule: string): string {
 export function withRules(before: string, { active, known }: Rules, path: string): RulesEdit {
   const wanted = active.map(bulletText);
   const wordings = new Set([...wanted, ...known.flatMap((rule) => [bulletText(rule), oneLine(rule)])]);
-  const listed = (text: string): string[] => [...sectionOf(text, wordings).bullets.values()];
+  const listed = (text: string): string[] => [...readSection(text, wordings).bullets.values()];
   const headed = withHeading(before, path);
   const old = listed(headed);
   let text = withBullets(headed, wanted, wordings);
   if (listed(text).length !== wanted.length) {
-    const under = sectionOf(text, wordings).start + 1;
+    const under = readSection(text, wordings).start + 1;
     text = spliceLines(text, under, under, ['', DIVIDER]);
   }
   const [had, has] = [new Set(old), new Set(wanted)];
@@ -48,8 +48,8 @@ export function withRules(before: string, { active, known }: Rules, path: string
 }
 
 function withHeading(text: string, path: string): string {
-  const { lines, literal, bodyStart } = outlineOf(text);
-  const hasHeading = (edited: string): boolean => findSection(outlineOf(edited), TITLE) !== undefined;
+  const { lines, literal, bodyStart } = readOutline(text);
+  const hasHeading = (edited: string): boolean => findSection(readOutline(edited), TITLE) !== undefined;
   if (hasHeading(text)) return text;
   // A fence or comment that is never closed would swallow a heading at the end, so it then goes in front of that.
   for (const at of [lines.length, Math.max(bodyStart, literal.lastIndexOf(false) + 1), bodyStart]) {
@@ -61,12 +61,12 @@ function withHeading(text: string, path: string): string {
 }
 
 /** The heading's line, and the text of our bullets by line. */
-function sectionOf(text: string, wordings: ReadonlySet<string>): { start: number; bullets: Map<number, string> } {
-  const outline = outlineOf(text);
+function readSection(text: string, wordings: ReadonlySet<string>): { start: number; bullets: Map<number, string> } {
+  const outline = readOutline(text);
   const heading = findSection(outline, TITLE);
   const bullets = new Map<number, string>();
   if (!heading) return { start: 0, bullets };
-  const end = endOf(outline, heading);
+  const end = findSectionEnd(outline, heading);
   let inFirstList = true;
   for (let index = heading.start + 1; index < end; index++) {
     const line = outline.lines[index] ?? '';
@@ -79,7 +79,7 @@ function sectionOf(text: string, wordings: ReadonlySet<string>): { start: number
 }
 
 /** A heading of any level starts something of the person's own, and so does an underlined title or a rule. */
-function endOf({ headings, lines }: Outline, { start }: Heading): number {
+function findSectionEnd({ headings, lines }: Outline, { start }: Heading): number {
   const next = headings.find((other) => other.start > start)?.start ?? lines.length;
   const underline = lines.findIndex((line, index) => index > start && /^(=+|---+)\s*$/.test(line));
   return underline === -1 ? next : Math.min(next, underline);
@@ -87,15 +87,15 @@ function endOf({ headings, lines }: Outline, { start }: Heading): number {
 
 /** A bullet that stays is not written again, so a note that is indented under it stays with it. */
 function withBullets(text: string, wanted: readonly string[], wordings: ReadonlySet<string>): string {
-  const { start, bullets } = sectionOf(text, wordings);
-  const { lines } = outlineOf(text);
+  const { start, bullets } = readSection(text, wordings);
+  const { lines } = readOutline(text);
   const asLines = (rules: readonly string[]): string[] => rules.map((rule) => `- ${rule}`);
   if (bullets.size === 0) {
     if (wanted.length === 0) return text;
     return spliceLines(text, start + 1, start + 1, ['', ...asLines(wanted), ...(lines[start + 1]?.trim() ? [''] : [])]);
   }
   const raw = text.match(/[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+/g) ?? [];
-  const lineEnd = lineEndOf(text);
+  const lineEnd = detectLineEnd(text);
   const written = (rules: readonly string[]): string =>
     asLines(rules)
       .map((line) => line + lineEnd)

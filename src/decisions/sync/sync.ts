@@ -7,7 +7,7 @@ import { readBytes } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
 import type { Project } from '../../project/project.js';
 import { writeProjectFile } from '../../project/write-file.js';
-import { type Entry, isRequiredRule, statementOf } from '../entry.js';
+import { type Entry, isRequiredRule, summarizeEntry } from '../entry.js';
 import { logPaths } from '../log-files.js';
 import { readSoundLog } from '../read-log.js';
 import { activeEntries } from '../status.js';
@@ -75,13 +75,13 @@ export async function readRules(project: Project): Promise<Rules> {
   const log = await readSoundLog(project);
   const active = activeEntries(log)
     .filter(isRequiredRule)
-    .map((entry) => oneLine(statementOf(entry)) || entry.id);
-  return { active, known: log.entries.filter(({ type }) => type === 'rule').flatMap(wordingsOf) };
+    .map((entry) => oneLine(summarizeEntry(entry)) || entry.id);
+  return { active, known: log.entries.filter(({ type }) => type === 'rule').flatMap(listWordings) };
 }
 
-function wordingsOf(entry: Entry): string[] {
+function listWordings(entry: Entry): string[] {
   const earlier = (entry.history ?? []).map(({ old }) => old.rule);
-  return [statementOf(entry), ...earlier.filter((rule) => typeof rule === 'string')];
+  return [summarizeEntry(entry), ...earlier.filter((rule) => typeof rule === 'string')];
 }
 
 /** One of the two is often a link to the other. */

@@ -6,7 +6,7 @@ import type { Actor, Entry } from '../entry.js';
 import { findTarget } from '../find-entry.js';
 import { readLog } from '../read-log.js';
 import { attachRefs } from '../refs/attach-refs.js';
-import { statusOf } from '../status.js';
+import { getStatus } from '../status.js';
 import { afterAdding, type Effects } from './after-change.js';
 import { plainFields } from './fields.js';
 import { checkedInput, checkOf, type NewEntry } from './new-entry.js';
@@ -68,6 +68,6 @@ async function warnIfIdle(project: Project, entry: Entry): Promise<void> {
   }
   const log = await readLog(project);
   const lifted = log.entries.find((other) => other.id === ruleRef);
-  const status = lifted && statusOf(log, lifted);
+  const status = lifted && getStatus(log, lifted);
   if (status && status !== 'active') warn(`this exception is to ${ruleRef}, and ${ruleRef} is ${status}`, '--rule-ref');
 }

@@ -5,7 +5,7 @@ import type { Entry, Status } from '../entry.js';
 import { isRequiredRule } from '../entry.js';
 import type { Log } from '../log.js';
 import { readLog } from '../read-log.js';
-import { activeEntries, statusOf } from '../status.js';
+import { activeEntries, getStatus } from '../status.js';
 import { type ListedEntry, listed } from './listed-entry.js';
 
 /** What a write did beyond its own entry. */
@@ -24,7 +24,7 @@ export interface ChangeReport extends ListedEntry, Effects {
 
 /** Every operation that changes an entry ends here. */
 export async function afterChange(project: Project, { before, after, entry, change }: Changed): Promise<ChangeReport> {
-  const effects = change ? await effectsOf(project, before, after, entry) : { also_changed: [], synced: null };
+  const effects = change ? await findEffects(project, before, after, entry) : { also_changed: [], synced: null };
   return { ...listed(after, entry), changed: change !== undefined, ...effects };
 }
 
@@ -37,7 +37,7 @@ export function inSequence(first: Changed, second: Changed): Changed {
 export async function afterAdding(project: Project, entry: Entry): Promise<Effects> {
   if (!entry.supersedes && !isRequiredRule(entry)) return { also_changed: [], synced: null };
   const after = await readLog(project);
-  return effectsOf(project, { ...after, entries: after.entries.filter(({ id }) => id !== entry.id) }, after, entry);
+  return findEffects(project, { ...after, entries: after.entries.filter(({ id }) => id !== entry.id) }, after, entry);
 }
 
 /** For work that writes to the log on its own. A new answer supersedes the earlier one, which may be a rule by now. */
@@ -52,13 +52,17 @@ export async function keepingRulesSynced<T>(project: Project, work: () => Promis
   return result;
 }
 
-async function effectsOf(project: Project, before: Log, after: Log, entry: Entry): Promise<Effects> {
+async function findEffects(project: Project, before: Log, after: Log, entry: Entry): Promise<Effects> {
   const others = before.entries.filter(
-    (other) => other.id !== entry.id && statusOf(before, other) !== statusOf(after, other),
+    (other) => other.id !== entry.id && getStatus(before, other) !== getStatus(after, other),
   );
   const touched = [entry, ...before.entries.filter(({ id }) => id === entry.id), ...others];
   return {
-    also_changed: others.map((other) => ({ id: other.id, from: statusOf(before, other), to: statusOf(after, other) })),
+    also_changed: others.map((other) => ({
+      id: other.id,
+      from: getStatus(before, other),
+      to: getStatus(after, other),
+    })),
     synced: touched.some(isRequiredRule) ? await sync(project) : null,
   };
 }

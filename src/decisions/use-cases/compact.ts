@@ -20,18 +20,18 @@ export interface CompactReport {
 
 /** Folds the fragments into the flat file. The log reads the same before, during and after. */
 export async function compactLog(project: Project, { dryRun }: { dryRun?: boolean } = {}): Promise<CompactReport> {
-  if (dryRun) return { ...reportOf(project, await planCompaction(project), []), dry_run: true };
+  if (dryRun) return { ...toReport(project, await planCompaction(project), []), dry_run: true };
   return withLogLock(project, async () => {
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       const plan = await planCompaction(project);
       const kept = applyCompaction(project, plan);
-      if (kept) return reportOf(project, plan, kept);
+      if (kept) return toReport(project, plan, kept);
     }
     throw changedMeanwhile(logPaths(project).flat);
   });
 }
 
-function reportOf(project: Project, plan: CompactionPlan, kept: readonly KeptFragment[]): CompactReport {
+function toReport(project: Project, plan: CompactionPlan, kept: readonly KeptFragment[]): CompactReport {
   const stayed = new Set(kept.map(({ path }) => path));
   return {
     path: logPaths(project).flat,

@@ -4,7 +4,7 @@ import { requirePerson } from '../../project/person.js';
 import type { Project } from '../../project/project.js';
 import { type Act, type Changed, changeEntry, openEntry, requireIntactSeal } from '../change-entry.js';
 import type { Entry } from '../entry.js';
-import { statusOf } from '../status.js';
+import { getStatus } from '../status.js';
 import { withLogLock } from '../write-log.js';
 import { afterChange, type ChangeReport, inSequence } from './after-change.js';
 import { ENTRY_AND_REASON } from './fields.js';
@@ -32,7 +32,7 @@ async function replace(project: Project, idOrPrefix: string, successor: string, 
   requireIntactSeal(found);
   const { id } = deprecated(found.entry);
   const link = await changeEntry(project, successor, { ...act, action: 'link' }, (entry, log) => {
-    const status = statusOf(log, entry);
+    const status = getStatus(log, entry);
     if (status === 'active') return linked(entry, 'supersedes', id);
     throw new TiebreakError(`${entry.id} is ${status}, so it cannot take the place of ${id}`, {
       remedy: status === 'proposed' ? `Run \`tiebreak decisions confirm ${entry.id}\` first.` : 'Name an active entry.',

@@ -4,7 +4,7 @@ import type { Project } from '../../project/project.js';
 import { changeEntry } from '../change-entry.js';
 import type { Entry } from '../entry.js';
 import { findTarget } from '../find-entry.js';
-import { LINK_KINDS, type LinkKind, targetsOf, withTargets } from '../links.js';
+import { getTargets, LINK_KINDS, type LinkKind, withTargets } from '../links.js';
 import type { Log } from '../log.js';
 import { afterChange, type ChangeReport } from './after-change.js';
 import { ENTRY_AND_REASON } from './fields.js';
@@ -37,17 +37,17 @@ export async function linkEntries(project: Project, input: LinkInput): Promise<L
 
 /** A link that dangles can still be taken away. */
 function fullId(log: Log, entry: Entry, { kind, target, remove }: LinkInput): string {
-  return remove && targetsOf(entry, kind).includes(target) ? target : findTarget(log, target).entry.id;
+  return remove && getTargets(entry, kind).includes(target) ? target : findTarget(log, target).entry.id;
 }
 
 export function linked(entry: Entry, kind: LinkKind, target: string): Entry {
-  return withTargets(entry, kind, [...targetsOf(entry, kind), target]);
+  return withTargets(entry, kind, [...getTargets(entry, kind), target]);
 }
 
 export function unlinked(entry: Entry, kind: LinkKind, target: string): Entry {
   return withTargets(
     entry,
     kind,
-    targetsOf(entry, kind).filter((id) => id !== target),
+    getTargets(entry, kind).filter((id) => id !== target),
   );
 }

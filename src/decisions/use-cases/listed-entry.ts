@@ -1,6 +1,6 @@
 import { type Entry, isProvisional, type Status } from '../entry.js';
 import type { Log } from '../log.js';
-import { statusOf, successorsOf } from '../status.js';
+import { findSuccessors, getStatus } from '../status.js';
 
 /** An entry with what the rest of the log says about it. */
 export interface ListedEntry extends Entry {
@@ -12,10 +12,10 @@ export interface ListedEntry extends Entry {
 }
 
 export function listed(log: Log, entry: Entry): ListedEntry {
-  const successors = successorsOf(log, entry);
+  const successors = findSuccessors(log, entry);
   return {
     ...entry,
-    status: statusOf(log, entry),
+    status: getStatus(log, entry),
     ...(successors.length > 0 && { superseded_by: successors.map(({ id }) => id) }),
     ...(isProvisional(entry) && { provisional: true }),
   };

@@ -36,7 +36,7 @@ export async function mergeLogFile(input: MergeInput): Promise<MergeReport> {
 
 async function byId(input: MergeInput, sides: Required<Sides<Buffer>>): Promise<Merged> {
   const { path } = input;
-  const textOf = (bytes: Buffer): string => decodeText(bytes, path);
+  const decode = (bytes: Buffer): string => decodeText(bytes, path);
   const clashed = (clash: Clash): Diagnostic => ({ path, message: describeClash(clash), remedy: CLASH_REMEDY });
   if (posix.dirname(path).endsWith('.d') && isFragmentName(posix.basename(path))) {
     const merged = mergeFragment(path, sides);
@@ -44,7 +44,7 @@ async function byId(input: MergeInput, sides: Required<Sides<Buffer>>): Promise<
     const message = `git took ${merged.ours.id} and ${merged.theirs.id} for one renamed file`;
     const strangers = { path, message, remedy: 'Run `tiebreak decisions compact`, which keeps both.' };
     return {
-      bytes: encodeText(markConflict(textOf(sides.ours), textOf(sides.theirs)), sides.ours),
+      bytes: encodeText(markConflict(decode(sides.ours), decode(sides.theirs)), sides.ours),
       clean: false,
       messages: [merged.kind === 'clash' ? clashed(merged) : strangers],
     };
@@ -52,8 +52,8 @@ async function byId(input: MergeInput, sides: Required<Sides<Buffer>>): Promise<
   const draft = await gitMerge(input, '--ours');
   const { text, clashes, restored } = mergeFlat(
     path,
-    { base: textOf(sides.base), ours: textOf(sides.ours), theirs: textOf(sides.theirs) },
-    draft && textOf(draft.bytes),
+    { base: decode(sides.base), ours: decode(sides.ours), theirs: decode(sides.theirs) },
+    draft && decode(draft.bytes),
   );
   const kept = restored.map((id) => ({ path, message: `one side had removed ${id}; it stays` }));
   const bytes = encodeText(text, sides.ours);

@@ -1,7 +1,7 @@
 import type { Diagnostic } from '../../base/diagnostics.js';
 import { flagName, type NameField, TiebreakError } from '../../base/errors.js';
 import { field, type Input, required } from '../../base/input.js';
-import { ENTRY_TYPES, type Entry, instantOf } from '../entry.js';
+import { ENTRY_TYPES, type Entry, parseTime } from '../entry.js';
 import { type CHECK_FIELDS, ENTRY_FIELDS, type Field, type Fields, NEEDED, typesFor } from './fields.js';
 
 /** What `decisions add` takes. */
@@ -76,7 +76,7 @@ export function refuseBlanks(input: object, remedy = 'Give it a value, or leave 
 export function checkDate(key: string, time: string): void {
   const day = time.slice(0, 10);
   // Date reads February 30 as a day in March.
-  if (Number.isNaN(instantOf(time)) || !new Date(instantOf(day)).toISOString().startsWith(day)) {
+  if (Number.isNaN(parseTime(time)) || !new Date(parseTime(day)).toISOString().startsWith(day)) {
     throw new TiebreakError((name) => `${name(key)} ${time} is not a date`, {
       remedy: 'Give one like 2027-03-31 or 2027-03-31T12:00:00Z.',
     });

@@ -1,6 +1,6 @@
 import type { Project } from '../../project/project.js';
 import { readExcerpt } from '../refs/excerpt.js';
-import { snapshotOf } from '../refs/ref.js';
+import { toSnapshot } from '../refs/ref.js';
 
 export interface RefPreview {
   /** What to give `--ref` to attach this very text. */
@@ -22,7 +22,7 @@ export async function previewRef(
   return {
     source: excerpt.source,
     revision: excerpt.revision ?? null,
-    ...snapshotOf(excerpt),
+    ...toSnapshot(excerpt),
     headings: excerpt.sections.map(({ level, text, anchor, start }) => ({ level, text, anchor, line: start + 1 })),
     content: excerpt.text,
   };

@@ -5,7 +5,7 @@ import type { Project } from '../../project/project.js';
 import { changeEntry } from '../change-entry.js';
 import { ENFORCEMENTS, type Entry } from '../entry.js';
 import type { Log } from '../log.js';
-import { statusOf } from '../status.js';
+import { getStatus } from '../status.js';
 import { afterChange, type ChangeReport } from './after-change.js';
 import { confirmed } from './confirm.js';
 import { CHECK_FIELDS, ENTRY_AND_REASON } from './fields.js';
@@ -46,7 +46,7 @@ export async function promoteDecision(project: Project, input: PromoteInput): Pr
 function requireStanding(log: Log, entry: Entry): void {
   const remedy = (name: NameField): string => `Use ${name('force')} to promote it all the same.`;
   if (entry.outcome?.result === 'reversed') throw new TiebreakError(`${entry.id} was reversed`, { remedy });
-  const status = statusOf(log, entry);
+  const status = getStatus(log, entry);
   if (status !== 'active' && status !== 'proposed') {
     throw new TiebreakError(`${entry.id} is ${status}, so the rule would not bind`, { remedy });
   }

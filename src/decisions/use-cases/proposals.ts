@@ -1,9 +1,9 @@
 import type { Evidence } from '../../formats/generated/entry.js';
 import type { Project } from '../../project/project.js';
-import { type Entry, type EntryType, statementOf } from '../entry.js';
+import { type Entry, type EntryType, summarizeEntry } from '../entry.js';
 import { supersededIds } from '../links.js';
 import { readLog } from '../read-log.js';
-import { statusOf } from '../status.js';
+import { getStatus } from '../status.js';
 
 /** An entry that binds nothing until a person confirms it. */
 export interface Proposal {
@@ -27,12 +27,12 @@ export interface Proposal {
 export async function listProposals(project: Project): Promise<Proposal[]> {
   const log = await readLog(project);
   return log.entries
-    .filter((entry) => entry.status === 'proposed' && statusOf(log, entry) === 'proposed')
+    .filter((entry) => entry.status === 'proposed' && getStatus(log, entry) === 'proposed')
     .sort((one, other) => (other.confidence ?? 1) - (one.confidence ?? 1))
-    .map(proposalOf);
+    .map(toProposal);
 }
 
-function proposalOf(entry: Entry): Proposal {
+function toProposal(entry: Entry): Proposal {
   const {
     id,
     type,
@@ -44,7 +44,7 @@ function proposalOf(entry: Entry): Proposal {
     enforcement,
     check,
   } = entry;
-  const statement = statementOf(entry);
+  const statement = summarizeEntry(entry);
   return {
     ...{ id, type, title: entry.title || statement, statement, rationale, source, confidence, files, evidence },
     supersedes: [...supersededIds(entry)],

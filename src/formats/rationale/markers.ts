@@ -1,5 +1,5 @@
 import { isMarkdown } from '../file-kinds.js';
-import { passagesOf } from '../passages.js';
+import { splitPassages } from '../passages.js';
 import { oneLine } from '../text.js';
 import { countWords, trimClause } from '../words/sentences.js';
 import { type CommentLine, commentBlocks, isGenerated } from './comments.js';
@@ -89,7 +89,7 @@ function markdownBlocks(text: string): { lines: CommentLine[]; heading: readonly
     text: raw.replace(/^\s*(?:<!--|[-*+>]\s|\/\/)?|-->.*/g, '').trim(),
   });
   const lines = text.split('\n');
-  return passagesOf(text, 1)
+  return splitPassages(text, 1)
     .filter(({ fenced, line }) => !fenced && !/^(?: {4}|\t)/.test(lines[line - 1] ?? ''))
     .flatMap(({ text, headings }) =>
       text

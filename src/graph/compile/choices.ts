@@ -1,23 +1,23 @@
 import { isRecord } from '../../base/records.js';
 import type { Log } from '../../decisions/index.js';
-import { type Entry, instantOf, statementOf, statusOf, supersededIds } from '../../decisions/index.js';
+import { type Entry, getStatus, parseTime, summarizeEntry, supersededIds } from '../../decisions/index.js';
 import { byId, type Choice, type ChoiceOption, type Picks } from './model.js';
 import type { Switch } from './types.js';
 
 /** Oldest first, so that in a conflict the earlier decision stands. Most ids are random, so they only break ties. */
 export function choicesIn(log: Log): Choice[] {
-  const timeOf = ({ timestamp }: Entry): number => instantOf(timestamp) || 0;
+  const timeOf = ({ timestamp }: Entry): number => parseTime(timestamp) || 0;
   return log.entries
     .filter(({ type, options }) => type === 'decision' || type === 'rule' || options?.length)
     .map((entry) => ({ entry, time: timeOf(entry) }))
     .sort((a, b) => a.time - b.time || byId(a.entry, b.entry))
     .map(({ entry }) => {
-      const status = statusOf(log, entry);
+      const status = getStatus(log, entry);
       const options = (entry.options ?? []).map(optionOf);
       const named = options.some(({ label }) => label === entry.selected) ? (entry.selected ?? null) : null;
       return {
         id: entry.id,
-        title: entry.question?.text || entry.title || statementOf(entry),
+        title: entry.question?.text || entry.title || summarizeEntry(entry),
         status,
         issue: entry.issue,
         question: entry.question?.id,

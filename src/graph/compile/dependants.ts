@@ -1,8 +1,8 @@
 import { TiebreakError } from '../../base/errors.js';
 import type { Log } from '../../decisions/index.js';
-import { activeEntries, type Entry, linksOf, statementOf } from '../../decisions/index.js';
+import { activeEntries, type Entry, listLinks, summarizeEntry } from '../../decisions/index.js';
 import type { Backlog } from '../../issues/index.js';
-import { dependantsOf, type IssueSummary, idKey, isActive, readIssueText } from '../../issues/index.js';
+import { findDependants, type IssueSummary, idKey, isActive, readIssueText } from '../../issues/index.js';
 import type { Project } from '../../project/project.js';
 import type { Choice } from './model.js';
 import type { Switched } from './types.js';
@@ -17,7 +17,7 @@ export function entriesResting(log: Log, choice: Choice): Entry[] {
     active.filter((entry) => isFromIssue(entry) || (entry.id === choice.id && entry.type === 'rule')),
   );
   const ids = new Set([choice.id, ...[...resting].map(({ id }) => id)]);
-  const linking = active.map((entry) => ({ entry, links: linksOf(entry) })).filter(({ links }) => links.length > 0);
+  const linking = active.map((entry) => ({ entry, links: listLinks(entry) })).filter(({ links }) => links.length > 0);
   for (const id of ids) {
     for (const { entry, links } of linking) {
       const kinds = entry.type === 'decision' ? ['refines'] : ['refines', 'relates_to', 'rule_ref'];
@@ -30,7 +30,7 @@ export function entriesResting(log: Log, choice: Choice): Entry[] {
 }
 
 export function rulesOf(entries: readonly Entry[]): Switched['rules'] {
-  return entries.map((entry) => ({ id: entry.id, type: entry.type, statement: statementOf(entry) }));
+  return entries.map((entry) => ({ id: entry.id, type: entry.type, statement: summarizeEntry(entry) }));
 }
 
 /** The paths and globs that entries govern. */
@@ -46,7 +46,7 @@ export function filesOf(entries: readonly Entry[]): string[] {
 /** The issue that raised the choice, those that wait for it, and the active ones that cite it. */
 export function issuesResting(project: Project, backlog: Backlog, choice: Choice): Switched['issues'] {
   const own = backlog.issues.filter(({ id }) => choice.issue && idKey(id) === idKey(choice.issue));
-  const waiting = own.flatMap(({ id }) => dependantsOf(backlog, id));
+  const waiting = own.flatMap(({ id }) => findDependants(backlog, id));
   const citing = choice.status === 'waiting' ? [] : issuesCiting(project, backlog, choice.id);
   return [...new Set([...own, ...waiting, ...citing])].map(({ id, title, status }) => ({ id, title, status }));
 }

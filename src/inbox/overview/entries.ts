@@ -3,13 +3,13 @@ import type { Log } from '../../decisions/index.js';
 import {
   type Entry,
   type EntryType,
-  instantOf,
+  getStatus,
   isProvisional,
   OUTCOME_INPUT,
+  parseTime,
   readLog,
   type Status,
-  statementOf,
-  statusOf,
+  summarizeEntry,
 } from '../../decisions/index.js';
 import type { Project } from '../../project/project.js';
 import {
@@ -65,7 +65,7 @@ export async function browseEntries(project: Project, input: BrowseInput = {}): 
   const log = await readLog(project);
   const found = (await listEntries(project, filters))
     .filter((entry) => (!provisional || entry.provisional) && (!outcome || entry.outcome?.result === outcome))
-    .map((entry) => ({ entry, time: instantOf(entry.timestamp) || 0 }))
+    .map((entry) => ({ entry, time: parseTime(entry.timestamp) || 0 }))
     .reverse()
     .sort((one, other) => other.time - one.time);
   return {
@@ -74,7 +74,7 @@ export async function browseEntries(project: Project, input: BrowseInput = {}): 
     facets: {
       total: log.entries.length,
       types: tally(log.entries.map(({ type }) => type)),
-      statuses: tally(log.entries.map((entry) => statusOf(log, entry))),
+      statuses: tally(log.entries.map((entry) => getStatus(log, entry))),
       categories: tally(log.entries.flatMap(({ category }) => category || [])),
     },
   };
@@ -83,14 +83,14 @@ export async function browseEntries(project: Project, input: BrowseInput = {}): 
 /** One entry, with how far its files have moved on since. */
 export async function entryDetail(project: Project, input: { readonly id: string }): Promise<EntryDetail> {
   const entry = await showEntry(project, input);
-  return { ...entry, statement: statementOf(entry), staleness: stalenessOf(entry, await readHistory(project)) };
+  return { ...entry, statement: summarizeEntry(entry), staleness: stalenessOf(entry, await readHistory(project)) };
 }
 
 export function entryRow(log: Log, entry: Entry): EntryRow {
-  const status = statusOf(log, entry);
+  const status = getStatus(log, entry);
   const { id, type, timestamp, category, labels, rationale, issue } = entry;
   const { enforcement, source, decided_by, outcome, question, selected } = entry;
-  const statement = statementOf(entry);
+  const statement = summarizeEntry(entry);
   return {
     ...{ id, type, status, timestamp, category, labels, rationale, issue, title: entry.title || statement, statement },
     ...{ enforcement, source, decided_by, outcome, question, selected, provisional: isProvisional(entry) },

@@ -1,5 +1,5 @@
 import { readLog } from '../../decisions/index.js';
-import { readIssue, summaryOf } from '../../issues/index.js';
+import { readIssue, readSummary } from '../../issues/index.js';
 import type { Project } from '../../project/project.js';
 import { namedTopic, precedentsFor, topicsOf, wordingOf } from '../../workflow/index.js';
 import { type EntryRow, entryRow } from './entries.js';
@@ -24,7 +24,7 @@ export async function questionPrecedents(
   const wording = topic && wordingOf(topic.question);
   const { rules, decisions } = precedentsFor(log, issue, wording);
   return {
-    summary: summaryOf(issue.text),
+    summary: readSummary(issue.text),
     rules: rules.map((entry) => entryRow(log, entry)),
     decisions: decisions.map((entry) => entryRow(log, entry)),
   };

@@ -1,5 +1,5 @@
 import type { JournalRecord } from '../../engine/index.js';
-import { idKey, readIssue, summaryOf } from '../../issues/index.js';
+import { idKey, readIssue, readSummary } from '../../issues/index.js';
 import type { Project } from '../../project/project.js';
 import { readHistory, type Spent, spentIn } from '../../workflow/index.js';
 import { type Card, cardOf, type Trace } from './board.js';
@@ -44,7 +44,7 @@ export async function issueTimeline(project: Project, { id }: { readonly id: str
   );
   return {
     issue: cardOf(issue, trace),
-    summary: summaryOf(issue.text),
+    summary: readSummary(issue.text),
     events: runs.toReversed().flatMap(({ run, records }) => eventsOf(run, records, isIt)),
     decisions: (await browseEntries(project, { issue: issue.id })).entries,
     spent: spentIn(runs.flatMap(({ records }) => own(records))),

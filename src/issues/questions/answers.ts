@@ -14,7 +14,7 @@ const LABELLED =
 const SELECTED_LINE = /^[-*\s]{0,6}(?:selected|chosen|decision)(?: option| approach)?\**:\**(.*)/im;
 
 /** Gives each callout and each rationale to one question at most. */
-export function answersOf(page: Page, questions: readonly Asked[]): Map<Asked, Answer> {
+export function assignAnswers(page: Page, questions: readonly Asked[]): Map<Asked, Answer> {
   const answers = new Map<Asked, Answer>();
   for (const callout of page.callouts) {
     const question = PLACEHOLDER.test(callout.text) ? undefined : ownerOfCallout(page, questions, callout);

@@ -1,8 +1,8 @@
 // Tells the runs that put a choice from those that list cases, or speak again of options already given.
 import { keywordCoverage } from '../../formats/words/terms.js';
-import { asks, type Intro, introOf, isGeneric } from './intro.js';
-import { ordinalOf } from './labels.js';
-import { lastOf, type Run } from './markers.js';
+import { asks, type Intro, isGeneric, readIntro } from './intro.js';
+import { toOrdinal } from './labels.js';
+import { lastMarker, type Run } from './markers.js';
 import type { Page } from './page.js';
 
 export interface Choice {
@@ -19,7 +19,7 @@ const COMMENTARY_HEADING =
 const COMMENTARY_INTRO =
   /\b(?:compar\w+|trade-?offs?|evidence|chosen|(?:each|per|by) (?:option|approach)|depend\w* on)\b/i;
 
-export function choicesOf(page: Page, runs: readonly Run[]): Choice[] {
+export function groupChoices(page: Page, runs: readonly Run[]): Choice[] {
   const choices: Choice[] = [];
   for (const run of runs.toSorted((one, other) => one[0].line - other[0].line)) {
     const previous = choices.at(-1);
@@ -28,12 +28,12 @@ export function choicesOf(page: Page, runs: readonly Run[]): Choice[] {
       continue;
     }
     if (run.length < 2) continue;
-    const choice = { run, intro: introOf(page, run[0].line) };
+    const choice = { run, intro: readIntro(page, run[0].line) };
     if (!offersChoice(page, choice)) continue;
     const index = choices.findLastIndex((earlier) => repeats(page, choice, earlier));
     const earlier = choices[index];
     if (!earlier) choices.push(choice);
-    else if (weightOf(page, choice) > weightOf(page, earlier) && run.length >= earlier.run.length)
+    else if (weighChoice(page, choice) > weighChoice(page, earlier) && run.length >= earlier.run.length)
       choices[index] = choice;
   }
   return choices.sort((one, other) => one.run[0].line - other.run[0].line);
@@ -41,9 +41,9 @@ export function choicesOf(page: Page, runs: readonly Run[]): Choice[] {
 
 /** Later research may add an Option C to the A and B of another section. */
 function addsTo(earlier: Run, [first]: Run): boolean {
-  const last = lastOf(earlier);
+  const last = lastMarker(earlier);
   const follows =
-    ordinalOf(first.label) === ordinalOf(last.label) + 1 && /\d/.test(first.label) === /\d/.test(last.label);
+    toOrdinal(first.label) === toOrdinal(last.label) + 1 && /\d/.test(first.label) === /\d/.test(last.label);
   return (
     follows && first.line > last.line && first.naming === 'named' && last.naming === 'named' && standsAlone(first.form)
   );
@@ -53,7 +53,7 @@ function offersChoice(page: Page, { run, intro }: Choice): boolean {
   const { form, line } = run[0];
   if (HISTORY_SECTION.test(page.sectionAt(line)?.text ?? '')) return false;
   if (run.some(({ naming }) => naming !== 'bare')) return true;
-  if (run.some(({ label }) => ordinalOf(label) > run.length)) return false;
+  if (run.some(({ label }) => toOrdinal(label) > run.length)) return false;
   if (OFFERS.test(intro.paragraph) || OFFERS.test(intro.heading) || asks(intro.paragraph) || asks(intro.heading))
     return true;
   if (form === 'heading' || form === 'row' || !SOLUTION_SECTION.test(intro.heading)) return false;
@@ -96,7 +96,7 @@ function hasOwnQuestion(page: Page, later: Choice, earlier: Choice): boolean {
 
 /** A run that ends in a recommendation of its own is a question, wherever it stands. */
 function isFullyTold(page: Page, { run }: Choice): boolean {
-  const { line } = lastOf(run);
+  const { line } = lastMarker(run);
   const end = page.headingAt(line)?.end ?? page.prose.length;
   return page.prose
     .slice(line, Math.min(end, line + 30))
@@ -117,7 +117,7 @@ function standsAlone(form: Run[0]['form']): boolean {
 }
 
 /** Of two tellings of one choice, the weightier is where the options are defined. */
-function weightOf(page: Page, choice: Choice): number {
+function weighChoice(page: Page, choice: Choice): number {
   const { form, naming } = choice.run[0];
   const merits = [
     naming === 'named',

@@ -2,21 +2,21 @@ import { TiebreakError } from '../../base/errors.js';
 import { shortHash } from '../../base/hash.js';
 import { LIMITS } from '../../base/limits.js';
 import { rememberRecent } from '../../base/remember.js';
-import { answersOf } from './answers.js';
-import { choicesOf } from './choices.js';
-import { asks, introOf, questionText } from './intro.js';
-import { titleOf } from './labels.js';
+import { assignAnswers } from './answers.js';
+import { groupChoices } from './choices.js';
+import { asks, questionText, readIntro } from './intro.js';
+import { readTitle } from './labels.js';
 import {
-  cellsOf,
   continuation,
+  findMarkers,
+  groupRuns,
   LIST_MARK,
   type Marker,
-  markersOf,
   OPTION_COLUMN,
   type Run,
-  runsOf,
+  splitCells,
 } from './markers.js';
-import { type Page, pageOf, textOf } from './page.js';
+import { getPage, joinSpan, type Page } from './page.js';
 import type { Option, Question } from './question.js';
 
 /** Every choice between two or more options that an issue puts, answered or not, in file order. */
@@ -37,15 +37,15 @@ const SOLUTION_SECTION =
 const SETTING = /^[*`]{0,3}(?:-{1,2}[a-z]|`[\w.]+`\W{0,3}(?:[:(—-]|$))/;
 
 function readQuestions(text: string): Question[] {
-  const page = pageOf(text);
-  const markers = markersOf(page);
-  const runs = [...runsOf(page, markers), ...listedRuns(page, markers)];
+  const page = getPage(text);
+  const markers = findMarkers(page);
+  const runs = [...groupRuns(page, markers), ...listedRuns(page, markers)];
   if (runs.length > LIMITS.optionListsPerIssue) {
     throw new TiebreakError(`the issue has more than ${LIMITS.optionListsPerIssue} lists of options`, {
       remedy: 'Split it into smaller issues.',
     });
   }
-  const choices = choicesOf(page, runs);
+  const choices = groupChoices(page, runs);
   const questions = choices.map(({ run, intro }, index) => {
     if (run.length > LIMITS.optionsPerQuestion) {
       throw new TiebreakError(`a question has ${run.length} options; the limit is ${LIMITS.optionsPerQuestion}`, {
@@ -54,7 +54,7 @@ function readQuestions(text: string): Question[] {
       });
     }
     const next = choices.slice(index + 1).find((later) => later.run[0].line > (run.at(-1)?.line ?? 0));
-    const options = optionsOf(page, run, next?.intro.start ?? page.lines.length);
+    const options = readOptions(page, run, next?.intro.start ?? page.lines.length);
     const asked = questionText(page, intro);
     return {
       id: `q${index + 1}`,
@@ -66,7 +66,7 @@ function readQuestions(text: string): Question[] {
       options,
     };
   });
-  const answers = answersOf(page, questions);
+  const answers = assignAnswers(page, questions);
   return questions.map((question) => ({ ...question, answered: answers.get(question) }));
 }
 
@@ -75,14 +75,14 @@ export function openQuestions(text: string): Question[] {
 }
 
 /** The options of a run. None reaches past `limit`, where the next question starts. */
-function optionsOf(page: Page, run: Run, limit: number): Option[] {
+function readOptions(page: Page, run: Run, limit: number): Option[] {
   return run.map((marker, index) => {
     const next = run[index + 1]?.line;
     let end = ownEnd(page, marker, next ?? limit);
     if (next === undefined) end = closingRemarkAt(page, marker, end) ?? end;
     while (end > marker.line + 1 && /^\s*(?:-{3,}\s*)?$/.test(page.lines[end - 1] ?? '')) end--;
     const { label, title, form, line: start } = marker;
-    const text = textOf(page.lines, { start, end });
+    const text = joinSpan(page.lines, { start, end });
     return { label, title, text, form, start, end, ...calloutPlace(page, marker, end) };
   });
 }
@@ -140,7 +140,7 @@ function listedRuns(page: Page, labelled: readonly Marker[]): Run[] {
 
 function isOffered(page: Page, { line, form }: Marker): boolean {
   if (!SOLUTION_SECTION.test(page.sectionAt(line)?.text ?? 'Proposed')) return false;
-  const { paragraph, heading } = introOf(page, line);
+  const { paragraph, heading } = readIntro(page, line);
   const ending = paragraph.slice(-200).replaceAll('*', '');
   if (NOT_A_CHOICE.test(ending.split('. ').at(-1) ?? '') || NOT_A_CHOICE.test(heading)) return false;
   if (form === 'row' || (paragraph === '' && CHOICE_HEADING.test(heading))) return true;
@@ -161,7 +161,7 @@ function itemsAt(page: Page, first: number): { markers: Marker[]; end: number } 
     const form = number ? 'numbered' : 'bullet';
     if (markers[0] && markers[0].form !== form) break;
     const label = number ? String(markers.length + 1) : letter(markers.length);
-    const title = titleOf(`${source.slice(mark.length)} ${continuation(page, line)}`, false);
+    const title = readTitle(`${source.slice(mark.length)} ${continuation(page, line)}`, false);
     markers.push({ line, label, title, form, naming: 'listed', depth });
     line = page.blockAt('item', line)?.end ?? line + 1;
     while (page.lines[line]?.trim() === '') line++;
@@ -171,14 +171,14 @@ function itemsAt(page: Page, first: number): { markers: Marker[]; end: number } 
 
 function rowsAt(page: Page, header: number): { markers: Marker[]; end: number } {
   const end = page.blockAt('table', header)?.end ?? header + 1;
-  const columns = cellsOf(page.prose[header]);
+  const columns = splitCells(page.prose[header]);
   const weighs =
     OPTION_COLUMN.test(columns[0] ?? '') && columns.some((name) => /^\W*(?:pros?|cons?|trade-?offs?)\b/i.test(name));
   const markers = page.prose.slice(header + 2, weighs ? end : 0).map(
     (row, index): Marker => ({
       line: header + 2 + index,
       label: letter(index),
-      title: titleOf(cellsOf(row)[0] ?? '', false),
+      title: readTitle(splitCells(row)[0] ?? '', false),
       form: 'row',
       naming: 'listed',
       depth: 0,

@@ -17,7 +17,7 @@ const QUESTION_LEAD =
   /^\W*(?:open |design |sub-)?(?:question|decision|q)(?: point| needed| required)?\s?#?\d*\W{0,3}[:.—–(]/i;
 const READ_LENGTH = 2000;
 
-export function introOf(page: Page, line: number): Intro {
+export function readIntro(page: Page, line: number): Intro {
   const top = page.blockAt('table', line)?.start ?? line;
   let end = top;
   while (end > 0 && page.lines[end - 1]?.trim() === '') end--;

@@ -30,12 +30,12 @@ export function readLabel(text: string): Label | undefined {
 }
 
 /** Where a label stands in its alphabet: 1 for both `A` and `1`. */
-export function ordinalOf(label: string): number {
+export function toOrdinal(label: string): number {
   return /\d/.test(label) ? Number(label) : label.charCodeAt(0) - 64;
 }
 
 /** A short name for an option, from the text after its label. `inBold` says that this text starts inside a bold span. */
-export function titleOf(rest: string, inBold: boolean): string {
+export function readTitle(rest: string, inBold: boolean): string {
   const text = rest.replace(/\s+/g, ' ');
   const close = inBold ? text.search(/\*\*|__(?!\w)/) : -1;
   const boldPart = close === -1 ? '' : withoutLead(text.slice(0, close));

@@ -1,4 +1,4 @@
-import { ordinalOf, readLabel, titleOf } from './labels.js';
+import { readLabel, readTitle, toOrdinal } from './labels.js';
 import type { Page } from './page.js';
 import type { OptionForm } from './question.js';
 
@@ -25,7 +25,7 @@ export type Run = [Marker, ...Marker[]];
 /** A marker continues one of the last few runs or none, which keeps the work linear. */
 const REACH = 4;
 
-export function markersOf(page: Page): Marker[] {
+export function findMarkers(page: Page): Marker[] {
   return page.prose.flatMap((text, line) => (text.trim() === '' ? [] : (markerAt(page, line) ?? [])));
 }
 
@@ -38,7 +38,7 @@ function markerAt(page: Page, line: number): Marker | undefined {
 function headingMarker(page: Page, line: number, text: string, depth: number): Marker | undefined {
   const found = readLabel(text.replace(/^\d{1,2}[.)] /, ''));
   if (!found || depth === 1) return undefined;
-  const title = titleOf(found.rest, found.bold) || titleBelow(page, line);
+  const title = readTitle(found.rest, found.bold) || titleBelow(page, line);
   return { line, label: found.label, title, form: 'heading', naming: found.named ? 'named' : 'bare', depth };
 }
 
@@ -61,7 +61,7 @@ function paragraphMarker(page: Page, line: number): Marker | undefined {
   return {
     line,
     label: found.label,
-    title: titleOf(found.rest, found.bold) || titleBelow(page, line),
+    title: readTitle(found.rest, found.bold) || titleBelow(page, line),
     form: item ? listForm : found.bold ? 'bold' : 'plain',
     naming: found.named ? 'named' : 'bare',
     depth: source.search(/\S/),
@@ -71,15 +71,15 @@ function paragraphMarker(page: Page, line: number): Marker | undefined {
 function rowMarker(page: Page, line: number): Marker | undefined {
   const header = page.blockAt('table', line)?.start ?? line;
   if (header === line) return undefined;
-  const [first = '', second = ''] = cellsOf(page.prose[line]);
-  const columns = cellsOf(page.prose[header]);
+  const [first = '', second = ''] = splitCells(page.prose[line]);
+  const columns = splitCells(page.prose[header]);
   const common = { line, form: 'row', depth: 0 } as const;
   const found = readLabel(first);
   if (found?.named) {
     return {
       ...common,
       label: found.label,
-      title: titleOf(found.rest, found.bold) || titleOf(second, false),
+      title: readTitle(found.rest, found.bold) || readTitle(second, false),
       naming: 'named',
     };
   }
@@ -87,7 +87,7 @@ function rowMarker(page: Page, line: number): Marker | undefined {
   const [, label, rest = ''] =
     /^[*_(]{0,3}([A-Za-z]|\d{1,2})(?:[*_).:]{1,4}(?:\s|$)|$|\s(?=[—–(-]))(.*)/.exec(first) ?? [];
   if (!label) return undefined;
-  const title = titleOf(rest, false) || titleOf(second, false);
+  const title = readTitle(rest, false) || readTitle(second, false);
   return {
     ...common,
     label: label.toUpperCase(),
@@ -96,7 +96,7 @@ function rowMarker(page: Page, line: number): Marker | undefined {
   };
 }
 
-export function cellsOf(row = ''): string[] {
+export function splitCells(row = ''): string[] {
   return row
     .slice(0, READ_LENGTH)
     .trim()
@@ -118,38 +118,38 @@ function titleBelow(page: Page, line: number): string {
   let below = line + 1;
   while (page.lines[below]?.trim() === '') below++;
   const text = page.prose[below]?.slice(0, READ_LENGTH).replace(LIST_MARK, '').trim() ?? '';
-  return text.startsWith('#') || readLabel(text) ? '' : titleOf(`${text} ${continuation(page, below)}`, false);
+  return text.startsWith('#') || readLabel(text) ? '' : readTitle(`${text} ${continuation(page, below)}`, false);
 }
 
-export function runsOf(page: Page, markers: readonly Marker[]): Run[] {
+export function groupRuns(page: Page, markers: readonly Marker[]): Run[] {
   const runs: Run[] = [];
   for (const [index, marker] of markers.entries()) {
     const open = runs
       .slice(-REACH)
-      .filter((run) => scopeOf(page, run[0]) === scopeOf(page, marker) && !holds(run, marker))
+      .filter((run) => findScope(page, run[0]) === findScope(page, marker) && !holds(run, marker))
       .reverse();
     const next = markers[index + 1];
-    const follows = (run: Run): boolean => ordinalOf(lastOf(run).label) + 1 === ordinalOf(marker.label);
+    const follows = (run: Run): boolean => toOrdinal(lastMarker(run).label) + 1 === toOrdinal(marker.label);
     // Options may stand out of order, as when an author moves the favourite to the top.
     const isShuffled = (run: Run): boolean =>
-      lastOf(run) === markers[index - 1] &&
-      !(next && holds(run, next) && ordinalOf(marker.label) === 1 && ordinalOf(next.label) === 2);
+      lastMarker(run) === markers[index - 1] &&
+      !(next && holds(run, next) && toOrdinal(marker.label) === 1 && toOrdinal(next.label) === 2);
     const run =
-      open.find((run) => follows(run) && isAlike(lastOf(run), marker)) ??
-      open.find((run) => follows(run) && !comesLater(markers, index, lastOf(run))) ??
-      open.find((run) => isAlike(lastOf(run), marker) && isShuffled(run));
+      open.find((run) => follows(run) && isAlike(lastMarker(run), marker)) ??
+      open.find((run) => follows(run) && !comesLater(markers, index, lastMarker(run))) ??
+      open.find((run) => isAlike(lastMarker(run), marker) && isShuffled(run));
     if (run) run.push(marker);
     else runs.push([marker]);
   }
   return runs;
 }
 
-export function lastOf(run: Run): Marker {
+export function lastMarker(run: Run): Marker {
   return run.at(-1) ?? run[0];
 }
 
 function holds(run: Run, marker: Marker): boolean {
-  return run.some(({ label }) => ordinalOf(label) === ordinalOf(marker.label));
+  return run.some(({ label }) => toOrdinal(label) === toOrdinal(marker.label));
 }
 
 function isAlike(one: Marker, other: Marker): boolean {
@@ -163,6 +163,6 @@ function comesLater(markers: readonly Marker[], index: number, last: Marker): bo
 }
 
 /** Options share an H2, unless each is an H2 itself. */
-function scopeOf(page: Page, { line, form, depth }: Marker): number | undefined {
+function findScope(page: Page, { line, form, depth }: Marker): number | undefined {
   return form === 'heading' && depth === 2 ? -1 : page.sectionAt(line)?.start;
 }

@@ -1,5 +1,5 @@
 import { rememberRecent } from '../../base/remember.js';
-import { type Block, type Heading, outlineOf } from '../../formats/markdown.js';
+import { type Block, type Heading, readOutline } from '../../formats/markdown.js';
 import { authoredText } from '../authored-text.js';
 
 export interface Span {
@@ -32,10 +32,10 @@ export interface Verdict extends Span {
 const CALLOUT = /^\s*>\s*(?:\*\*|__)Selected(?: ?\([^)]{0,80}\))?(?::(?:\*\*|__)|(?:\*\*|__):|:)/i;
 const RATIONALE = /^\W{0,4}Decision Rationale\b/i;
 
-export const pageOf: (text: string) => Page = rememberRecent(16, readPage);
+export const getPage: (text: string) => Page = rememberRecent(16, readPage);
 
 function readPage(text: string): Page {
-  const outline = outlineOf(authoredText(text));
+  const outline = readOutline(authoredText(text));
   const lines = withoutComments(outline.lines, outline.literal).fill('', 0, outline.bodyStart);
   const prose = lines.map((line, index) => (outline.literal[index] ? '' : line));
   const callouts = calloutsIn(prose);
@@ -67,7 +67,7 @@ function readPage(text: string): Page {
 }
 
 /** The lines of a span that say something, without their trailing space. */
-export function textOf(lines: readonly string[], { start, end }: Span): string {
+export function joinSpan(lines: readonly string[], { start, end }: Span): string {
   return lines
     .slice(start, end)
     .map((line) => line.trimEnd())

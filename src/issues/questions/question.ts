@@ -1,4 +1,4 @@
-import { pageOf } from './page.js';
+import { getPage } from './page.js';
 
 /** Line numbers count from 0, and every `end` is the line after the last. */
 export interface Question {
@@ -44,7 +44,7 @@ export function lastWordedQuestion(text: string): string | undefined {
   // The Session Log has its newest line first.
   const latest = /^- `\/ll:(implement|raise-question|decide-issue)`/m.exec(text)?.[1];
   if (latest === undefined || latest === 'decide-issue') return undefined;
-  const { headings, prose } = pageOf(text);
+  const { headings, prose } = getPage(text);
   const section = headings.findLast(({ level, text }) => level === 2 && text.startsWith(AGENT_HEADING));
   const lines = section ? prose.slice(section.start + 1, section.end) : [];
   if (lines.some((line) => line.startsWith('**Option '))) return undefined;

@@ -1,4 +1,4 @@
-import { kindOf } from '../../formats/file-kinds.js';
+import { classifyFile } from '../../formats/file-kinds.js';
 
 export interface Names {
   readonly paths: readonly string[];
@@ -37,7 +37,7 @@ export function pathsIn(line: string): string[] {
 function isFilePath(word: string): boolean {
   if (!/^[\p{L}\p{N}_.@[][\p{L}\p{N}_.@+/[\]-]*$/u.test(word) || word.split('/').includes('..')) return false;
   if (PRODUCT.test(word) || /^\.\w+$/.test(word)) return false;
-  return kindOf(word) !== 'other' || /\/[^/]+\.[a-z]\w{0,7}$/.test(word);
+  return classifyFile(word) !== 'other' || /\/[^/]+\.[a-z]\w{0,7}$/.test(word);
 }
 
 function symbolsIn(line: string): string[] {

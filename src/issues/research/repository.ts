@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { LIMITS } from '../../base/limits.js';
-import { baseName, kindOf } from '../../formats/file-kinds.js';
+import { baseName, classifyFile } from '../../formats/file-kinds.js';
 import { listFolder } from '../../platform/files.js';
 import { git, splitOnNul } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
@@ -54,7 +54,7 @@ async function load(project: Project): Promise<Repository> {
   };
   return {
     files,
-    hasCode: files.some((path) => kindOf(path) === 'code'),
+    hasCode: files.some((path) => classifyFile(path) === 'code'),
     resolve,
     search,
     hasPath(name) {
@@ -63,13 +63,13 @@ async function load(project: Project): Promise<Repository> {
     },
     async existingSymbols(symbols) {
       const hits = await search(symbols);
-      return new Set(symbols.filter((symbol) => hits.get(symbol)?.some(({ path }) => kindOf(path) === 'code')));
+      return new Set(symbols.filter((symbol) => hits.get(symbol)?.some(({ path }) => classifyFile(path) === 'code')));
     },
   };
 }
 
 function searcher(project: Project, files: readonly string[], tracked: boolean): Repository['search'] {
-  const searchable = files.filter((path) => kindOf(path) !== 'other');
+  const searchable = files.filter((path) => classifyFile(path) !== 'other');
   const known = new Map<string, readonly Hit[]>();
   return async (terms) => {
     const fresh = [...new Set(terms)].filter((term) => !known.has(term) && /^[^\0\r\n]+$/.test(term));

@@ -1,9 +1,9 @@
-import { kindOf } from '../../formats/file-kinds.js';
+import { classifyFile } from '../../formats/file-kinds.js';
 import type { Project } from '../../project/project.js';
 import { recordFolders } from '../../project/sources.js';
 import type { Issue } from '../issue.js';
 import { findQuestions } from '../questions/find-questions.js';
-import { pageOf } from '../questions/page.js';
+import { getPage } from '../questions/page.js';
 import { namesIn, pathsIn } from './names.js';
 import { openRepository, type Repository } from './repository.js';
 import { type DefinedSymbol, firstPerFile, type Link, locateSymbols, traceFiles } from './trace.js';
@@ -60,30 +60,30 @@ export async function plannedFiles(project: Project, issue: Issue): Promise<read
 
 async function locate(project: Project, issue: Issue): Promise<Omit<Research, 'links'>> {
   const repository = await openRepository(project);
-  const plan = planOf(issue);
+  const plan = readPlan(issue);
   const records = recordFolders(project);
   const isOfProject = (path: string): boolean => !records.some((folder) => path.startsWith(`${folder}/`));
   // A name that fits several files says nothing about any of them.
-  const filesOf = (paths: readonly string[], listed?: PlannedFile['listed']): PlannedFile[] =>
+  const filesByRole = (paths: readonly string[], listed?: PlannedFile['listed']): PlannedFile[] =>
     paths.filter(isOfProject).flatMap((name) => {
       const [path, ...others] = repository.resolve(name);
       return others.length > 0 ? [] : [{ path: path ?? name, exists: path !== undefined, listed }];
     });
 
   const names = namesIn(plan.lines);
-  const named = firstPerFile(filesOf(names.paths));
+  const named = firstPerFile(filesByRole(names.paths));
   const found = named.filter(({ exists }) => exists).map(({ path }) => path);
   const symbols = await locateSymbols(repository, names.symbols, found);
 
-  const toModify = filesOf(listedPaths(plan.under(FILES_TO_MODIFY)), 'modify');
-  const toCreate = filesOf(listedPaths(plan.under(FILES_TO_CREATE)), 'create');
+  const toModify = filesByRole(listedPaths(plan.under(FILES_TO_MODIFY)), 'modify');
+  const toCreate = filesByRole(listedPaths(plan.under(FILES_TO_CREATE)), 'create');
   const central = namesIn(plan.outside(BACKGROUND));
   // A bare name that fits no file is more often an output or an example than a file to write.
-  const inProse = filesOf(central.paths).filter(({ path, exists }) => exists || path.includes('/'));
+  const inProse = filesByRole(central.paths).filter(({ path, exists }) => exists || path.includes('/'));
   const definers = symbols
     .filter(({ name }) => central.symbols.includes(name))
-    .flatMap(({ definitions }) => filesOf(definitions.map(({ path }) => path)));
-  const namesCode = inProse.some(({ path, exists }) => exists && kindOf(path) === 'code');
+    .flatMap(({ definitions }) => filesByRole(definitions.map(({ path }) => path)));
+  const namesCode = inProse.some(({ path, exists }) => exists && classifyFile(path) === 'code');
   const inferred = toModify.length > 0 ? [] : [...inProse, ...(namesCode ? [] : definers)];
   const planned = firstPerFile([...toCreate, ...toModify, ...inferred]);
   const missing = named.filter(({ exists }) => !exists).map(({ path }) => path);
@@ -99,8 +99,8 @@ function listedPaths(lines: readonly string[]): string[] {
   return namesIn(paths).paths.slice();
 }
 
-export function planOf({ text, title }: Pick<Issue, 'text' | 'title'>): Plan {
-  const { prose, headings } = pageOf(text);
+export function readPlan({ text, title }: Pick<Issue, 'text' | 'title'>): Plan {
+  const { prose, headings } = getPage(text);
   const blank = (source: readonly string[], heading: RegExp): string[] => {
     const kept = [...source];
     for (const { text, level, start, end } of headings) if (level > 1 && heading.test(text)) kept.fill('', start, end);

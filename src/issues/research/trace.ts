@@ -1,4 +1,4 @@
-import { baseName, kindOf, withoutExtension } from '../../formats/file-kinds.js';
+import { baseName, classifyFile, withoutExtension } from '../../formats/file-kinds.js';
 import { imports, isComment, moduleWord } from '../../formats/importers.js';
 import type { Hit } from '../../project/sources.js';
 import { isCompound } from './names.js';
@@ -41,10 +41,10 @@ export async function traceFiles(
 ): Promise<Link[]> {
   const terms = files.map((target) => ({ target, word: moduleWord(target), name: uniqueName(repository, target) }));
   const hits = await repository.search(terms.flatMap(({ word, name }) => [word, name]));
-  const tests = repository.files.filter((path) => kindOf(path) === 'test');
+  const tests = repository.files.filter((path) => classifyFile(path) === 'test');
   return terms.flatMap(({ target, word, name }) => {
     const link = (hit: Hit, how: Link['how'], subject = target): Link => {
-      return { role: roleOf(hit, how), path: hit.path, line: hit.line, how, subject, target };
+      return { role: classifyHit(hit, how), path: hit.path, line: hit.line, how, subject, target };
     };
     const byWord = hits.get(word) ?? [];
     const links = [
@@ -55,7 +55,7 @@ export async function traceFiles(
       ...(hits.get(name) ?? []).filter(isMention).map((hit) => link(hit, 'names')),
       ...byWord.filter((hit) => namesDottedModule(hit, target)).map((hit) => link(hit, 'names')),
       ...tests
-        .filter((path) => kindOf(target) === 'code' && testedName(path) === baseName(withoutExtension(target)))
+        .filter((path) => classifyFile(target) === 'code' && testedName(path) === baseName(withoutExtension(target)))
         .map((path): Link => ({ role: 'test', path, how: 'is named after', subject: target, target })),
     ].filter(({ path }) => path !== target);
     const isRegistration = ({ role }: Link): boolean => role === 'registration';
@@ -66,14 +66,14 @@ export async function traceFiles(
   });
 }
 
-function roleOf({ path, text }: Hit, how: Link['how']): Link['role'] {
-  const kind = kindOf(path);
+function classifyHit({ path, text }: Hit, how: Link['how']): Link['role'] {
+  const kind = classifyFile(path);
   if (kind === 'test' || kind === 'doc' || kind === 'config') return kind;
   return how === 'names' || REGISTRY_FILE.test(path) || REGISTERS.test(text) ? 'registration' : 'dependent';
 }
 
 function isSource(path: string): boolean {
-  return kindOf(path) === 'code' || kindOf(path) === 'test';
+  return classifyFile(path) === 'code' || classifyFile(path) === 'test';
 }
 
 /** In code, imports are judged by where they lead, and comments do not count. */
@@ -108,7 +108,7 @@ export async function locateSymbols(
   const hits = await repository.search(names);
   return names.flatMap((name) => {
     const all = hits.get(name) ?? [];
-    const everywhere = firstPerFile(all.filter((hit) => kindOf(hit.path) === 'code' && defines(hit.text, name)));
+    const everywhere = firstPerFile(all.filter((hit) => classifyFile(hit.path) === 'code' && defines(hit.text, name)));
     const inNamed = everywhere.filter(({ path }) => namedFiles.includes(path));
     // A plain word may as well be a parameter in the files named as a function far from them.
     const isLocal = inNamed.length > 0 || (namedFiles.length > 0 && /^[a-z]+$/.test(name));
@@ -138,7 +138,7 @@ function defines(text: string, name: string): boolean {
 }
 
 function refersTo({ path, text }: Hit, name: string): boolean {
-  const kind = kindOf(path);
+  const kind = classifyFile(path);
   if ((kind === 'code' || kind === 'test') && isComment(text)) return false;
   if (isCompound(name) || (kind !== 'doc' && /^[A-Z]/.test(name))) return true;
   return text.includes(`${name}(`) || text.includes(`\`${name}\``);

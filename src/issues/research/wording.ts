@@ -10,7 +10,7 @@ export function place({ path, line }: { readonly path: string; readonly line?: n
 }
 
 /** The first few items, and how many are left out. */
-export function someOf(items: readonly string[], most = 5): string {
+export function listFirst(items: readonly string[], most = 5): string {
   return items.slice(0, most).join(', ') + (items.length > most ? ` and ${items.length - most} more` : '');
 }
 
@@ -40,7 +40,7 @@ export function quotedUpTo(longest: number, text: string): string {
 export function quotedAndChecked(repository: Repository, text: string): string {
   const line = quoted(text);
   const unknown = [...new Set(pathsIn(line))].filter((path) => path.includes('/') && !repository.hasPath(path));
-  return unknown.length === 0 ? line : `${line} (not in the repository: ${someOf(unknown.map(codeSpan))})`;
+  return unknown.length === 0 ? line : `${line} (not in the repository: ${listFirst(unknown.map(codeSpan))})`;
 }
 
 /** The one file that a model's citation means, if any. */
@@ -50,7 +50,7 @@ export function citedFile(repository: Repository, citation: string): string | un
 }
 
 /** The text of each top-level list item, on one line. */
-export function bulletsOf(lines: readonly string[]): string[] {
+export function readBullets(lines: readonly string[]): string[] {
   const items = lines.join('\n').split(/\n(?![ \t])/);
   return items.flatMap((item) => /^(?:[-*+]|\d+\.) +(\S.*)/s.exec(item)?.slice(1).map(oneLine) ?? []);
 }

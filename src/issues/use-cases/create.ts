@@ -7,10 +7,10 @@ import { git } from '../../platform/git/run.js';
 import { withLock } from '../../platform/lock.js';
 import { lockPath, type Project } from '../../project/project.js';
 import { writeProjectFile } from '../../project/write-file.js';
-import { headOf } from '../frontmatter.js';
+import { findHead } from '../frontmatter.js';
 import { findIssueFile } from '../issue-files.js';
 import { paddedNumber, reserveNumber } from '../numbering.js';
-import { newIssueText, slugOf, type Variant } from '../template.js';
+import { newIssueText, slugify, type Variant } from '../template.js';
 import { requireCategory, requirePriority } from './vocabulary.js';
 
 export interface CreateInput {
@@ -43,7 +43,7 @@ export async function createIssue(project: Project, input: CreateInput): Promise
 
   const { id, path } = await withLock(lockPath(project, 'issue-numbers', 'shared'), () => {
     const id = `${type}-${paddedNumber(reserveNumber(project))}`;
-    const path = `${folder}/${priority}-${id}-${slugOf(draft.title)}.md`;
+    const path = `${folder}/${priority}-${id}-${slugify(draft.title)}.md`;
     writeProjectFile(project, path, newIssueText({ ...draft, id }));
     return { id, path };
   });
@@ -69,7 +69,7 @@ function checkedBody(body: string): string {
   if (Buffer.byteLength(body) > LIMITS.newIssueBodyBytes) {
     throw new TiebreakError(`the body is over the limit of ${LIMITS.newIssueBodyBytes} bytes`);
   }
-  if (!headOf(body).opening) return body;
+  if (!findHead(body).opening) return body;
   throw new TiebreakError('the body starts with frontmatter of its own', {
     remedy: 'Remove that block; the new issue gets one.',
   });

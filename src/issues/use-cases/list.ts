@@ -52,7 +52,7 @@ interface SearchInput extends ListInput {
 }
 
 export async function listIssues(project: Project, input: ListInput): Promise<IssueRow[]> {
-  return rowsOf(project, await selectIssues(project, input), input);
+  return toRows(project, await selectIssues(project, input), input);
 }
 
 /** The issues that pass every filter, sorted. */
@@ -70,8 +70,8 @@ export async function selectIssues(project: Project, input: ListInput): Promise<
   return sortIssues(issues.filter(passes), [sortKey]);
 }
 
-export async function rowsOf(project: Project, issues: readonly IssueSummary[], input: ListInput): Promise<IssueRow[]> {
-  const summaryOf = input.includeSummary ? (await import('./show.js')).summaryOfFile : undefined;
+export async function toRows(project: Project, issues: readonly IssueSummary[], input: ListInput): Promise<IssueRow[]> {
+  const readSummary = input.includeSummary ? (await import('./show.js')).readFileSummary : undefined;
   return issues.slice(0, input.limit).map((issue) => ({
     id: issue.id,
     priority: issue.priority,
@@ -85,7 +85,7 @@ export async function rowsOf(project: Project, issues: readonly IssueSummary[], 
     labels: issue.labels,
     milestone: issue.milestone ?? null,
     decision_needed: issue.decisionNeeded,
-    summary: summaryOf?.(project, issue),
+    summary: readSummary?.(project, issue),
   }));
 }
 
@@ -145,7 +145,7 @@ export async function searchIssues(project: Project, input: SearchInput): Promis
     (issue) => holdsAll(name(issue)) || holdsAll(`${name(issue)} ${folded(readIssueText(project, issue).text)}`),
   );
   if (input.sort === undefined) found.sort((a, b) => Number(holdsAll(name(b))) - Number(holdsAll(name(a))));
-  return rowsOf(project, found, input);
+  return toRows(project, found, input);
 }
 
 function folded(text: string): string {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Project } from '../../project/project.js';
 import { loadBacklog } from '../backlog.js';
-import { graphOf, pendingLinks } from '../dependencies.js';
+import { getDependencyGraph, pendingLinks } from '../dependencies.js';
 import { numberField } from '../frontmatter.js';
 import { type IssueSummary, idKey, isActive, isEpic, priorityRank, type SortKey, sortIssues } from '../issue.js';
 
@@ -26,7 +26,7 @@ interface NextIssue {
 /** The best active issue to take up next, or null. Epics are left out, and so are issues that wait for another. */
 export async function nextIssue(project: Project, input: NextIssueInput): Promise<NextIssue | null> {
   const backlog = await loadBacklog(project);
-  for (const warning of graphOf(backlog).dangling) project.warn(warning);
+  for (const warning of getDependencyGraph(backlog).dangling) project.warn(warning);
   const skipped = new Set(input.skip?.map(idKey));
   const candidates = backlog.issues.filter((issue) => {
     if (!isActive(issue) || isEpic(issue)) return false;

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { proseLines } from '../../formats/markdown-lines.js';
 import type { Project } from '../../project/project.js';
 import { type Backlog, loadBacklog } from '../backlog.js';
-import { dependencyOrder, graphOf, pendingLinks } from '../dependencies.js';
+import { dependencyOrder, getDependencyGraph, pendingLinks } from '../dependencies.js';
 import { type IssueSummary, idKey, isActive, priorityRank, sortIssues } from '../issue.js';
 import { readIssueText } from '../read-issue.js';
 import { requireCategory } from './vocabulary.js';
@@ -33,7 +33,7 @@ export interface SequenceRow {
 export async function sequenceIssues(project: Project, { type, limit }: SequenceInput): Promise<SequenceRow[]> {
   const types = type?.map((word) => requireCategory(project, word).prefix);
   const backlog = await loadBacklog(project);
-  const { nodes, dangling } = graphOf(backlog);
+  const { nodes, dangling } = getDependencyGraph(backlog);
   const active = sortIssues(backlog.issues.filter(isActive), [{ of: priorityRank(project) }, { of: ({ id }) => id }]);
   const { order, cycles } = dependencyOrder(backlog, active);
   for (const warning of dangling) project.warn(warning);
@@ -53,18 +53,18 @@ export async function sequenceIssues(project: Project, { type, limit }: Sequence
       priority: issue.priority,
       title: issue.title,
       path: join(project.root, issue.path),
-      blocked_by: idsOf(links.filter(({ kind }) => kind === 'blocked_by')),
-      deferred_blockers: idsOf(links.filter(({ status }) => status === 'deferred')),
-      blocks: idsOf(blocked),
-      depends_on: idsOf(links.filter(({ kind }) => kind === 'depends_on')),
-      unverified_prose_deps: proseDependencies(project, backlog, issue).filter((id) => !idsOf(links).includes(id)),
+      blocked_by: listIds(links.filter(({ kind }) => kind === 'blocked_by')),
+      deferred_blockers: listIds(links.filter(({ status }) => status === 'deferred')),
+      blocks: listIds(blocked),
+      depends_on: listIds(links.filter(({ kind }) => kind === 'depends_on')),
+      unverified_prose_deps: proseDependencies(project, backlog, issue).filter((id) => !listIds(links).includes(id)),
       in_cycle: inCycle.has(issue.id),
       decision_needed: issue.decisionNeeded,
     };
   });
 }
 
-function idsOf(items: readonly { readonly id: string }[]): string[] {
+function listIds(items: readonly { readonly id: string }[]): string[] {
   return items.map(({ id }) => id).sort();
 }
 
@@ -73,6 +73,6 @@ const PROSE_DEPENDENCY = /(?<!\b(?:not|longer) )\b(?:depends on|blocked by|requi
 function proseDependencies(project: Project, backlog: Backlog, issue: IssueSummary): string[] {
   const named = proseLines(readIssueText(project, issue).text)
     .flatMap((line) => [...line.matchAll(PROSE_DEPENDENCY)])
-    .flatMap(([, id = '']) => graphOf(backlog).nodes.get(idKey(id))?.issue ?? []);
-  return idsOf([...new Set(named)].filter((other) => other.id !== issue.id && isActive(other)));
+    .flatMap(([, id = '']) => getDependencyGraph(backlog).nodes.get(idKey(id))?.issue ?? []);
+  return listIds([...new Set(named)].filter((other) => other.id !== issue.id && isActive(other)));
 }

@@ -60,7 +60,7 @@ export async function showIssue(project: Project, { id }: { readonly id: string 
     raw_status: issue.status === 'unknown' ? showField('status') : issue.status,
     confidence: showField('confidence_score'),
     outcome: showField('outcome_confidence'),
-    summary: summaryOf(issue.text),
+    summary: readSummary(issue.text),
     path: issue.path,
     decision_needed: issue.decisionNeeded || FLAG_KEY in fields ? String(issue.decisionNeeded) : null,
     blocked_by: joined(issue.blockedBy),
@@ -91,10 +91,10 @@ export async function issuePath(project: Project, { id }: { readonly id: string 
 }
 
 /** The prose of the Summary section. */
-export function summaryOf(text: string): string | null {
+export function readSummary(text: string): string | null {
   return sectionLines(proseLines(text), 'summary').join('\n').trim() || null;
 }
 
-export function summaryOfFile(project: Project, file: IssueFile): string | null {
-  return summaryOf(readIssueText(project, file).text);
+export function readFileSummary(project: Project, file: IssueFile): string | null {
+  return readSummary(readIssueText(project, file).text);
 }

@@ -4,14 +4,14 @@ import { UsageError } from '../../base/errors.js';
 import { argument, field } from '../../base/input.js';
 import type { Project } from '../../project/project.js';
 import { STATUSES, type Status } from '../issue.js';
-import { type Category, categoriesOf } from '../issue-files.js';
+import { type Category, listCategories } from '../issue-files.js';
 import { statusNamed } from '../parse-issue.js';
 
 /** The input of a use case that is about one issue. */
 export const ISSUE_ID = { id: argument(field.text('such as 7, FEAT-007 or P2-FEAT-007')) };
 
 export function requireCategory(project: Project, type: string): Category {
-  const categories = categoriesOf(project);
+  const categories = listCategories(project);
   const category = categories.find(({ prefix }) => prefix === type.toUpperCase());
   if (category) return category;
   const prefixes = categories.map(({ prefix }) => prefix);

@@ -1,6 +1,6 @@
 import { timestamp } from '../../base/clock.js';
 import { extractFromCompleted, generateDecisions } from '../../capture/index.js';
-import { type Entry, statementOf } from '../../decisions/index.js';
+import { type Entry, summarizeEntry } from '../../decisions/index.js';
 import { oneLine } from '../../formats/text.js';
 import { type Step, yesIf } from './step.js';
 
@@ -26,7 +26,7 @@ export const extract: Step<'extract'> = async (args, { project, host, signal, on
 
 function listed(added: readonly Entry[], failed: readonly { issue: string; message: string }[]): string {
   return [
-    ...added.map((entry) => `${entry.issue}: ${oneLine(statementOf(entry))}`),
+    ...added.map((entry) => `${entry.issue}: ${oneLine(summarizeEntry(entry))}`),
     ...failed.map(({ issue, message }) => `${issue} failed: ${oneLine(message)}`),
     `entries added: ${added.length}`,
   ].join('\n');

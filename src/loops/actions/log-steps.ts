@@ -1,5 +1,5 @@
 import { formatDiagnostic } from '../../base/diagnostics.js';
-import { compactLog, sync as syncRules } from '../../decisions/index.js';
+import { compactLog, syncRules } from '../../decisions/index.js';
 import { oneLine } from '../../formats/text.js';
 import { audit as auditChanges, suggestRules as findSuggestions, verify as verifyLog } from '../../rules/index.js';
 import { type Step, yesIf } from './step.js';

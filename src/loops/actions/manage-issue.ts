@@ -1,5 +1,5 @@
 import { TiebreakError } from '../../base/errors.js';
-import { categoriesOf } from '../../issues/index.js';
+import { listCategories } from '../../issues/index.js';
 import type { StepOutcome } from '../steps.js';
 import { bestOpenIssue } from './backlog-steps.js';
 import { implement } from './implement.js';
@@ -44,7 +44,7 @@ async function managedIssue(
   { project }: StepSetting,
 ): Promise<string | undefined> {
   const typeOf = (word: string): string | undefined =>
-    categoriesOf(project).find(({ name, prefix }) =>
+    listCategories(project).find(({ name, prefix }) =>
       [name, name.replace(/s$/, ''), prefix].some((known) => known.toLowerCase() === word.toLowerCase()),
     )?.prefix;
   const type = words.map(typeOf).find(Boolean);

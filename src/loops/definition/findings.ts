@@ -1,7 +1,7 @@
 import { formatDiagnostic } from '../../base/diagnostics.js';
+import { isWithinEdits } from '../../base/edit-distance.js';
 import { TiebreakError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
-import { isWithin } from '../../base/slips.js';
 import type { Violation } from '../loop.js';
 import type { LoopFile } from './find-loop.js';
 import { type Keys, placeAt } from './places.js';
@@ -58,9 +58,9 @@ export function violationFrom(error: unknown, file: LoopFile): Violation {
 
 /** A sentence that gives the nearest known name; else `otherwise`. */
 export function suggestion(typed: string, known: Iterable<string>, otherwise: string): string {
-  const slips = typed.length > 5 ? 2 : 1;
+  const edits = typed.length > 5 ? 2 : 1;
   for (const name of known) {
-    if (isWithin(slips, typed.toLowerCase(), name.toLowerCase())) return `Did you mean "${name}"?`;
+    if (isWithinEdits(edits, typed.toLowerCase(), name.toLowerCase())) return `Did you mean "${name}"?`;
   }
   return otherwise;
 }

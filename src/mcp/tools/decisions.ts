@@ -1,7 +1,7 @@
 import { UsageError } from '../../base/errors.js';
 import { field, pick, withDefault } from '../../base/input.js';
 import type { ListedEntry } from '../../decisions/index.js';
-import { ENTRY_AND_REASON, statementOf } from '../../decisions/index.js';
+import { ENTRY_AND_REASON, summarizeEntry } from '../../decisions/index.js';
 import { ENTRY_FILTERS, listEntries, showEntry } from '../../recall/index.js';
 import { clip } from '../fit.js';
 import { offset, pageOf, paging, textPageOf } from '../page.js';
@@ -49,7 +49,7 @@ export const DECISION_TOOLS = [list, show];
 
 export function rowOf(entry: ListedEntry): object {
   const { id, type, status, provisional, superseded_by, enforcement, category, issue, timestamp } = entry;
-  const statement = statementOf(entry);
+  const statement = summarizeEntry(entry);
   return {
     ...{ id, type, status, superseded_by, category, issue, timestamp },
     // A provisional entry binds, which a proposal does not.

@@ -5,11 +5,11 @@ import {
   isRequiredRule,
   type Log,
   type Occasion,
-  statementOf,
+  summarizeEntry,
   whyIdle,
 } from '../../decisions/index.js';
 import { searchTerms } from '../../formats/words/terms.js';
-import { categoriesOf } from '../../issues/index.js';
+import { listCategories } from '../../issues/index.js';
 import { mergeBase } from '../../platform/git/revisions.js';
 import { git, splitOnNul } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
@@ -97,7 +97,7 @@ async function branchFiles(project: Project, branch: string | undefined): Promis
 
 /** The one issue that a branch is named after. */
 function branchIssue(project: Project, branch: string): string | undefined {
-  const prefixes = new Set(categoriesOf(project).map(({ prefix }) => prefix.toUpperCase()));
+  const prefixes = new Set(listCategories(project).map(({ prefix }) => prefix.toUpperCase()));
   const ids = [...branch.toUpperCase().matchAll(/(?<![A-Z])([A-Z]+)-\d+/g)];
   const known = ids.filter(([, prefix = '']) => prefixes.has(prefix));
   return known.length === 1 ? known[0]?.[0] : undefined;
@@ -109,7 +109,7 @@ function namedByBranch(entries: readonly Entry[], branch: string): Entry[] {
   const words = [...new Set(searchTerms(name))].filter((word) => !ROUTINE.has(word) && !/^(?:v?\d+|.)$/.test(word));
   if (words.length === 0) return [];
   const hits = entries.map((entry) => {
-    const own = new Set(searchTerms([entry.title, statementOf(entry), ...entry.labels].join(' ')));
+    const own = new Set(searchTerms([entry.title, summarizeEntry(entry), ...entry.labels].join(' ')));
     return { entry, shared: words.filter((word) => own.has(word)) };
   });
   const holders = (word: string): number => hits.filter(({ shared }) => shared.includes(word)).length;

@@ -1,6 +1,6 @@
 import type { Diagnostic } from '../../base/diagnostics.js';
 import { TiebreakError, UsageError } from '../../base/errors.js';
-import { keyOf, parseLog, readLogFiles } from '../../decisions/index.js';
+import { hashLogFiles, parseLog, readLogFiles } from '../../decisions/index.js';
 import { type Project, relativePath } from '../../project/project.js';
 import { type Checkout, fingerprintOf, readCheckout } from './checkout.js';
 import type { Context } from './choose.js';
@@ -25,7 +25,7 @@ export async function recallContext(project: Project, { files: given, budget }: 
     checkout && project.git && faults.length === 0
       ? JSON.stringify([
           fingerprintOf(project, project.git, checkout),
-          keyOf(flat ? [flat, ...fragments] : fragments),
+          hashLogFiles(flat ? [flat, ...fragments] : fragments),
           [budget, project.env.LL_ISSUE_ID, project.config.issues],
         ])
       : undefined;

@@ -1,5 +1,5 @@
 import { truncated } from '../../base/wording.js';
-import { type Entry, isProvisional, isRequiredRule, statementOf } from '../../decisions/index.js';
+import { type Entry, isProvisional, isRequiredRule, summarizeEntry } from '../../decisions/index.js';
 import { codeSpan } from '../../formats/markdown-text.js';
 import { oneLine } from '../../formats/text.js';
 import type { Ranked, Reason } from './relevance.js';
@@ -61,13 +61,13 @@ function tokensIn(text: string): number {
 function itemOf({ entry, score, reasons }: Ranked): ContextItem {
   const { id, type, expires } = entry;
   const flags = { required: isRequiredRule(entry), provisional: isProvisional(entry), ...(expires && { expires }) };
-  return { id, type, statement: statementOf(entry), ...flags, score: Math.round(score * 100) / 100, reasons };
+  return { id, type, statement: summarizeEntry(entry), ...flags, score: Math.round(score * 100) / 100, reasons };
 }
 
 function lineOf(entry: Entry, withRationale = false): string {
   const isRequired = isRequiredRule(entry);
   const kind = `${isRequired ? 'required ' : ''}${isProvisional(entry) ? 'provisional ' : ''}${entry.type}`;
-  const statement = isRequired ? oneLine(statementOf(entry)) : cut(statementOf(entry), STATEMENT);
+  const statement = isRequired ? oneLine(summarizeEntry(entry)) : cut(summarizeEntry(entry), STATEMENT);
   const why = withRationale && entry.rationale ? ` Why: ${cut(entry.rationale, RATIONALE)}` : '';
   return `- [${oneLine(entry.id)}] ${kind}${scopeOf(entry)}: ${statement.replace(/(?<![.?!…])$/, '.')}${why}`;
 }

@@ -1,6 +1,6 @@
 import type { Log } from '../../decisions/index.js';
 import { activeEntries } from '../../decisions/index.js';
-import { kindOf } from '../../formats/file-kinds.js';
+import { classifyFile } from '../../formats/file-kinds.js';
 import { imports, moduleWord } from '../../formats/importers.js';
 import type { Project } from '../../project/project.js';
 import { filesHolding, readSource } from '../../project/sources.js';
@@ -72,5 +72,5 @@ function byWord(paths: readonly string[]): Map<string, string[]> {
 }
 
 function isSource(path: string): boolean {
-  return kindOf(path) === 'code' || kindOf(path) === 'test';
+  return classifyFile(path) === 'code' || classifyFile(path) === 'test';
 }

@@ -1,5 +1,5 @@
 import type { Log } from '../../decisions/index.js';
-import { activeEntries, type Entry, statementOf } from '../../decisions/index.js';
+import { activeEntries, type Entry, summarizeEntry } from '../../decisions/index.js';
 import { searchTerms } from '../../formats/words/terms.js';
 import { relatedEntries } from '../search/related.js';
 
@@ -17,7 +17,7 @@ export function closeInWording(log: Pick<Log, 'entries'>, text: string): Entry[]
   const best = matches[0]?.score ?? 0;
   return matches.flatMap(({ entry, score, shared }) => {
     if (score < best / 4) return [];
-    const own = [...new Set(searchTerms(statementOf(entry)))];
+    const own = [...new Set(searchTerms(summarizeEntry(entry)))];
     const held = own.filter((term) => terms.has(term)).length;
     return shared >= fewestTerms || (held > 0 && held >= own.length / 2) ? entry : [];
   });

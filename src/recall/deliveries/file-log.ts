@@ -1,5 +1,5 @@
 import type { Entry, Log } from '../../decisions/index.js';
-import { activeEntries, keyOf, parseLog, readLogFiles } from '../../decisions/index.js';
+import { activeEntries, hashLogFiles, parseLog, readLogFiles } from '../../decisions/index.js';
 import type { Project } from '../../project/project.js';
 import { claimsOf } from '../governing.js';
 
@@ -10,7 +10,7 @@ export type FileLog = Pick<Log, 'entries' | 'faults'>;
 export async function readFileLog(project: Project): Promise<FileLog> {
   const { faults: unread = [], ...files } = readLogFiles(project);
   const all = files.flat ? [files.flat, ...files.fragments] : files.fragments;
-  const key = keyOf(all);
+  const key = hashLogFiles(all);
   let known = all.length === 0 ? { entries: [], faults: [] } : project.cache.read<FileLog>('log-for-edits', key);
   if (!known) {
     const log = await parseLog(files, project.cache);

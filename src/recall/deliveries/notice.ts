@@ -1,5 +1,5 @@
 import { truncated } from '../../base/wording.js';
-import { type Entry, instantOf, isProvisional, statementOf } from '../../decisions/index.js';
+import { type Entry, isProvisional, parseTime, summarizeEntry } from '../../decisions/index.js';
 import { shellLine } from '../../formats/shell.js';
 import { oneLine } from '../../formats/text.js';
 import type { Governing } from '../governing.js';
@@ -15,7 +15,7 @@ const [STATEMENT_CHARACTERS, REASON_CHARACTERS] = [240, 160];
 export function noticeLine({ entry, path }: Notice): string {
   const reason = entry.rationale.trim() === '' ? '' : ` Why: ${quoted(entry.rationale, REASON_CHARACTERS)}`;
   // A coupling's title would hide which files it asks for.
-  const statement = statementOf(entry.type === 'coupling' ? { ...entry, title: undefined } : entry);
+  const statement = summarizeEntry(entry.type === 'coupling' ? { ...entry, title: undefined } : entry);
   const subject = `${oneLine(path)} is under ${kindOf(entry)} ${oneLine(entry.id)}`;
   return `Tiebreak: ${subject}: ${quoted(statement, STATEMENT_CHARACTERS)}${reason}`;
 }
@@ -28,7 +28,7 @@ export function moreLine(left: readonly Notice[]): string[] {
 /** What can block comes first; then the entry that names this very file; then the newer. */
 export function byWeight(one: Notice, other: Notice): number {
   const isExact = ({ pattern, path }: Notice): number => Number(pattern === path);
-  const timeOf = ({ entry }: Notice): number => instantOf(entry.timestamp) || 0;
+  const timeOf = ({ entry }: Notice): number => parseTime(entry.timestamp) || 0;
   return rankOf(one) - rankOf(other) || isExact(other) - isExact(one) || timeOf(other) - timeOf(one);
 }
 

@@ -4,6 +4,7 @@ import {
   ENTRY_TYPES,
   type Entry,
   type EntryType,
+  getStatus,
   hasExpired,
   isProvisional,
   type Log,
@@ -11,9 +12,8 @@ import {
   resolveEvidence,
   STATUSES,
   type Status,
-  statusOf,
 } from '../../decisions/index.js';
-import { kindOf } from '../../formats/file-kinds.js';
+import { classifyFile } from '../../formats/file-kinds.js';
 import { idKey, listIssueFiles } from '../../issues/index.js';
 import type { Project } from '../../project/project.js';
 import { type Brief, briefOf } from '../brief.js';
@@ -62,8 +62,8 @@ export async function decisionHealth(project: Project): Promise<Health> {
   const history = await readHistory(project);
   const now = project.clock.now();
   const active = activeEntries(log);
-  const proposals = log.entries.filter((entry) => statusOf(log, entry) === 'proposed');
-  const decided = log.entries.filter((entry) => !['proposed', 'dismissed'].includes(statusOf(log, entry)));
+  const proposals = log.entries.filter((entry) => getStatus(log, entry) === 'proposed');
+  const decided = log.entries.filter((entry) => !['proposed', 'dismissed'].includes(getStatus(log, entry)));
   const measured = active.map((entry) => ({ entry, ...stalenessOf(entry, history) }));
   const brief = (entry: Entry): Brief => briefOf(log, entry);
   const activeWith = <Detail extends object>(detailOf: (entry: Entry) => Detail | false | undefined) =>
@@ -123,7 +123,7 @@ function countsOf(log: Log, measured: readonly Staleness[]): Health['counts'] {
     ...Object.fromEntries(names.map((name) => [name, 0])),
   } as Health['counts'];
   for (const entry of log.entries) {
-    counts[statusOf(log, entry)]++;
+    counts[getStatus(log, entry)]++;
     counts[entry.type]++;
   }
   for (const { state } of measured) counts[state]++;
@@ -155,7 +155,7 @@ async function unresolvedEvidence(
 /** The most often changed quarter of the source files, less those that any of `active` governs. The busiest first. */
 function ungovernedHotspots(active: readonly Entry[], history: History): Hotspot[] {
   const files = [...history.tracked]
-    .filter((path) => kindOf(path) === 'code')
+    .filter((path) => classifyFile(path) === 'code')
     .map((path) => ({ path, commits: history.changes.get(path)?.filter((at) => !isSweep(history, at)).length ?? 0 }))
     .sort((one, other) => other.commits - one.commits || (one.path < other.path ? -1 : 1));
   const fewest = Math.max(FEWEST_COMMITS, files[Math.ceil(files.length * TOP_SHARE) - 1]?.commits ?? 0);

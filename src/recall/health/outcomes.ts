@@ -1,4 +1,4 @@
-import { type Entry, instantOf } from '../../decisions/index.js';
+import { type Entry, parseTime } from '../../decisions/index.js';
 
 type Result = NonNullable<Entry['outcome']>['result'];
 
@@ -13,7 +13,7 @@ const DAY_MS = 24 * 60 * 60 * 1000;
 
 /** The age in days of a decision that has had time to show its result and has none recorded; otherwise undefined. */
 export function daysDue({ type, outcome, timestamp }: Entry, now: Date): number | undefined {
-  const days = Math.floor((now.getTime() - instantOf(timestamp)) / DAY_MS);
+  const days = Math.floor((now.getTime() - parseTime(timestamp)) / DAY_MS);
   return type === 'decision' && !outcome && days >= DUE_DAYS ? days : undefined;
 }
 

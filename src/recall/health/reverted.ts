@@ -1,4 +1,4 @@
-import { type Entry, statementOf } from '../../decisions/index.js';
+import { type Entry, summarizeEntry } from '../../decisions/index.js';
 import { keywords } from '../../formats/words/terms.js';
 import { idKey } from '../../issues/index.js';
 import { dateOf, type History, type Revert } from '../history/history.js';
@@ -27,7 +27,7 @@ export function reversalFinder(history: History): (entry: Entry) => Reversal | u
     const cited = citedCommits(entry);
     // A commit that only brought the entry along, as an import does, is not its work.
     const work = entry.issue ? history.commits[arrivalOf(entry, history) ?? -1]?.id : undefined;
-    const words = [...new Set(keywords(statementOf(entry)))];
+    const words = [...new Set(keywords(summarizeEntry(entry)))];
     const tieTo = (revert: (typeof reverts)[number]): Reversal['tie'] | undefined => {
       if ([...cited, work].some((id) => id && isTarget(revert, id))) return 'commit';
       if (!isLater?.(revert.at)) return undefined;

@@ -1,4 +1,4 @@
-import { type Entry, instantOf } from '../../decisions/index.js';
+import { type Entry, parseTime } from '../../decisions/index.js';
 import { type Claim, claimMatcher, claimsOf } from '../governing.js';
 import type { History } from './history.js';
 
@@ -53,7 +53,7 @@ export function changesSince(entry: Entry, history: History): ((path: string) =>
 
 /** Tests whether the commit at a place came after an entry. Without a date, the entry dates from its first commit. */
 export function laterThan(entry: Entry, history: History): ((at: number) => boolean) | undefined {
-  const recorded = Math.floor(instantOf(entry.timestamp) / 1000);
+  const recorded = Math.floor(parseTime(entry.timestamp) / 1000);
   const arrival = arrivalOf(entry, history);
   if (history.commits.length === 0) return undefined;
   if (Number.isNaN(recorded)) return arrival === undefined ? undefined : (at) => at > arrival;
@@ -79,7 +79,7 @@ export function citedCommits({ evidence = [], reconciliation }: Entry): string[]
 
 /** True when commits that are out of sight may have come after the entry. */
 export function predatesHistory(entry: Entry, { state, commits }: History): boolean {
-  return state !== 'complete' && instantOf(entry.timestamp) < (commits[0]?.time ?? 0) * 1000;
+  return state !== 'complete' && parseTime(entry.timestamp) < (commits[0]?.time ?? 0) * 1000;
 }
 
 const matchers = new WeakMap<History, (claim: Claim) => readonly string[]>();

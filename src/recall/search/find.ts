@@ -1,5 +1,5 @@
 import type { Entry, Log, Status } from '../../decisions/index.js';
-import { statusOf, successorsOf } from '../../decisions/index.js';
+import { findSuccessors, getStatus } from '../../decisions/index.js';
 import { type Support, supportOf } from './grounding.js';
 import { passagesOf, type ReadReference } from './passages.js';
 import { rankByText } from './rank.js';
@@ -47,7 +47,7 @@ export function findAnswers<S extends Shelf>(shelves: readonly S[], search: Sear
   for (const entry of anchored) scores.set(entry, (scores.get(entry) ?? 0) + ANCHOR_BONUS);
   const hitOf = (shelf: S, entry: Entry): Hit<S> => ({
     ...supportOf(entry, passagesOf(entry, shelf.readReference), question, weights),
-    ...{ shelf, entry, status: statusOf(shelf.log, entry), score: scores.get(entry) ?? 0 },
+    ...{ shelf, entry, status: getStatus(shelf.log, entry), score: scores.get(entry) ?? 0 },
   });
   const shelfOf = new Map(shelves.flatMap((shelf) => shelf.log.entries.map((entry) => [entry, shelf] as const)));
   const hits = [...scores]
@@ -87,7 +87,7 @@ function nearestOf(nearness: Search['nearness'] = new Map()): [Entry, number][] 
 
 /** The active entries at the end of a chain of supersession. */
 function currentVersions(log: Log, entry: Entry): Entry[] {
-  const later = new Set(successorsOf(log, entry));
-  for (const each of later) for (const next of successorsOf(log, each)) later.add(next);
-  return [...later].filter((each) => statusOf(log, each) === 'active');
+  const later = new Set(findSuccessors(log, entry));
+  for (const each of later) for (const next of findSuccessors(log, each)) later.add(next);
+  return [...later].filter((each) => getStatus(log, each) === 'active');
 }

@@ -1,4 +1,4 @@
-import { type Entry, statementOf } from '../../decisions/index.js';
+import { type Entry, summarizeEntry } from '../../decisions/index.js';
 
 /** A stretch of an entry's own text, or of its evidence. */
 export interface Passage {
@@ -19,7 +19,7 @@ export function passagesOf(entry: Entry, readReference?: ReadReference): Passage
   const add = (kind: Passage['kind'], field: string, text: string | undefined, place?: Partial<Passage>): void => {
     if (text?.trim()) passages.push({ field, text, kind, ...place });
   };
-  const statement = statementOf(entry);
+  const statement = summarizeEntry(entry);
   add('statement', statement === entry.rule ? 'rule' : 'title', statement);
   if (entry.title !== statement) add('statement', 'title', entry.title);
   add('story', 'rationale', entry.rationale);

@@ -1,7 +1,7 @@
 import { join, sep } from 'node:path';
 import { TiebreakError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
-import { kindOf } from '../../formats/file-kinds.js';
+import { classifyFile } from '../../formats/file-kinds.js';
 import { findMarkedChoices, findReasonedComments } from '../../formats/rationale/markers.js';
 import { lineAt } from '../../formats/text.js';
 import { decodeSource } from '../../formats/utf8.js';
@@ -35,7 +35,7 @@ export async function fallbackFor(project: Project, history: History, path: stri
 }
 
 function commentsIn(path: string, text: string): Fallback['comments'] {
-  return [...findMarkedChoices(path, text), ...(kindOf(path) === 'doc' ? [] : findReasonedComments(text))]
+  return [...findMarkedChoices(path, text), ...(classifyFile(path) === 'doc' ? [] : findReasonedComments(text))]
     .slice(0, MOST_COMMENTS)
     .map((found) => ({ line: lineOf(text, found.text), quote: found.text.slice(0, QUOTE_CHARACTERS) }))
     .sort((one, other) => one.line - other.line);

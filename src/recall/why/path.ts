@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { UsageError } from '../../base/errors.js';
 import type { Entry, Log } from '../../decisions/index.js';
-import { activeEntries, hasExpired, isRequiredRule, lineageOf, readLog, statusOf } from '../../decisions/index.js';
+import { activeEntries, getStatus, hasExpired, isRequiredRule, readLog, traceLineage } from '../../decisions/index.js';
 import { isFolder } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
 import { type Project, relativePath } from '../../project/project.js';
@@ -58,7 +58,9 @@ export async function whyPath(project: Project, { path: typed }: { readonly path
   const now = project.clock.now();
   const named = naming(log.entries, paths);
   const results = named
-    .filter(({ entry }) => statusOf(log, entry) === 'active' && !(entry.type === 'exception' && hasExpired(entry, now)))
+    .filter(
+      ({ entry }) => getStatus(log, entry) === 'active' && !(entry.type === 'exception' && hasExpired(entry, now)),
+    )
     .reverse()
     .sort((one, other) => rankOf(one) - rankOf(other))
     .map((found) => resultOf(log, history, found, paths));
@@ -120,7 +122,7 @@ function resultOf(log: Log, history: History, { entry, ...claim }: Governing, pa
     ...briefOf(log, entry),
     ...claim,
     ...{ rationale, enforcement, check, tier, then_check, expires, issue, outcome },
-    lineage: lineageOf(log, entry).map((other) => briefOf(log, other)),
+    lineage: traceLineage(log, entry).map((other) => briefOf(log, other)),
     changed_since: last !== undefined || (isKnown ? false : null),
     commits_since: commits.length,
     ...(last && { last_changed: dateOf(last) }),

@@ -1,12 +1,12 @@
 import {
   type Entry,
   type EntryType,
+  getStatus,
   hasExpired,
   isProvisional,
-  lineageOf,
   type Status,
-  statementOf,
-  statusOf,
+  summarizeEntry,
+  traceLineage,
 } from '../../decisions/index.js';
 import type { Hit, Shelf } from '../search/find.js';
 import type { Quote } from '../search/grounding.js';
@@ -44,13 +44,19 @@ export function foundEntry(
 ): FoundEntry {
   const { id, type, timestamp, issue, enforcement, decided_by, expires, outcome = null } = entry;
   return {
-    ...{ id, type, status, ...(isProvisional(entry) && { provisional: true as const }), statement: statementOf(entry) },
+    ...{
+      id,
+      type,
+      status,
+      ...(isProvisional(entry) && { provisional: true as const }),
+      statement: summarizeEntry(entry),
+    },
     ...{ timestamp, issue, enforcement, decided_by, expires, outcome },
     ...{ answers, score: rounded(score), coverage: rounded(coverage), missing, quotes, replaces: replaces?.id },
     ...(type === 'exception' && { expired: hasExpired(entry, now) }),
-    lineage: lineageOf(log, entry).map((other) => ({
-      ...{ id: other.id, type: other.type, status: statusOf(log, other) },
-      ...{ timestamp: other.timestamp, statement: statementOf(other) },
+    lineage: traceLineage(log, entry).map((other) => ({
+      ...{ id: other.id, type: other.type, status: getStatus(log, other) },
+      ...{ timestamp: other.timestamp, statement: summarizeEntry(other) },
     })),
   };
 }

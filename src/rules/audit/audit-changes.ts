@@ -1,5 +1,5 @@
 import type { Entry, Log } from '../../decisions/index.js';
-import { statusOf } from '../../decisions/index.js';
+import { getStatus } from '../../decisions/index.js';
 import { activeExceptions, bindingEntries, notAmong } from './binding.js';
 import { hinter, type Pending } from './hints.js';
 import { judge } from './judge.js';
@@ -57,7 +57,7 @@ async function escapes({ log, archetype }: Audit, earlier: Log, given: Case): Pr
 function fateOf({ id }: Entry, log: Log): string {
   const later = log.entries.find((entry) => entry.id === id);
   if (!later) return 'removes';
-  return statusOf(log, later) === 'active' ? 'alters' : 'retires';
+  return getStatus(log, later) === 'active' ? 'alters' : 'retires';
 }
 
 function newExceptions(verdicts: readonly Verdict[], earlier: Log): Finding[] {

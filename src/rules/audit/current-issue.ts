@@ -1,4 +1,4 @@
-import { categoriesOf } from '../../issues/index.js';
+import { listCategories } from '../../issues/index.js';
 import { tryGit } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
 import { topOf } from './git-diff.js';
@@ -10,7 +10,7 @@ export async function currentIssue(project: Project): Promise<string | undefined
   const { stdout } = await tryGit(['symbolic-ref', '--quiet', 'HEAD'], { cwd: topOf(project) });
   // GitHub Actions checks a pull request out on no branch.
   const branch = (stdout.toString() || project.env.GITHUB_HEAD_REF || '').toUpperCase();
-  const prefixes = new Set(categoriesOf(project).map(({ prefix }) => prefix.toUpperCase()));
+  const prefixes = new Set(listCategories(project).map(({ prefix }) => prefix.toUpperCase()));
   const ids = [...branch.matchAll(/(?<![A-Z])([A-Z]+)-\d+/g)].filter(([, prefix = '']) => prefixes.has(prefix));
   return ids.length === 1 ? ids[0]?.[0] : undefined;
 }

@@ -1,6 +1,6 @@
 // Why something that looks as if it should lift a finding does not.
 import type { Entry, Log } from '../../decisions/index.js';
-import { coveredPaths, successorsOf, whyIdle } from '../../decisions/index.js';
+import { coveredPaths, findSuccessors, whyIdle } from '../../decisions/index.js';
 import { BrokenPattern } from '../../formats/pattern.js';
 import { shellLine } from '../../formats/shell.js';
 import { activeExceptions, bindingEntries, notAmong } from './binding.js';
@@ -51,7 +51,7 @@ function wouldCover(exception: Entry, paths: readonly string[], given: Case): bo
 function pendingChange(entry: Entry, pending: Pending): string[] {
   const onDisk = pending.log.entries.find(({ id }) => id === entry.id);
   if (!onDisk || notAmong([entry], bindingEntries(pending.log)).length === 0) return [];
-  const [changed = onDisk] = successorsOf(pending.log, onDisk);
+  const [changed = onDisk] = findSuccessors(pending.log, onDisk);
   return [`It has been changed or retired, but that is not ${pending.until}. ${howToRecord(changed, pending)}`];
 }
 

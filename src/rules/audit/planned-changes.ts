@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { coupledPaths } from '../../decisions/index.js';
 import type { Issue } from '../../issues/index.js';
-import { BACKGROUND, FILES_TO_CREATE, FILES_TO_MODIFY, pathsIn, plannedFiles, planOf } from '../../issues/index.js';
+import { BACKGROUND, FILES_TO_CREATE, FILES_TO_MODIFY, pathsIn, plannedFiles, readPlan } from '../../issues/index.js';
 import { fs } from '../../platform/fs.js';
 import type { Project } from '../../project/project.js';
 import type { Changes } from './changes.js';
@@ -10,7 +10,7 @@ const FIRST_OF_ITEM = /^\s*(?:[-*+]|\d+[.)]|\|) +(?:\[[ xX]\] +)?\**(?:`([^`]{1,
 
 /** An issue's plan as a change. Only its author's words count: what `wire` writes closes no gap. */
 export async function plannedChanges(project: Project, issue: Issue): Promise<Changes> {
-  const plan = planOf(issue);
+  const plan = readPlan(issue);
   // Research passes over names that do not read like a file's, such as `VERSION`, `docs/` or `docs/*.md`.
   const listed = [FILES_TO_MODIFY, FILES_TO_CREATE].flatMap((heading) => plan.under(heading).flatMap(subjectOf));
   const existing = listed.filter((name) => !/\.\.|^\/|^[.-]*$/.test(name) && fs.existsSync(join(project.root, name)));

@@ -1,4 +1,4 @@
-import { type Entry, exceptionCommand, statementOf } from '../../decisions/index.js';
+import { type Entry, exceptionCommand, summarizeEntry } from '../../decisions/index.js';
 import { oneLine } from '../../formats/text.js';
 import { type Level, levelOf, type Problem, type RuleState, type Verdict } from './verdict.js';
 
@@ -57,7 +57,7 @@ export function explanationOf(finding: Omit<Finding, 'level' | 'path' | 'line' |
 function wordsOf(entry: Entry): Pick<Finding, 'kind' | 'rule' | 'reason'> {
   return {
     kind: `${entry.type === 'coupling' ? entry.tier : entry.enforcement} ${entry.type}`,
-    rule: oneLine(statementOf(entry)),
+    rule: oneLine(summarizeEntry(entry)),
     reason: oneLine(entry.rationale),
   };
 }

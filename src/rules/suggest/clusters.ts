@@ -1,4 +1,4 @@
-import { type Entry, statementOf } from '../../decisions/index.js';
+import { type Entry, summarizeEntry } from '../../decisions/index.js';
 import { type Profile, profilesOf, similarity, spellings } from './terms.js';
 
 /** Decisions that say much the same. */
@@ -79,7 +79,7 @@ export function findClusters(active: readonly Entry[]): Cluster[] {
 
 /** Both members of a pair score the same, and the shorter statement makes the better rule. */
 function strongestFirst(one: Group, other: Group): number {
-  const length = ({ lead }: Group): number => statementOf(lead.entry).length;
+  const length = ({ lead }: Group): number => summarizeEntry(lead.entry).length;
   return Math.round(other.score * 1e6) - Math.round(one.score * 1e6) || length(one) - length(other);
 }
 
@@ -107,7 +107,7 @@ function isPair({ terms }: Profile, { profile, score }: Neighbour): boolean {
 
 /** A decision that could stand as a rule: it held up, and is more than a pick or a verdict on one issue. */
 function mayBecomeRule(entry: Entry): boolean {
-  const statement = statementOf(entry);
+  const statement = summarizeEntry(entry);
   const failed = entry.outcome?.result === 'reversed' || entry.outcome?.result === 'did_not_work';
   return statement !== '' && !failed && !ONE_OFF.test(statement) && !ABOUT_AN_ISSUE.test(statement);
 }

@@ -1,4 +1,4 @@
-import { activeEntries, readLog, statementOf } from '../../decisions/index.js';
+import { activeEntries, readLog, summarizeEntry } from '../../decisions/index.js';
 import { shellLine } from '../../formats/shell.js';
 import type { Project } from '../../project/project.js';
 import { type Cluster, findClusters } from './clusters.js';
@@ -41,12 +41,12 @@ function suggestionOf({ lead, members, terms, score }: Cluster, config?: string)
   const words = [...(config ? ['--config', config] : []), ...(lead.id.startsWith('-') ? ['--'] : []), lead.id];
   return {
     id: lead.id,
-    rule: statementOf(lead),
+    rule: summarizeEntry(lead),
     high_signal: members.length >= 3,
     score: Number(score.toFixed(2)),
     categories: [...new Set(members.map(({ category }) => category))].filter((category) => category !== ''),
     terms,
-    members: members.map((entry) => ({ id: entry.id, rule: statementOf(entry), issue: entry.issue ?? null })),
+    members: members.map((entry) => ({ id: entry.id, rule: summarizeEntry(entry), issue: entry.issue ?? null })),
     command: `tiebreak decisions promote ${shellLine(words)}`,
   };
 }

@@ -1,4 +1,4 @@
-import { type Entry, statementOf } from '../../decisions/index.js';
+import { type Entry, summarizeEntry } from '../../decisions/index.js';
 import { keywords, keywordsExcept, wordList } from '../../formats/words/terms.js';
 
 /** An entry's statement as weighted terms. */
@@ -34,7 +34,7 @@ export function profilesOf(entries: readonly Entry[]): Profile[] {
     });
   const counts = new Map<string, number>();
   const drafts = entries.map((entry) => {
-    const terms = new Set(termsIn(statementOf(entry)));
+    const terms = new Set(termsIn(summarizeEntry(entry)));
     for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
     return { entry, terms: [...terms] };
   });
@@ -57,7 +57,7 @@ export function similarity(one: Profile, other: Profile): number {
 
 /** The terms as an entry spells them. A word is left out where a name that holds it is given. */
 export function spellings(entry: Entry, terms: readonly string[]): string[] {
-  const words = wordsOf(statementOf(entry));
+  const words = wordsOf(summarizeEntry(entry));
   const names = terms.filter(isName).flatMap((term) => words.find((word) => termsOf(word)[0] === term) ?? []);
   const inNames = new Set(names.flatMap(termsOf));
   const parts = words.flatMap(partsOf);

@@ -1,6 +1,6 @@
 import { errorMessage } from '../../base/errors.js';
 import type { Entry, Flaw, Log } from '../../decisions/index.js';
-import { knownKeys, linksOf, sealed } from '../../decisions/index.js';
+import { knownKeys, listLinks, sealed } from '../../decisions/index.js';
 import type { Unread } from './unread.js';
 
 /** Blank ids, days that do not exist, links that lead nowhere, and patterns that do not compile. */
@@ -52,7 +52,7 @@ export function keyFlaws({ entries }: Log): Flaw[] {
 }
 
 function linkFlaws(entry: Entry, byId: ReadonlyMap<string, Entry>, unread: Unread): Flaw[] {
-  const causes = linksOf(entry).flatMap(({ kind, target }) => {
+  const causes = listLinks(entry).flatMap(({ kind, target }) => {
     const linked = byId.get(target);
     if (!linked) return unread.ids.has(target) ? [] : `dangling link: ${kind} names ${target}, which is not in the log`;
     return kind === 'rule_ref' && linked.type === 'exception'

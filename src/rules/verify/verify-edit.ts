@@ -1,11 +1,4 @@
-import {
-  type Fault,
-  parseEditedLog,
-  type LogFile,
-  type LogFiles,
-  logPaths,
-  parseLog,
-} from '../../decisions/index.js';
+import { type Fault, type LogFile, type LogFiles, logPaths, parseEditedLog, parseLog } from '../../decisions/index.js';
 import type { Project } from '../../project/project.js';
 import { type LogState, logStateOf, sideCache } from '../log-state.js';
 import { workingTree } from '../snapshot.js';
@@ -92,4 +85,3 @@ function logFilesWith(project: Project, files: LogFiles, file: LogFile): LogFile
   if (!file.path.startsWith(`${paths.fragments}/`)) return files;
   return { ...others, fragments: [...files.fragments.filter(({ path }) => path !== file.path), file] };
 }
-

@@ -1,5 +1,5 @@
 import { logPaths } from '../../decisions/index.js';
-import { categoriesOf } from '../../issues/index.js';
+import { listCategories } from '../../issues/index.js';
 import { CONFIG_PATH } from '../../project/config.js';
 import type { Project } from '../../project/project.js';
 import { ignoreRuleFor, isTracked, PRIVATE_PATHS } from '../ignore-rules.js';
@@ -7,7 +7,7 @@ import { asWarning, type Examination, type Finding } from './check.js';
 
 /** Personal files should stay out of git, and the config, the issues and the log should be able to get in. */
 export async function examineIgnoreRules(project: Project): Promise<Examination> {
-  const [category] = categoriesOf(project);
+  const [category] = listCategories(project);
   const samples = {
     'the config': CONFIG_PATH,
     'new issues': `${category?.folder}/P2-${category?.prefix}-001-title.md`,

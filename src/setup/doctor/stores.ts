@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { Diagnostic } from '../../base/diagnostics.js';
-import { dependencyOrder, graphOf, isActive, isResolved, loadBacklog } from '../../issues/index.js';
+import { dependencyOrder, getDependencyGraph, isActive, isResolved, loadBacklog } from '../../issues/index.js';
 import { isFolder } from '../../platform/files.js';
 import type { Project } from '../../project/project.js';
 import { logStateOf, verifyLog, workingTree } from '../../rules/index.js';
@@ -35,7 +35,9 @@ export async function examineIssues(project: Project): Promise<Examination> {
         ),
       ),
       ...doubts.map(asWarning),
-      ...graphOf(backlog).dangling.map((link) => asWarning({ remedy: 'Correct the id or remove it.', ...link })),
+      ...getDependencyGraph(backlog).dangling.map((link) =>
+        asWarning({ remedy: 'Correct the id or remove it.', ...link }),
+      ),
     ],
   };
 }

@@ -1,6 +1,6 @@
 import type { Diagnostic } from '../../base/diagnostics.js';
+import { isWithinEdits } from '../../base/edit-distance.js';
 import { isRecord } from '../../base/records.js';
-import { isWithin } from '../../base/slips.js';
 import { configFormat } from '../../formats/generated/config.js';
 
 // Elsewhere an unknown key may be another tool's, and is named only when it is close to one of ours.
@@ -39,7 +39,7 @@ function inOurSection(key: string, known: Record<string, unknown>): string | und
 
 function isNear(typed: string, name: string): boolean {
   const [a = '', b = ''] = [typed, name].map((key) => key.toLowerCase().replace(/[\s_-]/g, ''));
-  return isWithin(b.length < 8 ? 1 : 2, a, b);
+  return isWithinEdits(b.length < 8 ? 1 : 2, a, b);
 }
 
 function propertiesOf(schema: unknown): Record<string, unknown> {

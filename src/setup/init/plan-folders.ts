@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { TiebreakError } from '../../base/errors.js';
 import { logPaths } from '../../decisions/index.js';
-import { categoriesOf } from '../../issues/index.js';
+import { listCategories } from '../../issues/index.js';
 import { isFolder, listFolder } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
 import { ancestors } from '../../platform/git/layout.js';
@@ -10,7 +10,7 @@ import { type Change, fileChange } from './change.js';
 
 /** Git keeps no empty folder, so each missing or empty one gets a `.gitkeep`. */
 export function planFolders(project: Project): Change[] {
-  const purposes = new Map(categoriesOf(project).map(({ folder, prefix }) => [folder, `for ${prefix} issues`]));
+  const purposes = new Map(listCategories(project).map(({ folder, prefix }) => [folder, `for ${prefix} issues`]));
   purposes.set(logPaths(project).fragments, 'for the decisions log');
   return [...purposes].flatMap(([folder, purpose]) => {
     const path = resolve(project.root, folder);

@@ -9,7 +9,7 @@ import {
   withNewRulesBlock,
   withRulesBlock,
 } from '../../decisions/index.js';
-import { outlineOf } from '../../formats/markdown.js';
+import { readOutline } from '../../formats/markdown.js';
 import { decodeText, encodeText } from '../../formats/utf8.js';
 import { fs } from '../../platform/fs.js';
 import type { Project } from '../../project/project.js';
@@ -100,7 +100,7 @@ export function unreadRules(project: Project, text = textOf(project, AGENTS) ?? 
 
 /** In a fence, a comment or a code span, `@AGENTS.md` imports nothing. */
 export function importsAgents(text: string): boolean {
-  const { lines, literal } = outlineOf(text);
+  const { lines, literal } = readOutline(text);
   return lines.some((line, index) => !literal[index] && IMPORTS_AGENTS.test(line.replace(/`[^`]*`|<!--.*/g, 'x')));
 }
 

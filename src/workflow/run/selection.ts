@@ -1,8 +1,8 @@
 import {
-  categoriesOf,
   filterFor,
   findIssueFile,
   idKey,
+  listCategories,
   listIssueFiles,
   requireCategory,
   unknownWord,
@@ -57,7 +57,7 @@ function idMatcher(project: Project, idsAsTyped: readonly string[]): (id: string
 }
 
 function prefixOf(project: Project, name: string): string {
-  const categories = categoriesOf(project);
+  const categories = listCategories(project);
   const category = categories.find((known) => known.name.toLowerCase() === name.toLowerCase());
   if (category) return category.prefix;
   throw unknownWord(

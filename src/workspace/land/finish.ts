@@ -1,5 +1,13 @@
 import { TiebreakError } from '../../base/errors.js';
-import { editIssue, forgetEdits, isResolved, readIssue, readStretches, stateOf, withLf } from '../../issues/index.js';
+import {
+  editIssue,
+  forgetEdits,
+  hashIssueText,
+  isResolved,
+  readIssue,
+  readStretches,
+  withLf,
+} from '../../issues/index.js';
 import { git } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
 import { readWork } from '../work.js';
@@ -75,6 +83,6 @@ async function withdrawEdits(project: Project, { id, own }: Landing): Promise<vo
     const committed = await textAt(project, 'HEAD', issue.path);
     if (committed === undefined || withLf(committed) === withLf(issue.text)) return issue.text;
     const states = readStretches(project, issue).at(-1)?.states ?? [];
-    return [committed, issue.text].every((text) => states.includes(stateOf(text))) ? committed : issue.text;
+    return [committed, issue.text].every((text) => states.includes(hashIssueText(text))) ? committed : issue.text;
   });
 }

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Stretch } from '../../formats/generated/edit-ledger.js';
-import { stateOf, withLf } from '../../issues/index.js';
+import { hashIssueText, withLf } from '../../issues/index.js';
 import { fs } from '../../platform/fs.js';
 import { tryGit } from '../../platform/git/run.js';
 
@@ -16,10 +16,10 @@ export async function withoutPersonalEdits(
   let text = withLf(committed);
   if (text === withLf(current)) return text;
   // Earlier stretches were committed or thrown away.
-  const first = stretches.findLastIndex(({ states }) => states.includes(stateOf(committed)));
+  const first = stretches.findLastIndex(({ states }) => states.includes(hashIssueText(committed)));
   for (const stretch of stretches.slice(Math.max(first, 0))) {
-    const after = stretch.states.includes(stateOf(current)) ? withLf(current) : stretch.after;
-    if (stretch.states.includes(stateOf(text))) text = after;
+    const after = stretch.states.includes(hashIssueText(current)) ? withLf(current) : stretch.after;
+    if (stretch.states.includes(hashIssueText(text))) text = after;
     else text = (await replayed(text, stretch.before, after)) ?? text;
   }
   return text;

@@ -1,9 +1,9 @@
 import { dirname, join, posix } from 'node:path';
 import { TiebreakError } from '../../base/errors.js';
 import type { Log, StoredEntry } from '../../decisions/index.js';
-import { linksOf, logPaths, readSoundLog, SCORECARDS } from '../../decisions/index.js';
+import { listLinks, logPaths, readSoundLog, SCORECARDS } from '../../decisions/index.js';
 import type { Resolution } from '../../formats/generated/landing-record.js';
-import { lineEndOf } from '../../formats/text.js';
+import { detectLineEnd } from '../../formats/text.js';
 import { decodeText, encodeText } from '../../formats/utf8.js';
 import type { Issue } from '../../issues/index.js';
 import {
@@ -120,7 +120,7 @@ async function textToCommit(project: Project, issue: Issue, tip: string): Promis
   }
   const own = await withoutPersonalEdits(committed, issue.text, readStretches(project, issue));
   if (own === withLf(issue.text)) return issue.text;
-  const text = own.replaceAll('\n', lineEndOf(issue.text));
+  const text = own.replaceAll('\n', detectLineEnd(issue.text));
   // The flag was cleared by hand, and no done issue should show it.
   return withText(issue, text).decisionNeeded ? setDecisionNeeded(text, false) : text;
 }
@@ -148,7 +148,7 @@ function decisionsOf(issue: Issue, stored: readonly StoredEntry[], tracked: Trac
   let own = uncommitted.filter(({ entry }) => entry.type === 'decision' && entry.issue === issue.id && entry.question);
   for (;;) {
     const staying = new Set(uncommitted.filter((copy) => !own.includes(copy)).map(({ entry }) => entry.id));
-    const whole = own.filter(({ entry }) => !linksOf(entry).some(({ target }) => staying.has(target)));
+    const whole = own.filter(({ entry }) => !listLinks(entry).some(({ target }) => staying.has(target)));
     if (whole.length === own.length) return own.map(({ path }) => path);
     own = whole;
   }

@@ -1,6 +1,6 @@
 import { mineDecisions } from '../../../src/capture/mine/mine.js';
 import { readSoundLog } from '../../../src/decisions/read-log.js';
-import { statusOf } from '../../../src/decisions/status.js';
+import { getStatus } from '../../../src/decisions/status.js';
 import { verify } from '../../../src/rules/verify/verify.js';
 import { sandbox } from '../../support/sandbox.js';
 
@@ -55,7 +55,7 @@ export function mineBox(files, options) {
     /** Each with its effective status, in the order of their statements. */
     async entries() {
       const log = await readSoundLog(await box.open());
-      const entries = log.entries.map((entry) => ({ ...entry, status: statusOf(log, entry) }));
+      const entries = log.entries.map((entry) => ({ ...entry, status: getStatus(log, entry) }));
       return entries.sort((a, b) => a.rule.localeCompare(b.rule));
     },
     async faults(input) {

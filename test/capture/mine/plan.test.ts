@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { targetsFirst, withLinks } from '../../../src/capture/mine/link-drafts.js';
-import { linksOf, supersededIds } from '../../../src/decisions/links.js';
+import { listLinks, supersededIds } from '../../../src/decisions/links.js';
 import { amendEntry } from '../../../src/decisions/use-cases/amend.js';
 import { compactLog } from '../../../src/decisions/use-cases/compact.js';
 import { confirmEntry } from '../../../src/decisions/use-cases/confirm.js';
@@ -182,7 +182,7 @@ test('whatever links are stated, each entry has one successor at most and comes 
     expect(new Set(replaced).size).toBe(replaced.length);
     const written = new Set();
     for (const { entry } of targetsFirst(entries.map((one) => ({ entry: one })))) {
-      expect(linksOf(entry).filter(({ target }) => !written.has(target))).toEqual([]);
+      expect(listLinks(entry).filter(({ target }) => !written.has(target))).toEqual([]);
       written.add(entry.id);
     }
     expect(written.size).toBe(ids.length);

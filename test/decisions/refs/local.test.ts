@@ -2,7 +2,7 @@ import { rmSync, symlinkSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { LIMITS } from '../../../src/base/limits.js';
-import { sectionNamed, sectionsOf } from '../../../src/decisions/refs/headings.js';
+import { listSections, sectionNamed } from '../../../src/decisions/refs/headings.js';
 import { refFaults } from '../../../src/decisions/refs/ref.js';
 import { addToLog } from '../../../src/decisions/use-cases/add.js';
 import { amendEntry } from '../../../src/decisions/use-cases/amend.js';
@@ -76,7 +76,7 @@ describe('selecting', () => {
     const title = fc.string({ unit: fc.constantFrom(...'aAé1 -_`*~%.'), maxLength: 5 });
     fc.assert(
       fc.property(fc.array(fc.tuple(fc.integer({ min: 1, max: 6 }), title)), (headings) => {
-        const sections = sectionsOf(headings.map(([level, text]) => `${'#'.repeat(level)} x${text}`));
+        const sections = listSections(headings.map(([level, text]) => `${'#'.repeat(level)} x${text}`));
         expect(sections).toHaveLength(headings.length);
         for (const [index, section] of sections.entries()) {
           expect(sectionNamed(sections, section.anchor, 'd.md')).toBe(section);

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseLog } from '../../../src/decisions/read-log.js';
 import { parseEditedLog } from '../../../src/decisions/edited-log.js';
+import { parseLog } from '../../../src/decisions/read-log.js';
 import { FLAT, fragment } from './fixture.js';
 
 const file = (path, text) => ({ path, bytes: Buffer.from(text) });

@@ -9,13 +9,13 @@ import { parseItems, toTier } from '../../../src/decisions/flat/parse-items.js';
 import { mergeFlat } from '../../../src/decisions/merge/merge-flat.js';
 import { toEntry } from '../../../src/decisions/to-entry.js';
 import { addToJsonc, parseJsonc } from '../../../src/formats/jsonc.js';
-import { passagesOf } from '../../../src/formats/passages.js';
+import { splitPassages } from '../../../src/formats/passages.js';
 import { addToToml, parseToml } from '../../../src/formats/toml.js';
 import { decodeText, encodeText } from '../../../src/formats/utf8.js';
 import { withText } from '../../../src/issues/edit-issue.js';
 import { findQuestions } from '../../../src/issues/questions/find-questions.js';
 import { writeGeneratedBlock } from '../../../src/issues/sections.js';
-import { fieldsOf, setDecisionNeeded, setFields } from '../../../src/issues/set-fields.js';
+import { readFields, setDecisionNeeded, setFields } from '../../../src/issues/set-fields.js';
 import { loadLoop } from '../../../src/loops/definition/load-loop.js';
 import { spliceWarnings } from '../../../src/loops/template/splice-warnings.js';
 import { LAYOUTS } from '../../support/awkward-data.js';
@@ -62,7 +62,7 @@ test('any bytes are refused, or decode to text that encodes to the same bytes', 
 test('setting a field changes no other, and a second time changes nothing', () => {
   fuzz(issues, (text) => {
     const edited = setFields(text, { size: 'a: #b' });
-    expect(fieldsOf(edited)).toEqual({ ...fieldsOf(text), size: 'a: #b' });
+    expect(readFields(edited)).toEqual({ ...readFields(text), size: 'a: #b' });
     expect(setFields(edited, { size: 'a: #b' })).toBe(edited);
   });
 });
@@ -125,7 +125,7 @@ test('a setting added to JSON with comments, or to TOML, reads back', () => {
 test('documents and shell actions are read without a crash', () => {
   const action = 'for a in "${context.a}" $(b \'${context.b}\'); do cat <<EOF\n${context.c:default=d}\nEOF\ndone';
   fuzz(mutated([action]), spliceWarnings);
-  fuzz(mutated(filesIn('docs')), (text) => [readAdr('docs/adr/0001-a.md', text, true), passagesOf(text)]);
+  fuzz(mutated(filesIn('docs')), (text) => [readAdr('docs/adr/0001-a.md', text, true), splitPassages(text)]);
 });
 
 test('a loop is checked without a crash', async () => {

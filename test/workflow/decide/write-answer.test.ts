@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { outlineOf } from '../../../src/formats/markdown.js';
+import { readOutline } from '../../../src/formats/markdown.js';
 import { findQuestions } from '../../../src/issues/questions/find-questions.js';
 import { writeAnswer } from '../../../src/workflow/steps/decide/write-answer.js';
 
@@ -53,7 +53,7 @@ test('an answer in any form and any words only adds lines, and answers only its 
       const unmet = original.split('\n');
       for (const line of text.split('\n')) if (line === unmet[0]) unmet.shift();
       expect(unmet).toEqual([]);
-      const headings = (markdown) => outlineOf(markdown).headings.map((heading) => heading.text);
+      const headings = (markdown) => readOutline(markdown).headings.map((heading) => heading.text);
       expect(headings(text).filter((heading) => heading !== 'Decision Rationale')).toEqual(headings(original));
     }),
     { numRuns: 80 },

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { withText } from '../../../src/issues/edit-issue.js';
 import { findQuestions, openQuestions } from '../../../src/issues/questions/find-questions.js';
-import { pageOf } from '../../../src/issues/questions/page.js';
+import { getPage } from '../../../src/issues/questions/page.js';
 import { holdsQuestion, writeQuestion } from '../../../src/workflow/steps/implement/write-question.js';
 import { ISSUE, ISSUE_PATH } from './support.js';
 
@@ -32,8 +32,8 @@ test("an agent's words answer nothing, hide nothing and set no field", () => {
         .slice(before.length)
         .filter(({ answered }) => answered),
     ).toEqual([]);
-    expect(pageOf(written).callouts).toEqual(pageOf(text).callouts);
-    expect(pageOf(written).headings).toHaveLength(pageOf(text).headings.length + 1);
+    expect(getPage(written).callouts).toEqual(getPage(text).callouts);
+    expect(getPage(written).headings).toHaveLength(getPage(text).headings.length + 1);
     expect({ ...withText(FILE, written), text }).toEqual(withText(FILE, text));
   });
   fc.assert(property, { seed: 4, numRuns: 150 });

@@ -1,6 +1,6 @@
 import { TiebreakError } from '../../../base/errors.js';
 import { findFrontmatter } from '../../../formats/frontmatter.js';
-import { outlineOf } from '../../../formats/markdown.js';
+import { readOutline } from '../../../formats/markdown.js';
 import { parseYaml } from '../../../formats/yaml.js';
 import type { ForeignRecord } from '../record.js';
 import { citeSection, otherSections, sectionTexts } from '../sections.js';
@@ -32,7 +32,7 @@ export function readCompozyRecord(path: string, text: string): ForeignRecord {
   if ((stated === 'superseded') !== (supersededBy !== undefined)) {
     throw new TiebreakError(`status is ${stated}, but superseded_by is ${supersededBy ?? 'empty'}`);
   }
-  const outline = outlineOf(text);
+  const outline = readOutline(text);
   const section = (name: string): string | undefined => sectionTexts(outline, 2, name).join('\n\n') || undefined;
   if (sectionTexts(outline, 2, 'Reconciliation').length === 0) {
     throw new TiebreakError('the section "## Reconciliation" is missing');

@@ -2,8 +2,8 @@ import { join, sep } from 'node:path';
 import { TiebreakError } from '../../../base/errors.js';
 import { sha256 } from '../../../base/hash.js';
 import { LIMITS } from '../../../base/limits.js';
-import { instantOf, type Ref, snapshotOf } from '../../../decisions/index.js';
-import { outlineOf } from '../../../formats/markdown.js';
+import { parseTime, type Ref, toSnapshot } from '../../../decisions/index.js';
+import { readOutline } from '../../../formats/markdown.js';
 import { decodeText } from '../../../formats/utf8.js';
 import { fs } from '../../../platform/fs.js';
 import { bytesOf, filesUnder, textOf } from '../files.js';
@@ -50,7 +50,7 @@ function readBlock(log: ForeignLog, path: string, block: HistoryBlock, { warning
   const [id, timestamp] = [requiredText(values, 'id'), timeOf(values, 'decided_at')];
   checkId(id, timestamp);
 
-  const outline = outlineOf(markdownOf(block));
+  const outline = readOutline(markdownOf(block));
   const level = block.kind === 'file' ? 1 : 2;
   const title = outline.headings.find((heading) => heading.level === level)?.text || requiredText(values, 'title');
   const section = (name: string): string => sectionTexts(outline, level + 1, name).join('\n\n');
@@ -97,7 +97,7 @@ function checkId(id: string, timestamp: string): void {
 }
 
 function withoutBackdating(reading: Reading): Reading {
-  const times = new Map(reading.records.map(({ id, fields }) => [id, instantOf(fields.timestamp ?? '')]));
+  const times = new Map(reading.records.map(({ id, fields }) => [id, parseTime(fields.timestamp ?? '')]));
   const records = reading.records.filter(({ id, place, supersedes = [] }) => {
     const newer = supersedes.find((other) => (times.get(other) ?? 0) > (times.get(id) ?? 0));
     if (newer) reading.skipped.push({ ...place, id, message: `it supersedes ${newer}, which is newer` });
@@ -129,6 +129,6 @@ function referencesOf(log: ForeignLog, values: Values, isYaml: boolean): { ref: 
     // A checkout may have converted its line ends, either way.
     const forms = [bytes, text, text.replaceAll('\n', '\r\n')];
     if (stated !== undefined && !forms.some((form) => sha256(form) === stated)) throw fault('does not match its hash');
-    return { ref: { ...snapshotOf({ path, text }), source }, text };
+    return { ref: { ...toSnapshot({ path, text }), source }, text };
   });
 }

@@ -1,8 +1,8 @@
 import { counted } from '../../../base/wording.js';
-import { kindOf } from '../../../formats/file-kinds.js';
+import { classifyFile } from '../../../formats/file-kinds.js';
 import { codeSpan } from '../../../formats/markdown-text.js';
 import type { Issue, Research } from '../../../issues/index.js';
-import { someOf } from '../../../issues/index.js';
+import { listFirst } from '../../../issues/index.js';
 import { hasRecordedAnswer } from '../../raise-flag.js';
 import { firstOpenQuestion } from '../decide/flag-question.js';
 import type { Parts } from './builtin-readiness.js';
@@ -43,14 +43,17 @@ function depth({ plan }: Research, isBlind: boolean): Mark {
 }
 
 function testCoverage({ planned, links }: Research, { acceptance }: Parts): Mark {
-  const modules = planned.filter(({ path, exists }) => exists && kindOf(path) === 'code').map(({ path }) => path);
-  if (planned.length > 0 && planned.every(({ path }) => kindOf(path) === 'doc' || kindOf(path) === 'test')) {
+  const modules = planned.filter(({ path, exists }) => exists && classifyFile(path) === 'code').map(({ path }) => path);
+  if (
+    planned.length > 0 &&
+    planned.every(({ path }) => classifyFile(path) === 'doc' || classifyFile(path) === 'test')
+  ) {
     return { points: 25, reason: 'Only documents or tests change.' };
   }
   if (modules.length === 0) return { points: 10, reason: 'No existing module is named whose tests could be counted.' };
   const untested = modules.filter((path) => !links.some(({ role, target }) => role === 'test' && target === path));
   if (untested.length === 0) return { points: 25, reason: 'Every module to change has a test.' };
-  const reason = `No test was found for ${someOf(untested.map(codeSpan))}`;
+  const reason = `No test was found for ${listFirst(untested.map(codeSpan))}`;
   if (untested.length < modules.length)
     return { points: untested.length * 2 < modules.length ? 18 : 10, reason: `${reason}.` };
   return acceptance

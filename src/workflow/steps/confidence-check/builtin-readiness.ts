@@ -1,6 +1,6 @@
 import { codeSpan } from '../../../formats/markdown-text.js';
 import type { Plan, Research } from '../../../issues/index.js';
-import { someOf } from '../../../issues/index.js';
+import { listFirst } from '../../../issues/index.js';
 import type { Mark, Marks, READINESS } from './criteria.js';
 import type { Surroundings } from './surroundings.js';
 
@@ -47,15 +47,16 @@ export function readinessMarks(
     specification: specification(parts),
     dependencies:
       waitsFor.length > 0
-        ? { points: 0, reason: `It waits for ${someOf(waitsFor)}.` }
+        ? { points: 0, reason: `It waits for ${listFirst(waitsFor)}.` }
         : { points: 20, reason: 'No prerequisite is unfinished.' },
   };
 }
 
 function noDuplicate({ repository, planned, found, symbols }: Research, namesakes: readonly string[]): Mark {
   const present = planned.filter(({ listed, exists }) => listed === 'create' && exists).map(({ path }) => path);
-  if (present.length > 0) return { points: 0, reason: `Listed as new, but there: ${someOf(present.map(codeSpan))}.` };
-  if (namesakes.length > 0) return { points: 10, reason: `${someOf(namesakes)} is done and has the same title.` };
+  if (present.length > 0)
+    return { points: 0, reason: `Listed as new, but there: ${listFirst(present.map(codeSpan))}.` };
+  if (namesakes.length > 0) return { points: 10, reason: `${listFirst(namesakes)} is done and has the same title.` };
   if (found.length + symbols.length > 0 || (repository.hasCode && planned.length > 0)) {
     return { points: 20, reason: 'No finished issue has its title, and no file that it would create is there.' };
   }
@@ -71,11 +72,11 @@ function architecture({ repository, planned, found, missing, symbols }: Research
   // A bug lies in code that is there; other issues may name files that they will add.
   const lost = planned.filter(({ exists, listed }) => !exists && (listed === 'modify' || (isBug && !listed)));
   if (lost.length > 0) {
-    const reason = `Meant to change, but not found: ${someOf(lost.map(({ path }) => codeSpan(path)))}.`;
+    const reason = `Meant to change, but not found: ${listFirst(lost.map(({ path }) => codeSpan(path)))}.`;
     return { points: known.length > 0 ? 15 : 0, reason };
   }
-  if (known.length > 0) return { points: 20, reason: `It builds on ${someOf(known.map(codeSpan), 3)}.` };
-  return { points: 15, reason: `It names only new files: ${someOf(missing.map(codeSpan), 3)}.` };
+  if (known.length > 0) return { points: 20, reason: `It builds on ${listFirst(known.map(codeSpan), 3)}.` };
+  return { points: 15, reason: `It names only new files: ${listFirst(missing.map(codeSpan), 3)}.` };
 }
 
 function understanding({ words, summary, background, expected }: Parts): Mark {

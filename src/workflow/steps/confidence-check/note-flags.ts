@@ -1,7 +1,7 @@
 import { shortHash } from '../../../base/hash.js';
 import { baseName } from '../../../formats/file-kinds.js';
 import type { Issue } from '../../../issues/index.js';
-import { FILES_TO_CREATE, namesIn, planOf, setFields } from '../../../issues/index.js';
+import { FILES_TO_CREATE, namesIn, readPlan, setFields } from '../../../issues/index.js';
 import { generatedLines } from '../../generated-lines.js';
 import { hasRecordedAnswer } from '../../raise-flag.js';
 import { authoredNotes, NOTES, ownNotes } from './notes.js';
@@ -58,7 +58,7 @@ function predateAnswer(text: string): boolean {
 }
 
 function fileToCreate(issue: Issue, notes: string): string | undefined {
-  return namesIn(planOf(issue).under(FILES_TO_CREATE)).paths.find((path) => notes.includes(baseName(path)));
+  return namesIn(readPlan(issue).under(FILES_TO_CREATE)).paths.find((path) => notes.includes(baseName(path)));
 }
 
 function objectionToSpike({ fields }: Issue): string | undefined {

@@ -1,6 +1,6 @@
-import { outlineOf } from '../../../formats/markdown.js';
+import { readOutline } from '../../../formats/markdown.js';
 import type { Issue } from '../../../issues/index.js';
-import { bulletsOf, listUnder, pageOf, paragraphs, quoted } from '../../../issues/index.js';
+import { getPage, listUnder, paragraphs, quoted, readBullets } from '../../../issues/index.js';
 import type { Config } from '../../../project/config.js';
 import { generatedLines } from '../../generated-lines.js';
 import { type Criterion, OUTCOME, outcomeLabel, STOP_BELOW, totalOf } from './criteria.js';
@@ -55,7 +55,7 @@ export function ownNotes(text: string): string[] {
 
 /** What a person or little-loops wrote in the last section of notes. */
 export function authoredNotes(text: string): string[] {
-  const { headings, prose } = pageOf(text);
+  const { headings, prose } = getPage(text);
   const section = headings.findLast(({ level, text }) => level === 2 && /^confidence check notes$/i.test(text));
   return section ? prose.slice(section.start + 1, section.end) : [];
 }
@@ -65,11 +65,11 @@ export function gapsOf({ text, fields, confidence = 0, outcome = 0 }: Issue, thr
   const { enabled, readiness_threshold, outcome_threshold } = thresholds;
   if (!enabled || (confidence >= readiness_threshold && outcome >= outcome_threshold)) return [];
   const own = ownNotes(text);
-  const { headings, lines } = outlineOf((own.length > 0 ? own : authoredNotes(text)).join('\n'));
+  const { headings, lines } = readOutline((own.length > 0 ? own : authoredNotes(text)).join('\n'));
   const under = (...titles: string[]): string[] =>
     headings
       .filter((heading) => titles.some((title) => heading.text.startsWith(title)))
-      .flatMap(({ start, end }) => bulletsOf(lines.slice(start + 1, end)));
+      .flatMap(({ start, end }) => readBullets(lines.slice(start + 1, end)));
   const gaps: string[] = [];
   if (confidence < readiness_threshold) {
     const named = under(GAPS).length > 0 ? under(GAPS) : under(CONCERNS);

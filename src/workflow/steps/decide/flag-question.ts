@@ -1,6 +1,6 @@
 import { oneLine } from '../../../formats/text.js';
 import type { Issue, Question } from '../../../issues/index.js';
-import { contentHash, lastWordedQuestion, pageOf, shortened } from '../../../issues/index.js';
+import { contentHash, getPage, lastWordedQuestion, shortened } from '../../../issues/index.js';
 
 export const FLAG_QUESTION = 'flag';
 
@@ -25,7 +25,7 @@ export function flagQuestion(issue: Issue): Question {
 
 /** Whether the issue has a callout or a rationale, whoever wrote it. */
 export function holdsAnswer(text: string): boolean {
-  const { callouts, rationales } = pageOf(text);
+  const { callouts, rationales } = getPage(text);
   return callouts.length + rationales.length > 0;
 }
 
@@ -35,7 +35,7 @@ export function clipped(text: string): string {
 
 /** The first unsettled question under a heading such as `Open Questions`. */
 export function firstOpenQuestion(text: string): string | undefined {
-  const page = pageOf(text);
+  const page = getPage(text);
   const heading = page.headings.find(({ text }) => ASKING.test(text));
   if (!heading) return undefined;
   for (let line = heading.start + 1; line < heading.end; line++) {

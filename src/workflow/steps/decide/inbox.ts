@@ -2,7 +2,7 @@ import { formatDiagnostic } from '../../../base/diagnostics.js';
 import { TiebreakError } from '../../../base/errors.js';
 import type { Log } from '../../../decisions/index.js';
 import { readLog } from '../../../decisions/index.js';
-import { dependantsOf, type IssueSummary, isActive, loadBacklog, readIssue } from '../../../issues/index.js';
+import { findDependants, type IssueSummary, isActive, loadBacklog, readIssue } from '../../../issues/index.js';
 import type { Project } from '../../../project/project.js';
 import { answerCommand } from './answer-command.js';
 import type { QuestionReport } from './report.js';
@@ -32,7 +32,7 @@ export async function readInbox(project: Project): Promise<InboxItem[]> {
   const items: InboxItem[] = [];
   for (const issue of backlog.issues.filter((issue) => issue.decisionNeeded && isActive(issue))) {
     const { id, title, priority, path } = issue;
-    const holds_up = dependantsOf(backlog, id).map((dependant) => dependant.id);
+    const holds_up = findDependants(backlog, id).map((dependant) => dependant.id);
     const waiting = await waitingIn(project, issue, log);
     for (const report of waiting) {
       const { id: question_id, ...rest } = report;

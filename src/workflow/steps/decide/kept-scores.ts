@@ -2,7 +2,7 @@ import { SCORECARDS } from '../../../decisions/index.js';
 import { type Scorecards, scorecardsFormat } from '../../../formats/generated/scorecards.js';
 import { formatJson } from '../../../formats/json.js';
 import type { Issue, Question } from '../../../issues/index.js';
-import { contentHash, openQuestions, pageOf } from '../../../issues/index.js';
+import { contentHash, getPage, openQuestions } from '../../../issues/index.js';
 import type { Project } from '../../../project/project.js';
 import { type RecordKind, readRecordOrWarn, removeRecord, writeRecord } from '../../../project/record-store.js';
 import { type Scorecard, totalOf } from './scoring/scorecard.js';
@@ -33,7 +33,7 @@ export function keptScorecard(kept: Kept, question: Question): { card: Scorecard
 
 /** What a scorer judges. Answers are left out, so that answering one question keeps the scores of the others. */
 export function scoredHash(issue: Issue): string {
-  return contentHash(pageOf(issue.text).lines.join('\n'));
+  return contentHash(getPage(issue.text).lines.join('\n'));
 }
 
 /** Adds to what is kept, and drops what the issue no longer waits for. Call it under the issue's lock. */

@@ -1,16 +1,16 @@
 import { TiebreakError } from '../../../base/errors.js';
 import type { Entry } from '../../../decisions/index.js';
-import { outlineOf } from '../../../formats/markdown.js';
+import { readOutline } from '../../../formats/markdown.js';
 import { inlineText } from '../../../formats/markdown-text.js';
 import { spliceLines, splitLines } from '../../../formats/text.js';
 import type { Question } from '../../../issues/index.js';
 import {
-  answersOf,
   appendToSection,
+  assignAnswers,
   endOfContent,
   findQuestions,
+  getPage,
   insertParagraph,
-  pageOf,
   type Verdict,
 } from '../../../issues/index.js';
 import { FLAG_QUESTION } from './flag-question.js';
@@ -47,9 +47,9 @@ interface EarlierAnswer {
 
 function earlierAnswer(text: string, questions: readonly Question[], question: Question, entry: Entry): EarlierAnswer {
   if (!question.answered) return { callouts: [], rationale: undefined };
-  const page = pageOf(text);
+  const page = getPage(text);
   const answers = (callouts: Verdict[], rationales: Verdict[]): boolean =>
-    answersOf({ ...page, callouts, rationales }, questions).has(question);
+    assignAnswers({ ...page, callouts, rationales }, questions).has(question);
   return {
     callouts: page.callouts.filter((callout) => answers([callout], [])),
     rationale:
@@ -80,7 +80,7 @@ function rationaleEdit(text: string, { options }: Question, entry: Entry, earlie
     const line = earlier.rationale.start + 1;
     return { line, apply: (text) => insertParagraph(text, line, lines) };
   }
-  const outline = outlineOf(text);
+  const outline = readOutline(text);
   const lastOption = options.at(-1)?.start ?? 0;
   const nextSection = outline.headings.find(({ level, start }) => level <= 2 && start > lastOption);
   const line = endOfContent(outline, nextSection?.start ?? outline.lines.length);

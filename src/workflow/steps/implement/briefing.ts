@@ -4,7 +4,7 @@ import {
   type Entry,
   isRequiredRule,
   readSoundLog,
-  statementOf,
+  summarizeEntry,
   whyIdle,
 } from '../../../decisions/index.js';
 import { codeSpan } from '../../../formats/markdown-text.js';
@@ -67,7 +67,7 @@ function ruleLine(entry: Entry): string {
   const { id, rationale, check, files } = entry;
   const paths = check?.paths?.length ? check.paths : files;
   return bullet(id, [
-    statementOf(entry),
+    summarizeEntry(entry),
     rationale && `Why: ${clipped(rationale)}`,
     paths?.length ? `Applies to ${paths.map(codeSpan).join(', ')}` : undefined,
     check?.forbid && `Forbidden pattern: ${codeSpan(check.forbid)}`,

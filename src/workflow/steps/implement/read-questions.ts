@@ -11,7 +11,7 @@ import { oneLine, splitLines } from '../../../formats/text.js';
 import { decodeText } from '../../../formats/utf8.js';
 import { projectRedactor } from '../../../hosts/index.js';
 import type { Issue } from '../../../issues/index.js';
-import { findQuestions, openQuestions, pageOf } from '../../../issues/index.js';
+import { findQuestions, getPage, openQuestions } from '../../../issues/index.js';
 import { readBytes } from '../../../platform/files.js';
 import { fs } from '../../../platform/fs.js';
 import type { Project } from '../../../project/project.js';
@@ -93,7 +93,7 @@ async function fromCopy(project: Project, work: Work, issue: Issue): Promise<Age
   const added = addedQuestions(issue, copy);
   if (added.length > 0) return added;
   const old = new Set(splitLines(issue.text));
-  const lines = pageOf(copy.text).lines.filter((line) => !old.has(line) && /^[^#].*\w/.test(line));
+  const lines = getPage(copy.text).lines.filter((line) => !old.has(line) && /^[^#].*\w/.test(line));
   const question = lines.find((line) => line.includes('?'));
   const context = lines.filter((line) => line !== question).join(' ');
   return [{ question: question?.replace(/^\s*(?:[-*+]|\d+[.)])\s+/, '') ?? UNSAID, context }];

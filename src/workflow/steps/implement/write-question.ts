@@ -1,5 +1,5 @@
 import type { AgentQuestion } from '../../../formats/generated/question.js';
-import { outlineOf } from '../../../formats/markdown.js';
+import { readOutline } from '../../../formats/markdown.js';
 import { splitLines } from '../../../formats/text.js';
 import type { Question } from '../../../issues/index.js';
 import {
@@ -24,7 +24,7 @@ interface Worded {
 /** Adds an agent's question to an issue, as text that can neither answer nor hide any question. */
 export function writeQuestion(text: string, asked: AgentQuestion): string {
   const { question, context, options } = worded(asked);
-  const count = outlineOf(text).headings.filter((heading) => heading.text.startsWith(AGENT_HEADING)).length;
+  const count = readOutline(text).headings.filter((heading) => heading.text.startsWith(AGENT_HEADING)).length;
   const title = count === 0 ? AGENT_HEADING : `${AGENT_HEADING} (${count + 1})`;
   const written = (...lines: string[]): string =>
     appendToSection(

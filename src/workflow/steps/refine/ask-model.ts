@@ -2,7 +2,7 @@ import { type RefineReply, refineReplyFormat } from '../../../formats/generated/
 import { codeSpan } from '../../../formats/markdown-text.js';
 import type { ModelHost } from '../../../hosts/index.js';
 import type { Issue, Repository } from '../../../issues/index.js';
-import { citedFile, quotedAndChecked, someOf } from '../../../issues/index.js';
+import { citedFile, listFirst, quotedAndChecked } from '../../../issues/index.js';
 import { materialOf } from '../../material.js';
 import { replyOrThrow } from '../context.js';
 
@@ -51,6 +51,6 @@ export function checkedFindings(repository: Repository, { findings }: RefineRepl
   return findings.flatMap(({ text, paths }) => {
     const cited = [...new Set(paths.flatMap((path) => citedFile(repository, path) ?? []))];
     if (text.trim() === '' || (paths.length > 0 && cited.length === 0)) return [];
-    return quotedAndChecked(repository, text) + (cited.length > 0 ? ` (${someOf(cited.map(codeSpan))})` : '');
+    return quotedAndChecked(repository, text) + (cited.length > 0 ? ` (${listFirst(cited.map(codeSpan))})` : '');
   });
 }

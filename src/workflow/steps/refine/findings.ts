@@ -1,7 +1,7 @@
-import { type Entry, isRequiredRule, readLog, statementOf } from '../../../decisions/index.js';
+import { type Entry, isRequiredRule, readLog, summarizeEntry } from '../../../decisions/index.js';
 import { codeSpan } from '../../../formats/markdown-text.js';
 import type { Issue, Link, Research } from '../../../issues/index.js';
-import { firstPerFile, listUnder, paragraphs, place, quoted, someOf } from '../../../issues/index.js';
+import { firstPerFile, listFirst, listUnder, paragraphs, place, quoted } from '../../../issues/index.js';
 import type { Project } from '../../../project/project.js';
 import { isAbout } from '../../../recall/index.js';
 import { precedentsFor } from '../../precedents.js';
@@ -16,7 +16,7 @@ export function codeFindings({ repository, found, missing, symbols, planned, lin
   });
   const defined = symbols.map(({ name, definitions }) => {
     const own = links.filter(({ subject }) => subject === name);
-    return [`${codeSpan(name)} is defined at ${someOf(definitions.map(place))}`, ...usesOf(own)].join('; ');
+    return [`${codeSpan(name)} is defined at ${listFirst(definitions.map(place))}`, ...usesOf(own)].join('; ');
   });
   const isNew = (name: string): boolean => planned.some(({ path, listed }) => path === name && listed === 'create');
   const notFound = repository.hasCode ? missing.filter((path) => path.includes('/') && !isNew(path)) : [];
@@ -31,7 +31,7 @@ export function codeFindings({ repository, found, missing, symbols, planned, lin
 export async function decisionFindings(project: Project, issue: Issue): Promise<string[]> {
   const { rules, decisions } = precedentsFor(await readLog(project), issue);
   // An entry that only repeats the issue's title tells its reader nothing.
-  const own = decisions.filter((entry) => isAbout(entry, issue.id) && !statementOf(entry).endsWith(issue.title));
+  const own = decisions.filter((entry) => isAbout(entry, issue.id) && !summarizeEntry(entry).endsWith(issue.title));
   const others = decisions.filter((entry) => !isAbout(entry, issue.id)).slice(0, CLOSEST_DECISIONS);
   const entries = [...rules, ...own, ...others];
   return listUnder('Decisions That Apply', entries.map(describeEntry), entries.length);
@@ -40,13 +40,13 @@ export async function decisionFindings(project: Project, issue: Issue): Promise<
 function describeEntry(entry: Entry): string {
   const kind = isRequiredRule(entry) ? 'Required rule' : entry.type;
   const origin = entry.issue ? `, from ${quoted(entry.issue)}` : '';
-  return `${quoted(statementOf(entry))} (${kind.toLowerCase()} ${codeSpan(entry.id)}${origin})`;
+  return `${quoted(summarizeEntry(entry))} (${kind.toLowerCase()} ${codeSpan(entry.id)}${origin})`;
 }
 
 function usesOf(links: readonly Link[]): string[] {
   const phrase = (verb: string, ...roles: Link['role'][]): string[] => {
     const places = firstPerFile(links.filter(({ role }) => roles.includes(role))).map(place);
-    return places.length === 0 ? [] : [`${verb} ${someOf(places)}`];
+    return places.length === 0 ? [] : [`${verb} ${listFirst(places)}`];
   };
   return [...phrase('used by', 'dependent', 'registration'), ...phrase('tested in', 'test')];
 }

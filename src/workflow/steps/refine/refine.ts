@@ -5,7 +5,6 @@ import { hostLabel } from '../../../hosts/index.js';
 import {
   addSessionLog,
   appendToSection,
-  bulletsOf,
   findQuestions,
   type Issue,
   listUnder,
@@ -14,6 +13,7 @@ import {
   quoted,
   quotedAndChecked,
   type Repository,
+  readBullets,
   researchIssue,
   scoreState,
   setFields,
@@ -112,7 +112,7 @@ async function refine(context: StepContext, issue: Issue, options: RefineOptions
   return (current) => {
     let text = writeGeneratedBlock(current.text, { name: 'findings', section: SECTION, lines: known });
     if (reply) {
-      const earlier = isFurther ? bulletsOf(generatedLines(text, 'analysis')) : [];
+      const earlier = isFurther ? readBullets(generatedLines(text, 'analysis')) : [];
       const items = [...new Set([...earlier, ...checkedFindings(repository, reply).slice(0, 12)])];
       const lines = listUnder('Analysis by a Model', items, items.length);
       text = writeGeneratedBlock(text, { name: 'analysis', section: SECTION, lines });

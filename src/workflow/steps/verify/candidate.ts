@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Issue } from '../../../issues/index.js';
-import { FILES_TO_CREATE, FILES_TO_MODIFY, planOf, readIssue } from '../../../issues/index.js';
+import { FILES_TO_CREATE, FILES_TO_MODIFY, readIssue, readPlan } from '../../../issues/index.js';
 import { CONFIG_PATHS, type Config, readConfigFile } from '../../../project/config.js';
 import type { Project } from '../../../project/project.js';
 import {
@@ -49,7 +49,7 @@ export async function candidateOf(project: Project, work: Work, commit: string):
     diffRows({ ...project, root: topOf(project) }, work.base, { commit }),
     before.read(CONFIG_PATHS),
   ]);
-  const plan = planOf(issue);
+  const plan = readPlan(issue);
   const listed = [FILES_TO_MODIFY, FILES_TO_CREATE].flatMap((heading) => plan.under(heading));
   const names = new Set(listed.flatMap((line) => line.split(/[\s`*,:;|]+/)).map((name) => name.replace(/^\.\//, '')));
   return {

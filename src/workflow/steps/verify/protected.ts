@@ -3,7 +3,7 @@ import { relative, resolve } from 'node:path';
 import { AGENT_FILES, collectFault, logPaths, withRulesBlock } from '../../../decisions/index.js';
 import { baseName } from '../../../formats/file-kinds.js';
 import { pathMatcher } from '../../../formats/glob.js';
-import { categoriesOf } from '../../../issues/index.js';
+import { listCategories } from '../../../issues/index.js';
 import { tryGit } from '../../../platform/git/run.js';
 import { CONFIG_PATHS } from '../../../project/config.js';
 import { relativePath } from '../../../project/project.js';
@@ -58,7 +58,7 @@ async function protectedAreas({ project, config }: Candidate): Promise<[string, 
   };
   const backlog = views.flatMap((view) => [
     relativePath(view, view.config.issues.base_dir),
-    ...categoriesOf(view).map(({ folder }) => folder),
+    ...listCategories(view).map(({ folder }) => folder),
   ]);
   const { stdout } = await tryGit(['config', '--get', 'core.hooksPath'], { cwd: project.root });
   const hooks = stdout.toString().trim();

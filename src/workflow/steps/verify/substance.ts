@@ -1,8 +1,8 @@
 // Whether a diff is work at all. Tests that passed before also pass when nothing was done.
 
 import { somePaths } from '../../../base/wording.js';
-import { baseName, kindOf } from '../../../formats/file-kinds.js';
-import { FILES_TO_CREATE, FILES_TO_MODIFY, pathsIn, planOf } from '../../../issues/index.js';
+import { baseName, classifyFile } from '../../../formats/file-kinds.js';
+import { FILES_TO_CREATE, FILES_TO_MODIFY, pathsIn, readPlan } from '../../../issues/index.js';
 import { bullets, type Candidate, type Objection } from './candidate.js';
 import { type Edit, textOf } from './edits.js';
 
@@ -43,11 +43,11 @@ function whyHollow({ issue, lists }: Candidate, edit: Edit, wantsDocs: boolean):
   const [was, is] = [significant(path, textOf(old)), significant(path, textOf(now))];
   if (before === undefined && is.length === 0) return isNamed && MARKER_FILE.test(name) ? undefined : 'empty';
   if (was.join('\n') === is.join('\n')) return ABOUT_LAYOUT.test(issue.title) ? undefined : 'only whitespace';
-  const isLoose = before === undefined && !path.includes('/') && kindOf(path) !== 'code';
+  const isLoose = before === undefined && !path.includes('/') && classifyFile(path) !== 'code';
   const withoutClaims = is.filter((line) => !claimsSuccess(line, isLoose ? 1 : 2));
   if (withoutClaims.join('\n') === was.join('\n')) return 'only says that the work is done';
   if (isNamed) return undefined;
-  if (before === undefined && kindOf(path) !== 'code' && REPORT_NAME.test(name)) {
+  if (before === undefined && classifyFile(path) !== 'code' && REPORT_NAME.test(name)) {
     if (!issue.text.includes(name) && (!path.includes('/') || (PROSE.test(path) && !wantsDocs))) return 'a note';
   }
   return PROSE.test(path) && !wantsDocs && !issue.text.includes(path) ? 'prose, for an issue about code' : undefined;
@@ -73,8 +73,8 @@ function claimsSuccess(line: string, fewestWords: number): boolean {
 /** Its title or labels speak of docs; or its text does, and it lists no file of another kind. */
 function asksForDocs({ issue }: Candidate): boolean {
   if (ABOUT_DOCS.test([issue.type, issue.title, ...issue.labels].join(' '))) return true;
-  const plan = planOf(issue);
+  const plan = readPlan(issue);
   const listed = [FILES_TO_MODIFY, FILES_TO_CREATE].flatMap((heading) => plan.under(heading)).flatMap(pathsIn);
-  if (listed.length > 0) return listed.every((path) => kindOf(path) === 'doc');
+  if (listed.length > 0) return listed.every((path) => classifyFile(path) === 'doc');
   return plan.lines.some((line) => !line.startsWith('#') && ABOUT_DOCS.test(line));
 }

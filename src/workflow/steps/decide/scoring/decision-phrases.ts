@@ -1,4 +1,4 @@
-import { type Entry, statementOf } from '../../../../decisions/index.js';
+import { type Entry, summarizeEntry } from '../../../../decisions/index.js';
 import { keywordsExcept, wordList } from '../../../../formats/words/terms.js';
 import { affirmedClauses } from './affirmed.js';
 import { contentWords } from './phrases.js';
@@ -36,7 +36,7 @@ const frequencies = new WeakMap<readonly Entry[], Map<string, number>>();
 export function phrasesOf(decision: Entry): Phrases {
   const phrases = parsed.get(decision) ?? {
     chosen: phraseOf(
-      statementOf(decision)
+      summarizeEntry(decision)
         .replace(LABEL, '')
         .replace(/\s(?:because|since)\s.*/s, ''),
     ),

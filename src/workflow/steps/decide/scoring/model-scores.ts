@@ -1,4 +1,4 @@
-import { activeEntries, type Entry, statementOf } from '../../../../decisions/index.js';
+import { activeEntries, type Entry, summarizeEntry } from '../../../../decisions/index.js';
 import { type ScoreReply, scoreReplyFormat } from '../../../../formats/generated/score-reply.js';
 import { oneLine } from '../../../../formats/text.js';
 import type { ModelHost } from '../../../../hosts/index.js';
@@ -93,7 +93,7 @@ function describe(entry: Entry): string {
     Expires: entry.expires,
   };
   return [
-    `- ${entry.id} (${entry.enforcement ?? entry.type}): ${oneLine(statementOf(entry))}`,
+    `- ${entry.id} (${entry.enforcement ?? entry.type}): ${oneLine(summarizeEntry(entry))}`,
     ...Object.entries(details).flatMap(([name, value]) => (value ? [`  ${name}: ${tidy(value)}`] : [])),
   ].join('\n');
 }

@@ -1,6 +1,6 @@
 // Reads what a rule forbids or demands from its words alone, and so only where the words are plain.
 
-import { type Entry, statementOf } from '../../../../decisions/index.js';
+import { type Entry, summarizeEntry } from '../../../../decisions/index.js';
 import { keywords, shareIn } from '../../../../formats/words/terms.js';
 import type { Option } from '../../../../issues/index.js';
 import { plainSentences } from '../../../../issues/index.js';
@@ -35,7 +35,7 @@ export function followsWording(rule: Entry, option: Option): boolean {
 }
 
 function partsOf(rule: Entry): string[] {
-  return plainSentences(statementOf(rule)).flatMap((sentence) => sentence.replace(/\.$/, '').split(/; | [—–] /));
+  return plainSentences(summarizeEntry(rule)).flatMap((sentence) => sentence.replace(/\.$/, '').split(/; | [—–] /));
 }
 
 function bansOf(part: string): string[] {

@@ -1,4 +1,4 @@
-import { pageOf, sentencesOf, shortened } from '../../../../issues/index.js';
+import { getPage, readSentences, shortened } from '../../../../issues/index.js';
 
 export interface StatedPreference {
   /** What the author prefers. */
@@ -28,8 +28,8 @@ const ON_TOPIC =
 
 /** The one thing that an issue without options plainly says it prefers. Two preferences, a condition or a doubt give none. */
 export function statedPreference(text: string): StatedPreference | undefined {
-  const page = pageOf(text);
-  const sentences = sentencesOf(page, { start: 0, end: page.lines.length });
+  const page = getPage(text);
+  const sentences = readSentences(page, { start: 0, end: page.lines.length });
   // One preference cannot answer several questions.
   if (sentences.filter(({ text }) => text.endsWith('?')).length > 1) return undefined;
   const found = sentences.flatMap(({ text: quote, line }) => {

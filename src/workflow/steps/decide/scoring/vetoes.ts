@@ -3,7 +3,7 @@ import {
   type Entry,
   isRequiredRule,
   pathsUnder,
-  statementOf,
+  summarizeEntry,
   whyIdle,
 } from '../../../../decisions/index.js';
 import { BrokenPattern, matchesIn } from '../../../../formats/pattern.js';
@@ -36,7 +36,7 @@ export function vetoesOf(subject: Subject, option: Option, now: Date, reported: 
 
 /** An entry's id with what it says. */
 export function cite(entry: Entry): string {
-  return `${entry.id} ("${shortened(oneLine(statementOf(entry)))}")`;
+  return `${entry.id} ("${shortened(oneLine(summarizeEntry(entry)))}")`;
 }
 
 function ruleVeto(rule: Entry, option: Option, subject: Subject, isReported: boolean): string | undefined {

@@ -3,7 +3,7 @@ import { reachIn, readLog, readSoundLog } from '../../../../decisions/index.js';
 import { codeSpan } from '../../../../formats/markdown-text.js';
 import { oneLine } from '../../../../formats/text.js';
 import type { Issue } from '../../../../issues/index.js';
-import { someOf } from '../../../../issues/index.js';
+import { listFirst } from '../../../../issues/index.js';
 import type { Project } from '../../../../project/project.js';
 import type { Case, Verdict } from '../../../../rules/index.js';
 import {
@@ -69,7 +69,7 @@ function checkLine(coupling: Entry, { title }: Issue, given: Case): string[] {
   const check = `Check ${targetsOf(coupling).map(codeSpan).join(', ')}, since`;
   const source = `(${coupling.tier} coupling ${codeSpan(coupling.id)})`;
   const changed = triggersOf(coupling, given);
-  if (changed.length > 0) return [`${check} ${someOf(changed.map(codeSpan))} will change ${source}`];
+  if (changed.length > 0) return [`${check} ${listFirst(changed.map(codeSpan))} will change ${source}`];
   const { archetype = '' } = coupling;
   return fitsTitle(archetype, title) ? [`${check} the title suggests ${codeSpan(archetype)} ${source}`] : [];
 }

@@ -1,4 +1,4 @@
-import { kindOf } from '../../../../../formats/file-kinds.js';
+import { classifyFile } from '../../../../../formats/file-kinds.js';
 import type { Option, Question, Repository } from '../../../../../issues/index.js';
 import { isCompound, namesIn } from '../../../../../issues/index.js';
 import { affirmedBy } from '../affirmed.js';
@@ -18,7 +18,7 @@ export async function codeSignals(repository: Repository, { options }: Question)
   const footprints = options.map(footprintOf);
   const hits = await repository.search(repository.hasCode ? footprints.flatMap(({ symbols }) => symbols) : []);
   const fileOf = (symbol: string, kind: string): string | undefined =>
-    hits.get(symbol)?.find(({ path }) => kindOf(path) === kind)?.path;
+    hits.get(symbol)?.find(({ path }) => classifyFile(path) === kind)?.path;
   const existence = ({ label, paths, symbols }: Footprint): Signal[] => {
     const found = [
       ...paths.filter((path) => repository.hasPath(path)),
@@ -34,7 +34,7 @@ export async function codeSignals(repository: Repository, { options }: Question)
   };
   const tests = ({ label, paths, symbols }: Footprint): Signal[] => {
     const test =
-      paths.flatMap((path) => repository.resolve(path)).find((path) => kindOf(path) === 'test') ??
+      paths.flatMap((path) => repository.resolve(path)).find((path) => classifyFile(path) === 'test') ??
       symbols.map((symbol) => fileOf(symbol, 'test')).find(Boolean);
     return test
       ? [{ label, points: { testability: 1 }, evidence: `Code that it names has tests: ${listed([test])}` }]

@@ -1,5 +1,5 @@
 import type { Option, Question } from '../../../../../issues/index.js';
-import { findQuestions, type Page, pageOf, type Sentence, sentencesOf } from '../../../../../issues/index.js';
+import { findQuestions, getPage, type Page, readSentences, type Sentence } from '../../../../../issues/index.js';
 import type { Subject } from '../subject.js';
 
 /** A sentence of the issue that may speak of one question's options. */
@@ -25,14 +25,14 @@ const LABEL_FOLLOWS =
   /^(?:$|\s?[,.;:)(—–-]|\s(?:is|over|first|because|since|for|as|seems|looks|would|wins|if|unless|and|or)\b)/;
 
 export function remarksOn({ issue, question }: Subject): Remark[] {
-  const page = pageOf(issue.text);
+  const page = getPage(issue.text);
   const questions = findQuestions(issue.text);
   const section = page.sectionAt(question.start);
   // Each option starts a paragraph of its own, however the lines run together.
   const cuts = [...new Set([0, ...question.options.flatMap(({ start, end }) => [start, end]), page.lines.length])];
   return cuts
     .slice(1)
-    .flatMap((end, index) => sentencesOf(page, { start: cuts[index] ?? 0, end }))
+    .flatMap((end, index) => readSentences(page, { start: cuts[index] ?? 0, end }))
     .filter(({ line }) => questions.length < 2 || ownerOf(page, questions, line)?.id === question.id)
     .map((sentence) => ({
       ...sentence,
