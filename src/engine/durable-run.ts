@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { TiebreakError } from '../base/errors.js';
 import { fs } from '../platform/fs.js';
-import { tryLock } from '../platform/lock.js';
+import { describeRemoteHolder, tryLock } from '../platform/lock.js';
 import type { Project } from '../project/project.js';
 import { appendToJournal, type Journal, type JournalRecord, openJournal, readJournal } from './journal.js';
 import { type RunStore, runStore } from './run-store.js';
@@ -38,6 +38,8 @@ export async function withDurableRun<T>(
   project.state.prepare();
   const lock = tryLock(store.lock);
   if (!lock) {
+    const remote = describeRemoteHolder(store.lock);
+    if (remote) throw new TiebreakError(remote.message, remote);
     if (plan.busy) throw plan.busy(store.runner()?.pid);
     throw new TiebreakError(`a run is already going in this project (process ${store.runner()?.pid ?? 'unknown'})`, {
       remedy: 'Follow it with `tiebreak status`, or end it with `tiebreak stop`.',

@@ -1,6 +1,6 @@
 import { TiebreakError } from '../base/errors.js';
 import { fs } from '../platform/fs.js';
-import { isAlive, ownIdentity } from '../platform/process-identity.js';
+import { isAlive, isOnThisMachine } from '../platform/process-identity.js';
 import type { Project } from '../project/project.js';
 import { runStore } from './run-store.js';
 
@@ -26,7 +26,7 @@ export async function stopRun(project: Project, name: string): Promise<StopRepor
     fs.writeFileSync(store.stopRequest, '');
     await project.clock.sleep(POLL_MS);
   }
-  if (runner.machine !== ownIdentity().machine) {
+  if (!isOnThisMachine(runner)) {
     throw new TiebreakError(`the run belongs to process ${runner.pid} on ${runner.machine}, which does not answer`, {
       path: store.lock,
       remedy: 'End it there, or delete this folder if it is gone.',

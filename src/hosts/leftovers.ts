@@ -4,7 +4,7 @@ import { LIMITS } from '../base/limits.js';
 import { type ProcessRecord, processRecordFormat } from '../formats/generated/process-record.js';
 import { listNames, readBytes } from '../platform/files.js';
 import { fs } from '../platform/fs.js';
-import { bootId, isAlive, ownIdentity } from '../platform/process-identity.js';
+import { bootId, isAlive, isOnThisMachine } from '../platform/process-identity.js';
 import { processRecordsIn } from '../platform/process-record.js';
 import { endAbandonedTree } from '../platform/process-tree.js';
 import type { Project } from '../project/project.js';
@@ -25,7 +25,7 @@ export async function endLeftovers(project: Project): Promise<number> {
 
 async function endLeftover(project: Project, path: string): Promise<boolean> {
   const record = readRecord(project, path);
-  if (!record || record.owner.machine !== ownIdentity().machine) return false;
+  if (!record || !isOnThisMachine(record.owner)) return false;
   const isThisBoot = record.boot === bootId();
   if (isThisBoot && isAlive(record.owner)) return false;
 

@@ -3,6 +3,7 @@ import { LIMITS } from '../base/limits.js';
 import { decodeText, isUtf16 } from '../formats/utf8.js';
 import type { Cache } from '../platform/cache.js';
 import { readBytes } from '../platform/files.js';
+import { pathToRead } from '../project/links.js';
 import type { Project } from '../project/project.js';
 import type { Issue, IssueFile } from './issue.js';
 import { findIssueFile } from './issue-files.js';
@@ -20,7 +21,7 @@ export function readIssueFile(project: Project, file: IssueFile, cache?: Cache):
 }
 
 export function readIssueText(project: Project, { path }: IssueFile): { text: string; bytes: Buffer } {
-  const bytes = readBytes(`${project.root}/${path}`, { name: path, maxBytes: LIMITS.issueBytes });
+  const bytes = readBytes(pathToRead(project, path), { name: path, maxBytes: LIMITS.issueBytes });
   if (!bytes) throw new TiebreakError('it is gone, or is a link to nothing', { path, remedy: 'Restore or remove it.' });
   if (!isUtf16(bytes) && isBinary(bytes.toString('utf8', 0, 512))) {
     throw new TiebreakError('it is not text', { path, remedy: 'Restore it from git.' });

@@ -2,11 +2,12 @@
 // one taker, and a dead owner is removed by name, so two waiters can never both break the lock and take it.
 import { join } from 'node:path';
 import { systemClock } from '../base/clock.js';
+import type { Diagnostic } from '../base/diagnostics.js';
 import { errorCode, TiebreakError } from '../base/errors.js';
 import { LIMITS } from '../base/limits.js';
 import { fileError, listFolder } from './files.js';
 import { fs } from './fs.js';
-import { isAlive, ownIdentity, type ProcessIdentity } from './process-identity.js';
+import { isAlive, isOnThisMachine, ownIdentity, type ProcessIdentity } from './process-identity.js';
 
 export interface Lock {
   release(): void;
@@ -45,8 +46,8 @@ let attempts = 0;
 
 /** Takes the lock unless a live process holds it. */
 export function tryLock(path: string): Lock | undefined {
-  const { pid, started, machine } = ownIdentity();
-  const ownName = [pid, started, machine, attempts++].map(encodeURIComponent).join(',');
+  const { pid, started, machine, table = '' } = ownIdentity();
+  const ownName = [pid, started, machine, attempts++, table].map(encodeURIComponent).join(',');
   const staged = `${path}.${ownName}`;
   try {
     for (const { name, owner } of owners(path)) {
@@ -68,13 +69,24 @@ export function lockHolder(path: string): ProcessIdentity | undefined {
   return owners(path).find(({ owner }) => owner && isAlive(owner))?.owner;
 }
 
+/** Nothing here can tell whether a holder on another machine still lives, so a person must. */
+export function describeRemoteHolder(path: string): Diagnostic | undefined {
+  const holder = lockHolder(path);
+  if (!holder || isOnThisMachine(holder)) return undefined;
+  return {
+    path,
+    message: `this is locked by process ${holder.pid} on another machine, ${holder.machine}`,
+    remedy: "If that process is gone, or that was this machine's name before it restarted, delete this folder.",
+  };
+}
+
 function owners(path: string): { name: string; owner?: ProcessIdentity }[] {
   return listFolder(path).map(({ name }) => {
-    const [pid = '', started = '', machine] = name.split(',');
+    const [pid = '', started = '', machine, , table] = name.split(',');
     if (!/^[1-9]\d*$/.test(pid) || machine === undefined) return { name };
     return {
       name,
-      owner: { pid: Number(pid), started: decodeURIComponent(started), machine: decodeURIComponent(machine) },
+      owner: { pid: Number(pid), started: decodeURIComponent(started), machine: decodeURIComponent(machine), table },
     };
   });
 }

@@ -6,9 +6,12 @@ export interface ProcessIdentity {
   readonly pid: number;
   readonly started: string;
   readonly machine: string;
+  /** Names the process table that the pid belongs to. Unlike the host name, it lasts as long as the process does. */
+  readonly table?: string;
 }
 
 let own: ProcessIdentity | undefined;
+let ownTable: string | undefined;
 
 export function ownIdentity(): ProcessIdentity {
   own ??= identityOf(process.pid);
@@ -16,7 +19,25 @@ export function ownIdentity(): ProcessIdentity {
 }
 
 export function identityOf(pid: number): ProcessIdentity {
-  return { pid, started: startTime(pid) ?? '', machine: process.getBuiltinModule('node:os').hostname() };
+  ownTable ??= nameProcessTable();
+  const machine = process.getBuiltinModule('node:os').hostname();
+  return { pid, started: startTime(pid) ?? '', machine, table: ownTable };
+}
+
+export function isOnThisMachine({ machine, table }: ProcessIdentity): boolean {
+  const here = ownIdentity();
+  return machine === here.machine || (Boolean(table) && table === here.table);
+}
+
+/** Empty where the system does not tell. */
+function nameProcessTable(): string {
+  try {
+    if (process.platform === 'linux') return bootId() + fs.readlinkSync('/proc/self/ns/pid').replace(/\D/g, '');
+    const { execFileSync } = process.getBuiltinModule('node:child_process');
+    return execFileSync('/usr/sbin/sysctl', ['-n', 'kern.bootsessionuuid'], { encoding: 'utf8', stdio: 'pipe' }).trim();
+  } catch {
+    return '';
+  }
 }
 
 /** Linux counts start times from the boot, so they may repeat after the next one. Elsewhere they are dates. */
@@ -26,8 +47,9 @@ export function bootId(): string {
 }
 
 /** A process on another machine cannot be asked, so it counts as alive. */
-export function isAlive({ pid, started, machine }: ProcessIdentity): boolean {
-  if (machine !== ownIdentity().machine) return true;
+export function isAlive(identity: ProcessIdentity): boolean {
+  if (!isOnThisMachine(identity)) return true;
+  const { pid, started } = identity;
   try {
     process.kill(pid, 0);
   } catch (error) {

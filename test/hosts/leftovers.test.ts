@@ -69,7 +69,7 @@ test('a tree is found by its mark when the runner died before noting its pid, an
 test.each([
   ["is now a stranger's", (leader) => ({ leader: { ...leader, started: '2' } })],
   ['is from before a reboot', (leader) => ({ leader, boot: 'earlier' })],
-  ['is on another machine', (leader) => ({ leader, owner: { ...DEAD, machine: 'elsewhere' } })],
+  ['is on another machine', (leader) => ({ leader, owner: { ...DEAD, machine: 'elsewhere', table: 'other' } })],
 ])('a noted pid that %s is left alone', async (_name, record) => {
   const pid = sleeper();
   expect([await endLeftovers(await noted(record(identityOf(pid))).open()), isAlive(pid)]).toEqual([0, true]);

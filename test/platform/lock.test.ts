@@ -1,7 +1,8 @@
 import { once } from 'node:events';
 import { hostname } from 'node:os';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { lockHolder, tryLock, withLock } from '../../src/platform/lock.js';
+import { describeRemoteHolder, lockHolder, tryLock, withLock } from '../../src/platform/lock.js';
+import { ownIdentity } from '../../src/platform/process-identity.js';
 import { moduleProcess } from '../support/module-process.js';
 import { sandbox } from '../support/sandbox.js';
 
@@ -57,4 +58,14 @@ test('a waiter gives up on one slow holder, but not while the lock changes hands
   expect(result).toBe('waiting');
   await pass(61);
   expect(await waiter).toContain('still locked');
+});
+
+test('after a change of host name a dead holder is still found out, and one on another machine is named', () => {
+  const { pid, started, table } = ownIdentity();
+  const holders = { dead: `1,old,0,${table}`, live: `${started},old,0,${table}`, far: '1,old,0,other' };
+  const files = Object.entries(holders).map(([lock, name]) => [`${lock}/${pid},${name}`, '']);
+  const box = sandbox(Object.fromEntries(files), { git: false });
+  expect(Object.keys(holders).filter((lock) => tryLock(box.path(lock)))).toEqual(['dead']);
+  expect(describeRemoteHolder(box.path('live'))).toBeUndefined();
+  expect(describeRemoteHolder(box.path('far')).message).toContain('on another machine, old');
 });

@@ -1,5 +1,6 @@
 import { symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { readIssue } from '../../src/issues/read-issue.js';
 import { writeProjectFile } from '../../src/project/write-file.js';
 import { sandbox } from '../support/sandbox.js';
 
@@ -26,4 +27,16 @@ test('a tracked link leads no write out of the working tree; an untracked one ma
   box.git('rm', '--cached', 'far');
   writeProjectFile(project, 'far/notes.md', 'far');
   expect(outside.read('notes.md')).toBe('far');
+});
+
+test('an issue that is a tracked link to a file outside, or to .env, is not read', async () => {
+  const outside = sandbox({ credentials: 'secret' }, { git: false });
+  const box = sandbox({ '.issues/bugs/.keep': '', '.gitignore': '.env', '.env': 'A=secret', 'near.md': '# Near' });
+  const targets = [outside.path('credentials'), '../../.env', '../../near.md'];
+  for (const [index, target] of targets.entries()) symlinkSync(target, box.path(`.issues/bugs/P2-BUG-${index + 1}-a.md`));
+  box.commit();
+  const project = await box.open();
+  await expect(readIssue(project, 'BUG-1')).rejects.toThrow('leads out of the working tree, so nothing is read');
+  await expect(readIssue(project, 'BUG-2')).rejects.toThrow('leads to a .env file');
+  expect((await readIssue(project, 'BUG-3')).text).toBe('# Near');
 });

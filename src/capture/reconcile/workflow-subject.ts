@@ -1,3 +1,4 @@
+import { pathToRead } from '../../project/links.js';
 import { join } from 'node:path';
 import { TiebreakError, UsageError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
@@ -87,7 +88,7 @@ function namesIn({ root }: Project, folder: string, pattern: RegExp): string[] {
 function read(project: Project, folder: string, name: string): string | undefined {
   const path = `${folder}/${name}`;
   try {
-    const bytes = readBytes(join(project.root, path), { name: path, maxBytes: LIMITS.issueBytes });
+    const bytes = readBytes(pathToRead(project, path), { name: path, maxBytes: LIMITS.issueBytes });
     if (!bytes) throw new TiebreakError('it is gone, or is a link to nothing');
     return projectRedactor(project).content(splitLines(decodeText(bytes, path)).join('\n'));
   } catch (error) {

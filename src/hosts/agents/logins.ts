@@ -76,7 +76,7 @@ export function findLogin(name: AgentName, request: LoginRequest): Credentials {
 }
 
 function providerLogin(provider: string): Partial<Credentials> {
-  return PROVIDERS[provider] ?? { variables: [`${provider.replaceAll('-', '_')}_API_KEY`] };
+  return PROVIDERS[provider] ?? { variables: [`${provider.toUpperCase().replaceAll('-', '_')}_API_KEY`] };
 }
 
 function readAll(paths: readonly string[]): string {

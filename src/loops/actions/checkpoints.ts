@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { pathToRead } from '../../project/links.js';
 import { timestamp } from '../../base/clock.js';
 import { TiebreakError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
@@ -11,7 +11,7 @@ import { type Step, yesIf } from './step.js';
 
 export const readCheckpoint: Step<'read-checkpoint'> = async ({ name }, { project, loop }) => {
   const path = pathOf(project, name ?? loop);
-  const bytes = readBytes(join(project.root, path), { name: path, maxBytes: LIMITS.configBytes });
+  const bytes = readBytes(pathToRead(project, path), { name: path, maxBytes: LIMITS.configBytes });
   const output = bytes ? decodeLeniently(bytes).trim() : '';
   return { verdict: yesIf(output !== ''), output, exitCode: 0 };
 };

@@ -17,6 +17,14 @@ const KEY_AGENTS = ['SSH_AUTH_SOCK', 'GPG_AGENT_INFO', 'GIT_ASKPASS', 'SSH_ASKPA
 const URL_WITH_PASSWORD = /\b[a-z][\w+.-]{0,30}:\/\/[^/:@\s]*:([^@\s/]+)@(\[[^\]]*\]|[^/:?\s]*)/i;
 const THIS_MACHINE = /^(localhost|127\.[\d.]+|\[::1\])$/i;
 
+const ENV_FILE = /^(\.env(\..+)?|.+\.env|\.envrc|\.dev\.vars)$/;
+const SAMPLE = /example|sample|template|\.dist$|defaults/;
+
+export function isEnvFile(path: string): boolean {
+  const name = path.slice(path.lastIndexOf('/') + 1);
+  return ENV_FILE.test(name) && !SAMPLE.test(name);
+}
+
 export function isSecretName({ config }: Pick<Project, 'config'>, name: string): boolean {
   if (name === config.hosts.openai.api_key_env) return true;
   return (SECRET_ENDING.test(name) || SECRET_WORD.test(name)) && !GIT_SETTING.test(name);

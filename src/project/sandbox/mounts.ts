@@ -48,8 +48,6 @@ const STARTUP_FILES = [
     '.zprofile',
   ],
   ...['.config/fish', '.config/systemd', '.config/autostart', '.config/husky', '.local/bin'],
-  // The worktrees of every repository.
-  '.local/state/tiebreak',
 ];
 
 /** The arguments that lay out bubblewrap's file system. */
@@ -57,6 +55,7 @@ export async function mountArguments(project: Project, request: MountRequest): P
   const home = realPath(request.env.HOME || homedir());
   const mounts = [
     ...toolMounts(home, request.env),
+    ...listOwnFolders(home, request.env).map(readOnly),
     ...projectMounts(project, request, home),
     ...[request.scratch, ...(request.writable ?? [])].map(writable),
     ...(await secretMounts(project, request, home)),
@@ -65,13 +64,10 @@ export async function mountArguments(project: Project, request: MountRequest): P
   const byPath = new Map(mounts.flatMap((mount) => (fs.existsSync(mount.path) ? [[realPath(mount.path), mount]] : [])));
   byPath.delete('/');
   const ordered = [...byPath].sort(([one], [other]) => one.length - other.length);
-  return [
-    ...['--ro-bind', '/', '/', '--dev', '/dev'],
-    ...ordered.flatMap(([path, { source, writable }]) =>
-      // With `-try`, since another worker may remove its worktree at any moment.
-      source === undefined ? ['--tmpfs', path] : [writable ? '--bind-try' : '--ro-bind-try', source, path],
-    ),
-  ];
+  return ordered.flatMap(([path, { source, writable }]) =>
+    // With `-try`, since another worker may remove its worktree at any moment.
+    source === undefined ? ['--tmpfs', path] : [writable ? '--bind-try' : '--ro-bind-try', source, path],
+  );
 }
 
 /** The private copy of a reftable, in which a sandboxed process commits. */
@@ -92,6 +88,15 @@ function toolMounts(home: string, env: Readonly<NodeJS.ProcessEnv>): Mount[] {
     ...[...STARTUP_FILES.map((name) => join(home, name)), env.GIT_CONFIG_GLOBAL ?? '']
       .filter((path) => isAbsolute(path) && !path.startsWith('/dev/'))
       .map(readOnly),
+  ];
+}
+
+/** Where the worktrees and clean rooms of every repository are. */
+function listOwnFolders(home: string, env: Readonly<NodeJS.ProcessEnv>): string[] {
+  const users = [env.XDG_STATE_HOME || join(home, '.local/state'), env.XDG_CACHE_HOME || join(home, '.cache')];
+  return [
+    ...users.map((folder) => join(folder, 'tiebreak')),
+    ...temporaryFolders(env).map((folder) => join(folder, `tiebreak-${process.getuid?.()}`)),
   ];
 }
 

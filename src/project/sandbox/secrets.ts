@@ -1,12 +1,12 @@
 // The project's `.env` files, and the search for secrets in an agent's work.
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { TiebreakError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
 import { readBytes } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
 import { git, splitOnNul, tryGit } from '../../platform/git/run.js';
 import type { Project } from '../project.js';
-import { isSecretName, passwordInUrl } from './environment.js';
+import { isEnvFile, isSecretName, passwordInUrl } from './environment.js';
 
 export interface LeakedSecret {
   /** The file that holds it, from the top of the repository. */
@@ -15,8 +15,6 @@ export interface LeakedSecret {
   readonly name: string;
 }
 
-const ENV_FILE = /^(\.env(\..+)?|.+\.env|\.envrc|\.dev\.vars)$/;
-const SAMPLE = /example|sample|template|\.dist$|defaults/;
 const SHORTEST_SECRET = 8;
 // Shorter settings, such as `Europe/Amsterdam` or `us-east-1`, are ones that an agent may write by itself.
 const SHORTEST_SETTING = 20;
@@ -35,7 +33,7 @@ export async function listEnvFiles({ root, git: layout }: Project): Promise<stri
   // With `--directory`, git does not walk the likes of node_modules.
   const paths = layout ? splitOnNul(await git(['ls-files', '-z', '--others', '--directory'], { cwd })) : ['.env'];
   return paths
-    .filter((path) => ENV_FILE.test(basename(path)) && !SAMPLE.test(basename(path)))
+    .filter(isEnvFile)
     .map((path) => join(cwd, path))
     .filter((path) => fs.statSync(path, { throwIfNoEntry: false })?.isFile());
 }

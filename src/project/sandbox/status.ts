@@ -5,19 +5,23 @@ import type { Project } from '../project.js';
 
 export type SandboxStatus =
   | { readonly active: true; readonly program: string }
-  | { readonly active: false; readonly reason: string; readonly remedy: string };
+  | { readonly active: false; readonly reason: string; readonly remedy?: string; readonly turnedOff?: true };
 
-// In a user namespace of its own, a process cannot read our environment through /proc.
-export const ISOLATION = ['--unshare-user-try', '--cap-drop', 'ALL'];
+export const ISOLATION = [
+  // In a user namespace of its own, a process cannot read our environment through /proc.
+  ...['--unshare-user-try', '--cap-drop', 'ALL', '--ro-bind', '/', '/', '--dev', '/dev'],
+  // Codex and browsers start a sandbox inside this one. For that they write their user map, which as root takes SETFCAP.
+  ...['--bind', '/proc', '/proc', ...(process.getuid?.() === 0 ? ['--cap-add', 'CAP_SETFCAP'] : [])],
+];
 
 const probed = new Map<string, SandboxStatus>();
 
 /** Whether agents and commands run in bubblewrap, and why not. */
 export function sandboxStatus({ config, callerEnv }: Pick<Project, 'config' | 'callerEnv'>): SandboxStatus {
   const mode = config.workflow.sandbox;
-  if (mode === 'off') return { active: false, reason: 'workflow.sandbox is off', remedy: 'Set it to auto.' };
+  if (mode === 'off') return { active: false, reason: 'workflow.sandbox is off', turnedOff: true };
   if (mode === 'auto' && callerEnv.TIEBREAK_SANDBOX === 'off') {
-    return { active: false, reason: 'TIEBREAK_SANDBOX is off', remedy: 'Unset it.' };
+    return { active: false, reason: 'TIEBREAK_SANDBOX is off', turnedOff: true };
   }
   const path = callerEnv.PATH ?? process.env.PATH ?? '';
   const status = probed.get(path) ?? probe(path);
@@ -41,7 +45,7 @@ function probe(path: string): SandboxStatus {
   if (!program) {
     return { active: false, reason: 'bubblewrap is not installed', remedy: 'Install the `bubblewrap` package.' };
   }
-  const args = [...ISOLATION, '--ro-bind', '/', '/', '--dev', '/dev', '/bin/sh', '-c', ':'];
+  const args = [...ISOLATION, '/bin/sh', '-c', ':'];
   const { spawnSync } = process.getBuiltinModule('node:child_process');
   const { status, stderr, error } = spawnSync(program, args, { encoding: 'utf8', env: {}, timeout: 30_000 });
   if (status === 0) return { active: true, program };

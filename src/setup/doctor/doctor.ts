@@ -8,7 +8,7 @@ import { examineHost } from './host.js';
 import { examineIgnoreRules } from './ignored.js';
 import { examineMergeDriver } from './merging.js';
 import { examineIssues, examineLog } from './stores.js';
-import { examineGit, examineNode } from './tools.js';
+import { examineGit, examineNode, examineSandbox } from './tools.js';
 
 export interface DoctorReport {
   readonly root: string;
@@ -26,6 +26,7 @@ const PROJECT_CHECKS = {
   issues: examineIssues,
   log: examineLog,
   host: examineHost,
+  sandbox: examineSandbox,
   ignore: examineIgnoreRules,
   hook: examineHook,
   merge: examineMergeDriver,

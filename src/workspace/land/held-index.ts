@@ -26,7 +26,7 @@ export async function withIndex<T>(checkout: GitLayout, work: (index: HeldIndex)
   const index = join(checkout.gitDir, 'index');
   const copy = join(checkout.gitDir, `${COPY}${process.pid}`);
   releaseIndex(checkout);
-  await take(`${index}.lock`);
+  await take(`${index}.lock`, `${copy}.mark`);
   try {
     // Git tells by the index's own time which files it must read again.
     const { atime, mtime } = fs.statSync(index);
@@ -59,10 +59,10 @@ export function releaseIndex({ gitDir }: GitLayout): void {
 }
 
 // An editor's git integration holds the lock for a moment now and then.
-async function take(lock: string): Promise<void> {
+async function take(lock: string, staged: string): Promise<void> {
   for (let attempt = 0; attempt < TRIES; attempt++) {
     try {
-      fs.writeFileSync(lock, MARK, { flag: 'wx' });
+      createLock(lock, staged);
       return;
     } catch (error) {
       if (errorCode(error) !== 'EEXIST') throw fileError(error, 'write', lock);
@@ -70,4 +70,18 @@ async function take(lock: string): Promise<void> {
     await systemClock.sleep(PAUSE_MS);
   }
   throw new Obstruction(`Another git command holds ${lock}. Let it end, or remove the file if none is running.`);
+}
+
+/** The lock appears with its mark in it. An empty one, left by a full disk or a kill, could not be told from git's. */
+function createLock(lock: string, staged: string): void {
+  try {
+    fs.writeFileSync(staged, MARK);
+    fs.linkSync(staged, lock);
+  } catch (error) {
+    // Some file systems have no hard links.
+    if (errorCode(error) !== 'EPERM' && errorCode(error) !== 'ENOTSUP') throw error;
+    fs.writeFileSync(lock, MARK, { flag: 'wx' });
+  } finally {
+    fs.rmSync(staged, { force: true });
+  }
 }

@@ -1,5 +1,5 @@
 import { systemClock } from '../../base/clock.js';
-import { type Lock, tryLock } from '../../platform/lock.js';
+import { describeRemoteHolder, type Lock, tryLock } from '../../platform/lock.js';
 import { lockPath, type Project } from '../../project/project.js';
 
 const POLL_MS = 50;
@@ -14,7 +14,7 @@ export async function inTurn<T>(project: Project, signal: AbortSignal | undefine
   const ahead = lastInLine.get(path);
   const turn = (async (): Promise<T> => {
     await unlessAborted(ahead, signal);
-    const lock = await take(path, signal);
+    const lock = await take(project, path, signal);
     try {
       return await work();
     } finally {
@@ -28,11 +28,13 @@ export async function inTurn<T>(project: Project, signal: AbortSignal | undefine
   return turn;
 }
 
-async function take(path: string, signal: AbortSignal | undefined): Promise<Lock> {
+async function take(project: Project, path: string, signal: AbortSignal | undefined): Promise<Lock> {
   for (;;) {
     signal?.throwIfAborted();
     const lock = tryLock(path);
     if (lock) return lock;
+    const remote = describeRemoteHolder(path);
+    if (remote) project.warn(remote);
     await systemClock.sleep(POLL_MS, signal);
   }
 }

@@ -5,6 +5,7 @@ import type { Issue } from '../../issues/index.js';
 import { readIssueText, withText } from '../../issues/index.js';
 import { fs } from '../../platform/fs.js';
 import type { Project } from '../../project/project.js';
+import { plainFileSize } from '../../project/sources.js';
 import type { Work } from '../work.js';
 import { type BoundGit, fromTop } from '../work-git.js';
 
@@ -23,7 +24,8 @@ export function writeIssueCopy(work: Work, issue: Issue): void {
 
 /** The copy as the agent left it, if it can still be read. */
 export function readIssueCopy(project: Project, work: Work, issue: Issue): Issue | undefined {
-  if (work.issueCopy === undefined) return undefined;
+  // The agent may have put a link in its place.
+  if (work.issueCopy === undefined || !plainFileSize({ ...project, root: work.root }, work.issueCopy)) return undefined;
   const file = { ...issue, path: work.issueCopy };
   try {
     return withText(file, readIssueText({ ...project, root: work.root }, file).text);

@@ -1,0 +1,36 @@
+import { oneLine } from '../../formats/text.js';
+import { NO_REPOSITORY, tryGit } from '../../platform/git/run.js';
+import type { WorkspaceContext } from '../context.js';
+import { repositoryOf } from '../work-git.js';
+import { Obstruction } from './obstruction.js';
+
+// A signer that waits for a passphrase or a touch would hold up the whole night.
+const SIGNING_SECONDS = 60;
+// For where git has been told no name.
+const NAMELESS = ['-c', 'user.name=Tiebreak', '-c', 'user.email=tiebreak@localhost'];
+
+/** Commits a tree as the user would: in their name, and signed if git is set to sign. No branch moves. */
+export async function createCommit(
+  { project, signal }: Pick<WorkspaceContext, 'project' | 'signal'>,
+  { tree, parent, message }: { readonly tree: string; readonly parent: string; readonly message: string },
+): Promise<string> {
+  const options = { cwd: repositoryOf(project).top, env: NO_REPOSITORY };
+  const [setting, identity] = await Promise.all([
+    tryGit(['config', '--type=bool', 'commit.gpgSign'], options),
+    tryGit(['var', 'GIT_COMMITTER_IDENT'], options),
+  ]);
+  const args = [...(identity.exitCode === 0 ? [] : NAMELESS), 'commit-tree', tree, '-p', parent];
+  if (setting.stdout.toString().trim() !== 'true') {
+    const { exitCode, stdout, stderr } = await tryGit(args, { ...options, input: message });
+    if (exitCode !== 0) throw new Obstruction(`Git would not make the commit: ${oneLine(stderr)}`);
+    return stdout.toString().trim();
+  }
+  const { runProcess } = await import('../../platform/run-process.js');
+  const signing = { ...options, input: message, signal, timeoutMs: SIGNING_SECONDS * 1000 };
+  const { exitCode, timedOut, stdout, stderr } = await runProcess(['git', ...args, '-S'], signing);
+  if (exitCode === 0) return stdout.trim();
+  const cause = timedOut ? `the signer gave no answer in ${SIGNING_SECONDS} seconds` : oneLine(stderr);
+  throw new Obstruction(
+    `Git is set to sign commits, and signing failed (${cause}). Unlock the key so that it signs without a prompt, or turn commit.gpgSign off.`,
+  );
+}

@@ -1,0 +1,153 @@
+import { execFileSync } from 'node:child_process';
+import { chmodSync, existsSync } from 'node:fs';
+import { delimiter } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { findLogin } from '../../../src/hosts/agents/logins.js';
+import { runSandboxed } from '../../../src/project/sandbox/run-sandboxed.js';
+import { sandboxStatus } from '../../../src/project/sandbox/status.js';
+import { sandbox } from '../../support/sandbox.js';
+
+const AGENT = { variables: [], files: [] };
+const hasBubblewrap = sandboxStatus({ config: { workflow: { sandbox: 'on' } }, callerEnv: process.env }).active;
+
+/** A checkout with two worktrees, and a home folder. `run` starts a script in the first worktree. */
+async function confined({ config = {}, env = {}, home: homeFiles = {} } = {}) {
+  const box = sandbox({ '.ll/ll-config.json': config, 'a.txt': 'one\n', '.gitignore': '.env\n', 'api/b.txt': '' });
+  box.write({ '.env': 'APP_NAME=from-dot-env\n', 'api/.env': 'NESTED=value\n', '.git/hooks/keep': '' });
+  const home = sandbox(homeFiles, { git: false });
+  const trees = sandbox({}, { git: false });
+  for (const id of ['A-1', 'A-2']) box.git('worktree', 'add', '--quiet', '-b', `tiebreak/${id}`, trees.path(id));
+  const all = { ...process.env, TIEBREAK_SANDBOX: undefined, HOME: home.root, CHECKOUT: box.root, ...env };
+  const project = await box.open({ env: all });
+  const run = (script, options = {}) =>
+    runSandboxed(project, script, { role: AGENT, cwd: trees.path('A-1'), timeoutMs: 60_000, ...options });
+  return { box, home, trees, project, run };
+}
+
+describe.each(['auto', 'off'])('with the sandbox %s', (mode) => {
+  const env = {
+    GITHUB_TOKEN: 'a',
+    AWS_ACCESS_KEY_ID: 'a',
+    AWS_SECRET_ACCESS_KEY: 'a',
+    MYSQL_PWD: 'a',
+    SSH_AUTH_SOCK: 'a',
+    DATABASE_URL: 'postgres://me:pw@db.example.com/shop',
+    NPM_TOKEN: 'a',
+    STRIPE_TEST_KEY: 'a',
+    TEST_DATABASE_URL: 'postgres://me:pw@localhost/shop',
+    TOKENIZERS_PARALLELISM: 'a',
+  };
+  const seen = async (role, workflow = {}) => {
+    const { run } = await confined({ env, config: { workflow: { sandbox: mode, ...workflow } } });
+    const names = (await run('env', { role })).stdout.split('\n').map((line) => line.split('=')[0]);
+    return [...Object.keys(env), 'APP_NAME'].filter((name) => names.includes(name));
+  };
+  const harmless = ['TEST_DATABASE_URL', 'TOKENIZERS_PARALLELISM'];
+
+  test('a command gets no secret, and set-up only those of registries', async () => {
+    expect(await seen('command')).toEqual(harmless);
+    expect(await seen('setup')).toEqual(['SSH_AUTH_SOCK', 'NPM_TOKEN', ...harmless]);
+  });
+
+  test('pass_env lets a secret through, and brings a variable in from .env', async () => {
+    const pass_env = ['STRIPE_*', 'APP_NAME'];
+    expect(await seen('command', { pass_env })).toEqual(['STRIPE_TEST_KEY', ...harmless, 'APP_NAME']);
+  });
+
+  test('a missing program is named', async () => {
+    const { run } = await confined({ config: { workflow: { sandbox: mode } } });
+    await expect(run(['no-such-program'])).rejects.toThrow('no-such-program was not found');
+  });
+});
+
+test("each agent keeps its own login, and no other's", () => {
+  const home = sandbox({ '.codex/config.toml': '[model_providers.x]\nenv_key = "OUR_KEY"\n' }, { git: false });
+  const login = (name, more = {}) =>
+    findLogin(name, { root: home.root, args: [], ...more, env: { HOME: home.root, ...more.env } });
+  expect(login('claude-code')).toEqual({
+    variables: ['ANTHROPIC_*', 'CLAUDE_CODE_*'],
+    files: ['.claude/.credentials.json'],
+  });
+  expect(login('claude-code', { env: { CLAUDE_CODE_USE_BEDROCK: '1' } }).files).toContain('.aws');
+  expect(login('codex').variables).toEqual(['CODEX_*', 'OPENAI_API_KEY', 'OUR_KEY']);
+  expect(login('opencode', { model: 'groq/llama' }).variables).toEqual(['OPENCODE_*', 'GROQ_API_KEY']);
+  expect(login('command').variables).toEqual([]);
+});
+
+test.runIf(process.platform === 'linux')('where bubblewrap fails, auto runs without it and on refuses', async () => {
+  const bin = sandbox({ bwrap: '#!/bin/sh\necho "bwrap: no user namespaces" >&2; exit 1\n' }, { git: false });
+  chmodSync(bin.path('bwrap'), 0o755);
+  const env = { PATH: bin.root + delimiter + process.env.PATH };
+  const auto = await confined({ env });
+  expect(sandboxStatus(auto.project)).toMatchObject({ active: false, reason: expect.stringContaining("no user namespaces") });
+  expect((await auto.run('echo ran')).stdout).toBe('ran\n');
+  const on = await confined({ env, config: { workflow: { sandbox: 'on' } } });
+  await expect(on.run('echo ran')).rejects.toThrow('workflow.sandbox is on, but bubblewrap does not work here');
+});
+
+describe.runIf(hasBubblewrap)('in bubblewrap', () => {
+  test('an agent commits on its branch, and can change nothing else of the repository', async () => {
+    const { box, trees, home, run } = await confined({ home: { '.gitconfig': '', 'notes/mine.txt': '' } });
+    box.git('config', 'commit.gpgSign', 'true');
+    box.write({ '.git/tiebreak/work/A-1.json': '{}' });
+    const committed = await run('echo two > a.txt && git commit --quiet --all --message Mine');
+    expect(committed.exitCode, committed.stderr).toBe(0);
+    expect(box.git('show', 'tiebreak/A-1:a.txt')).toBe('two\n');
+
+    const tip = box.git('rev-parse', 'main');
+    const mistakes = [
+      'echo x > "$CHECKOUT/a.txt"',
+      'git -C "$CHECKOUT" commit --no-gpg-sign --allow-empty --message Stray',
+      'git config user.name Agent',
+      'touch "$CHECKOUT/.git/hooks/pre-commit"',
+      'echo x > "$CHECKOUT/.git/tiebreak/work/A-1.json"',
+      'echo x > ../A-2/a.txt',
+      'mkdir ../A-3',
+      'rm .git',
+      'echo x >> ~/.gitconfig',
+      'rm ~/notes/mine.txt',
+    ];
+    const { stdout } = await run(mistakes.map((line, index) => `(${line}) 2>/dev/null && echo ${index}`).join('\n'));
+    expect(stdout).toBe('');
+    await run('git update-ref refs/heads/main HEAD');
+    expect(box.git('rev-parse', 'main')).toBe(tip);
+    expect([trees.read('A-2/a.txt'), existsSync(home.path('notes/mine.txt'))]).toEqual(['one\n', true]);
+  });
+
+  test('caches and the temporary folder can be written, and a step that only reads writes nothing', async () => {
+    const { box, home, run } = await confined();
+    expect((await run('mkdir ~/.npm && echo x > ~/.npm/cached && rm "$(mktemp)"')).exitCode).toBe(0);
+    expect(home.read('.npm/cached')).toBe('x\n');
+    expect(await run('cat a.txt; touch new', { cwd: box.root, readOnly: true })).toMatchObject({
+      stdout: 'one\n',
+      stderr: expect.stringContaining("Read-only"),
+      exitCode: 1,
+    });
+  });
+
+  test('.env and credential files are hidden, but for those that the role needs', async () => {
+    const npmrc = 'registry=https://npm.example.com\n//npm.example.com/:_authToken=npm-secret\n';
+    const files = { '.aws/credentials': 'aws-secret\n', '.codex/auth.json': 'codex-secret\n', '.npmrc': npmrc };
+    const { run } = await confined({ home: files });
+    const read = async (role) =>
+      (await run('cat ~/.aws/* ~/.codex/auth.json ~/.npmrc "$CHECKOUT/.env" "$CHECKOUT/api/.env"', { role })).stdout;
+    expect(await read('command')).toBe('registry=https://npm.example.com\n\n');
+    expect(await read('setup')).toBe(npmrc);
+    expect(await read({ variables: [], files: ['.codex/auth.json'] })).toMatch(/^codex-secret\nregistry=\S+\s*$/);
+    const listed = await confined({ config: { parallel: { worktree_copy_files: ['.env'] } } });
+    expect((await listed.run('cat "$CHECKOUT/.env"')).stdout).toBe('APP_NAME=from-dot-env\n');
+  });
+
+  const [, minor] = execFileSync('git', ['--version'], { encoding: 'utf8' }).split('.');
+  test.runIf(minor >= 45)("with a reftable, the agent's commit is kept and the target stays", async () => {
+    const box = sandbox({ 'a.txt': 'one\n' }, { git: false });
+    box.git('init', '--quiet', '--ref-format=reftable', '--initial-branch=main');
+    box.commit('Start');
+    const cwd = sandbox({}, { git: false }).path('A-1');
+    box.git('worktree', 'add', '--quiet', '-b', 'tiebreak/A-1', cwd);
+    const project = await box.open({ env: { ...process.env, TIEBREAK_SANDBOX: undefined } });
+    const script = 'echo two > a.txt && git commit --quiet --all --message Mine && git update-ref refs/heads/main HEAD';
+    await runSandboxed(project, script, { role: AGENT, cwd, timeoutMs: 60_000 });
+    expect(['main', 'tiebreak/A-1'].map((name) => box.git('show', `${name}:a.txt`))).toEqual(['one\n', 'two\n']);
+  });
+});
