@@ -20,6 +20,7 @@ export { countChanges } from './changes.js';
 export { QUESTION_FILE, refreshSetUp } from './install/set-up.js';
 export { findWork } from './kept/find-work.js';
 export { holdsWork, unlandedFiles } from './kept/unlanded.js';
+export { requireRecentGit } from './land/check-landing.js';
 export { finishLandings } from './land/finish.js';
 export { type LandMode, landModeOf } from './land/land-mode.js';
 export { type LandRequest, type LandResult, landWork } from './land/land-work.js';

@@ -33,7 +33,8 @@ test('an issue that is a tracked link to a file outside, or to .env, is not read
   const outside = sandbox({ credentials: 'secret' }, { git: false });
   const box = sandbox({ '.issues/bugs/.keep': '', '.gitignore': '.env', '.env': 'A=secret', 'near.md': '# Near' });
   const targets = [outside.path('credentials'), '../../.env', '../../near.md'];
-  for (const [index, target] of targets.entries()) symlinkSync(target, box.path(`.issues/bugs/P2-BUG-${index + 1}-a.md`));
+  for (const [index, target] of targets.entries())
+    symlinkSync(target, box.path(`.issues/bugs/P2-BUG-${index + 1}-a.md`));
   box.commit();
   const project = await box.open();
   await expect(readIssue(project, 'BUG-1')).rejects.toThrow('leads out of the working tree, so nothing is read');

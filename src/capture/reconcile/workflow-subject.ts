@@ -1,4 +1,3 @@
-import { pathToRead } from '../../project/links.js';
 import { join } from 'node:path';
 import { TiebreakError, UsageError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
@@ -7,6 +6,7 @@ import { splitLines } from '../../formats/text.js';
 import { decodeText } from '../../formats/utf8.js';
 import { projectRedactor } from '../../hosts/index.js';
 import { isFolder, listNames, readBytes } from '../../platform/files.js';
+import { pathToRead } from '../../project/links.js';
 import type { Project } from '../../project/project.js';
 import { readAdr } from '../adr/read-adr.js';
 import { diffSince } from './landed-diff.js';

@@ -1,9 +1,9 @@
-import { pathToRead } from '../../project/links.js';
 import { timestamp } from '../../base/clock.js';
 import { TiebreakError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
 import { decodeLeniently } from '../../formats/utf8.js';
 import { readBytes } from '../../platform/files.js';
+import { pathToRead } from '../../project/links.js';
 import type { Project } from '../../project/project.js';
 import { inLoopFolder } from '../../project/project.js';
 import { writeProjectFile } from '../../project/write-file.js';

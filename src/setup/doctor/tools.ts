@@ -1,11 +1,11 @@
 import { TiebreakError } from '../../base/errors.js';
 import { oneLine } from '../../formats/text.js';
+import { chooseImplementer, isAgent } from '../../hosts/index.js';
 import { findGitLayout } from '../../platform/git/layout.js';
 import { tryGit } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
 import { requireSandbox } from '../../project/sandbox/status.js';
-import { chooseImplementer, isAgent } from '../../hosts/index.js';
-import { requireRecentGit } from '../../workspace/land/check-landing.js';
+import { requireRecentGit } from '../../workspace/index.js';
 import { asError, asWarning, type Examination } from './check.js';
 
 const OLDEST_NODE = '20.19';

@@ -2,7 +2,7 @@ import { TiebreakError } from '../../base/errors.js';
 import { truncated } from '../../base/wording.js';
 import { oneLine } from '../../formats/text.js';
 import { projectRedactor } from '../../hosts/index.js';
-import { findQuestions, type Issue, planOf } from '../../issues/index.js';
+import { findQuestions, type Issue, readPlan } from '../../issues/index.js';
 import { readLog, splitMessage } from '../../platform/git/log.js';
 import { git } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
@@ -65,9 +65,17 @@ export function validateTemplate({ config }: Project): void {
 
 /** The problem in the author's words, and each decision that was made for it. */
 function describeChange(issue: Issue, redact: (text: string) => string): string {
-  const plan = planOf(issue);
+  const plan = readPlan(issue);
   const sections = [...PROBLEM_HEADINGS.map(plan.under), plan.lines.slice(1).filter((line) => !line.startsWith('#'))];
-  const problem = sections.map((lines) => lines.join('\n').trim().split(/\n\s*\n/)[0]).find(Boolean);
+  const problem = sections
+    .map(
+      (lines) =>
+        lines
+          .join('\n')
+          .trim()
+          .split(/\n\s*\n/)[0],
+    )
+    .find(Boolean);
   const decisions = findQuestions(issue.text).flatMap(({ text, options, answered }) => {
     if (!answered) return [];
     const chosen = options.find(({ label }) => label === answered.label);
@@ -81,8 +89,18 @@ function describeChange(issue: Issue, redact: (text: string) => string): string 
 /** Our own earlier commits do not vote, and neither do merges. */
 async function usesConventionalCommits(project: Project, parent: string): Promise<boolean> {
   const cwd = repositoryOf(project).top;
-  const selection = ['--no-merges', `--max-count=${COMMITS_SAMPLED}`, '--invert-grep', `--grep=^${TRAILER}: `, parent, '--'];
-  const [commits, files] = await Promise.all([readLog(cwd, selection), git(['ls-tree', '--name-only', parent], { cwd })]);
+  const selection = [
+    '--no-merges',
+    `--max-count=${COMMITS_SAMPLED}`,
+    '--invert-grep',
+    `--grep=^${TRAILER}: `,
+    parent,
+    '--',
+  ];
+  const [commits, files] = await Promise.all([
+    readLog(cwd, selection),
+    git(['ls-tree', '--name-only', parent], { cwd }),
+  ]);
   if (/^(\.commitlintrc|commitlint\.config\.)/m.test(files)) return true;
   const fitting = commits.filter(({ message }) => CONVENTIONAL.test(splitMessage(message).subject));
   return fitting.length > 0 && fitting.length * 2 >= commits.length;

@@ -79,7 +79,10 @@ test.runIf(process.platform === 'linux')('where bubblewrap fails, auto runs with
   chmodSync(bin.path('bwrap'), 0o755);
   const env = { PATH: bin.root + delimiter + process.env.PATH };
   const auto = await confined({ env });
-  expect(sandboxStatus(auto.project)).toMatchObject({ active: false, reason: expect.stringContaining("no user namespaces") });
+  expect(sandboxStatus(auto.project)).toMatchObject({
+    active: false,
+    reason: expect.stringContaining('no user namespaces'),
+  });
   expect((await auto.run('echo ran')).stdout).toBe('ran\n');
   const on = await confined({ env, config: { workflow: { sandbox: 'on' } } });
   await expect(on.run('echo ran')).rejects.toThrow('workflow.sandbox is on, but bubblewrap does not work here');
@@ -120,7 +123,7 @@ describe.runIf(hasBubblewrap)('in bubblewrap', () => {
     expect(home.read('.npm/cached')).toBe('x\n');
     expect(await run('cat a.txt; touch new', { cwd: box.root, readOnly: true })).toMatchObject({
       stdout: 'one\n',
-      stderr: expect.stringContaining("Read-only"),
+      stderr: expect.stringContaining('Read-only'),
       exitCode: 1,
     });
   });
