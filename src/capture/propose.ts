@@ -56,7 +56,7 @@ export async function proposeDecision(project: Project, input: ProposeInput): Pr
       remedy: 'Say it in your reply, or ask through the file that LL_QUESTION_FILE names.',
     });
   }
-  const draft = draftOf(project, input);
+  const draft = toDraft(project, input);
   // Two agents may propose one thing at once.
   return withLock(lockPath(project, 'propose'), async () => {
     const log = await readSoundLog(project);
@@ -69,7 +69,7 @@ export async function proposeDecision(project: Project, input: ProposeInput): Pr
   });
 }
 
-function draftOf(project: Project, input: ProposeInput): Draft {
+function toDraft(project: Project, input: ProposeInput): Draft {
   // An agent can read `.env`, and the log is committed.
   const { content } = projectRedactor(project);
   const text = (value = ''): string | undefined => content(value).trim() || undefined;

@@ -1,16 +1,19 @@
 import { TiebreakError, UsageError } from '../base/errors.js';
-import type { Entry, Records } from '../decisions/index.js';
+import { isRecord } from '../base/records.js';
 import {
   canonicalJson,
   changeEntry,
   deltaFaults,
+  type Entry,
   effective,
   findEntity,
   findEntry,
   foldName,
+  getStatus,
   idFor,
   isDelta,
   knownEntities,
+  type Records,
   readLog,
   readSoundArchitecture,
 } from '../decisions/index.js';
@@ -19,7 +22,7 @@ import type { EntryOption } from '../formats/generated/entry.js';
 import { oneLine } from '../formats/text.js';
 import { requirePerson } from '../project/person.js';
 import type { Project } from '../project/project.js';
-import { toPredicate } from './review/word.js';
+import { toPredicate } from './statements.js';
 
 export interface DeltaInput {
   /** An entry's id or its start. */
@@ -46,24 +49,34 @@ export interface DeltaReport {
   readonly changed: boolean;
 }
 
+/** An option whose delta a model got wrong, so that a what-if knows nothing of its effect. */
+export interface SetAsideDelta {
+  readonly decision: string;
+  readonly option: string;
+  readonly title: string;
+  readonly errors: string[];
+}
+
 /** Adds to what an option would change, keeping the old delta in the entry's history. With nothing to do, it only reads. */
 export async function editDelta(project: Project, input: DeltaInput): Promise<DeltaReport> {
   const { clear, delta, add = [], remove = [], link = [], unlink = [] } = input;
   if (!clear && delta === undefined && [add, remove, link, unlink].flat().length === 0) {
-    return reportOf(findEntry(await readLog(project), input.decision).entry, input, false);
+    return buildReport(findEntry(await readLog(project), input.decision).entry, input, false);
   }
   const by = await requirePerson(project, "change an option's delta");
   const records = await readSoundArchitecture(project);
   const act = { action: 'amend', by, note: input.reason };
   const { entry, change } = await changeEntry(project, input.decision, act, (entry, { entries }) => {
     const option = findOption(entry, input.option);
-    const start = clear && delta === undefined ? [] : operationsOf(delta === undefined ? option.delta : delta);
+    const start = clear && delta === undefined ? [] : readOperations(delta === undefined ? option.delta : delta);
     const all = [...start, ...newOperations(input, records, entries, start)];
-    const operations = operationsOf({ operations: [...new Map(all.map((one) => [canonicalJson(one), one])).values()] });
+    const operations = readOperations({
+      operations: [...new Map(all.map((one) => [canonicalJson(one), one])).values()],
+    });
     const edited = { ...option, delta: { base: 'architecture', operations } };
     return { ...entry, options: entry.options?.map((other) => (other === option ? edited : other)) };
   });
-  return reportOf(entry, input, change !== undefined);
+  return buildReport(entry, input, change !== undefined);
 }
 
 function newOperations(
@@ -95,7 +108,7 @@ function newOperations(
   ];
 }
 
-function operationsOf(delta: unknown): DeltaOperation[] {
+function readOperations(delta: unknown): DeltaOperation[] {
   if (delta === undefined) return [];
   if (isDelta(delta)) return delta.operations;
   throw new TiebreakError(`the delta is not valid: ${deltaFaults(delta).slice(0, 5).join('; ')}`, {
@@ -114,7 +127,21 @@ function findOption({ id, options = [] }: Entry, typed: string): EntryOption {
   });
 }
 
-function reportOf(entry: Entry, input: DeltaInput, changed: boolean): DeltaReport {
+function buildReport(entry: Entry, input: DeltaInput, changed: boolean): DeltaReport {
   const { label, delta } = findOption(entry, input.option);
-  return { decision: entry.id, option: label, operations: operationsOf(delta), changed };
+  return { decision: entry.id, option: label, operations: readOperations(delta), changed };
+}
+
+/** Those of active and proposed entries. Editing or clearing a delta ends its wait. */
+export async function listSetAsideDeltas(project: Project): Promise<SetAsideDelta[]> {
+  const log = await readLog(project);
+  return log.entries.flatMap((entry) =>
+    (entry.options ?? []).flatMap(({ label, title, delta }) => {
+      const review = delta?.extraction_review;
+      if (!isRecord(review) || review.status !== 'required') return [];
+      if (!['active', 'proposed'].includes(getStatus(log, entry))) return [];
+      const errors = Array.isArray(review.errors) ? review.errors.map(String) : [];
+      return { decision: entry.id, option: label, title, errors };
+    }),
+  );
 }

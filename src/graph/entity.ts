@@ -1,11 +1,10 @@
 import { argument, field, type Input } from '../base/input.js';
 import { findEntity } from '../decisions/index.js';
 import type { Project } from '../project/project.js';
-import { dependantsIn } from './compile/impact.js';
-import { byId } from './compile/model.js';
-import { keyOf, keysIn, stepsOf } from './compile/steps.js';
-import { type EntityResult, GRAPH_INPUT, type GraphEntity } from './compile/types.js';
-import { compileSide, readSources, receiptOf, type Sources } from './compile-project.js';
+import { elementKey, listKeys, listSteps } from './compile/apply.js';
+import { listDependants } from './compile/impact.js';
+import { byId, type EntityResult, GRAPH_INPUT, type GraphEntity } from './compile/model.js';
+import { buildReceipt, compileSide, readSources, type Sources } from './compile-project.js';
 
 export const INSPECT_INPUT = {
   entity: argument(field.text('an entity, given by id, name or alias')),
@@ -41,7 +40,7 @@ export async function inspectEntity(project: Project, input: EntityInput): Promi
     ...facts.aliases.filter((one) => isIt(one.entity_id)),
   ];
   const cited = new Set([...records, ...claims].flatMap(({ evidence = [] }) => evidence));
-  const key = keyOf('entity', entity.id);
+  const key = elementKey('entity', entity.id);
   return {
     entity,
     present: graph.entities.has(entity.id),
@@ -60,16 +59,16 @@ export async function inspectEntity(project: Project, input: EntityInput): Promi
       .map(({ id, path, quote }) => ({ id, path, quote })),
     decisions: choices.flatMap(({ id, title, options }) =>
       options
-        .filter((option) => stepsOf(base, option).some((step) => keysIn(step).includes(key)))
+        .filter((option) => listSteps(base, option).some((step) => listKeys(step).includes(key)))
         .map(({ label }) => ({ id, title, option: label, selected: graph.picks.get(id) === label })),
     ),
-    dependants: dependantsIn(graph, entity.id),
-    receipt: receiptOf(sources, [side], entity.id),
+    dependants: listDependants(graph, entity.id),
+    receipt: buildReceipt(sources, [side], entity.id),
   };
 }
 
 /** The entities that any option would bring. */
 function offered({ base, choices }: Sources): GraphEntity[] {
-  const steps = choices.flatMap(({ options }) => options).flatMap((option) => stepsOf(base, option));
+  const steps = choices.flatMap(({ options }) => options).flatMap((option) => listSteps(base, option));
   return steps.flatMap((step) => (step.type === 'entity' && step.value ? step.value : []));
 }

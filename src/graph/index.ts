@@ -1,8 +1,8 @@
 // The map of the architecture, and what other choices would change.
 export { type ListedClaim, listClaims, listClaimsToReview } from './claims.js';
 export { mermaidOf } from './compile/mermaid.js';
-export { addTo } from './compile/model.js';
 export {
+  addTo,
   type Element,
   type EntityResult,
   GRAPH_INPUT,
@@ -13,20 +13,20 @@ export {
   type Switched,
   WHAT_IF_INPUT,
   type WhatIfResult,
-} from './compile/types.js';
-export { type DeltaInput, type DeltaReport, editDelta } from './delta.js';
+} from './compile/model.js';
+export { architectureGraph } from './compile-project.js';
+export { type DeltaInput, type DeltaReport, editDelta, listSetAsideDeltas, type SetAsideDelta } from './delta.js';
 export {
   ADD_ENTITY_INPUT,
   addEntity,
   addRelationship,
+  judgeEntity,
   listRecords,
   type RecordChange,
   type RecordList,
   removeRecord,
 } from './edit-records.js';
 export { INSPECT_INPUT, inspectEntity } from './entity.js';
-export { architectureGraph } from './graph.js';
-export { judgeEntity } from './judge-entity.js';
 export {
   assertClaim,
   CORRECTION,
@@ -36,5 +36,4 @@ export {
   UNDO_REVIEW_INPUT,
   undoReview,
 } from './review-claims.js';
-export { listSetAsideDeltas, type SetAsideDelta } from './set-aside.js';
 export { parseSelections, whatIf } from './what-if.js';

@@ -1,14 +1,35 @@
 import { timestamp } from '../base/clock.js';
 import { TiebreakError, UsageError } from '../base/errors.js';
 import { argument, field, type Input, required } from '../base/input.js';
-import type { Records, Statement } from '../decisions/index.js';
-import { effective, type KnownEntities, knownEntities, readLog, writeRecords } from '../decisions/index.js';
+import {
+  derivedId,
+  effective,
+  type KnownEntities,
+  knownEntities,
+  notUndone,
+  type Records,
+  readLog,
+  type Statement,
+  standing,
+  statementKey,
+  statementParts,
+  writeRecords,
+} from '../decisions/index.js';
 import { requirePerson } from '../project/person.js';
 import type { Project } from '../project/project.js';
-import { describer, type ListedClaim } from './review/describe.js';
-import { judgement, type Signature, undoing } from './review/judge.js';
-import { suggestedLinks } from './review/suggestions.js';
-import { checkLink, statementOf, type Wording } from './review/word.js';
+import { describer, type ListedClaim, suggestedLinks } from './claims.js';
+import { checkLink, toStatement, type Wording } from './statements.js';
+
+/** Who judges, when and why. */
+type Signature = Pick<Statement, 'reviewed_by' | 'reviewed_at' | 'reason'>;
+
+interface Judging {
+  /** What the person says, with their verdict as its state. */
+  readonly said: Statement;
+  /** The record that they looked at, which a correction words differently. */
+  readonly about?: Statement;
+  readonly signature: Signature;
+}
 
 export const UNDO_REVIEW_INPUT = {
   id: argument(field.text("the judgement's id, or its start")),
@@ -57,7 +78,7 @@ export function reviewRecord(
 /** Adds a statement on a person's word alone. */
 export function assertClaim(project: Project, input: Wording & { readonly reason?: string }): Promise<ReviewResult> {
   return addSigned(project, 'assert a claim', input.reason, (records, signature, known) => {
-    const said = statementOf(input, known, effective(records).aliases);
+    const said = toStatement(input, known, effective(records).aliases);
     checkLink(said, records.entities);
     return judgement(records, { said, signature });
   });
@@ -95,7 +116,7 @@ function corrected(records: Records, about: Statement, correction: Partial<Wordi
   }
   const old = describer(records, known)(about);
   const { subject = old.subject, predicate = old.predicate, object = old.object } = correction;
-  const said = statementOf({ subject, predicate, object }, known, effective(records).aliases);
+  const said = toStatement({ subject, predicate, object }, known, effective(records).aliases);
   if (said.record_type === about.record_type) return said;
   throw new UsageError('a correction cannot turn a claim into an alias, or an alias into a claim', {
     remedy: 'Reject the one and assert the other.',
@@ -113,4 +134,70 @@ function findStatement(records: Records, typed: string): Statement {
   throw new TiebreakError(`${cause} ${JSON.stringify(typed)}`, {
     remedy: 'See `tiebreak architecture claims --all`. For an entity, use `reject-entity`.',
   });
+}
+
+/** The record that gives a person the last word. Where they already have it with that verdict, it is the stored one. */
+export function judgement(records: Records, { said, about, signature }: Judging): Statement {
+  const peers = findPeers(records, said);
+  const key = statementKey(said);
+  const rewords = about !== undefined && statementKey(about) !== key;
+  const keys = new Set([key, statementKey(about ?? said)]);
+  const heads = standing(peers).filter((record) => keys.has(statementKey(record)));
+  const [head] = heads;
+  const repeated = heads.length === 1 && head?.reviewer && head.epistemic_state === said.epistemic_state;
+  if (repeated && statementKey(head) === key) return head;
+  const supersedes = notUndone(peers)
+    .filter((record) => keys.has(statementKey(record)) && (record.reviewer || rewords))
+    .map(({ id }) => id);
+  const { origin: _origin, confidence: _confidence, ...statement } = unsigned(said);
+  // The count tells a judgement from the same one made, and undone, within the second.
+  const id = derivedId('review', key, said.epistemic_state, JSON.stringify(signature), String(peers.length));
+  return {
+    ...statement,
+    id,
+    reviewer: 'human',
+    ...signature,
+    reviews: about?.reviews ?? about?.id,
+    supersedes,
+    corrects: rewords ? statementParts(about) : undefined,
+  };
+}
+
+/** The record that takes a judgement back; the stored one if that has been done. */
+export function undoing(records: Records, target: Statement, signature: Signature): Statement {
+  const peers = findPeers(records, target);
+  const done = peers.find(({ undoes }) => undoes === target.id);
+  if (done) return done;
+  if (target.undoes !== undefined) {
+    throw new TiebreakError(`${target.id} is an undo, which cannot be undone`, { remedy: 'Judge the claim again.' });
+  }
+  if (target.reviewer !== 'human') {
+    throw new TiebreakError(`${target.id} is not a person's judgement`, { remedy: 'To be rid of it, reject it.' });
+  }
+  const later = notUndone(peers).find(({ supersedes }) => supersedes?.includes(target.id));
+  if (later) {
+    throw new TiebreakError(`${target.id} has been superseded by ${later.id}`, { remedy: 'Undo that one first.' });
+  }
+  const { id } = target;
+  return {
+    ...unsigned(target),
+    id: derivedId('undo', id, JSON.stringify(signature)),
+    ...signature,
+    supersedes: [id],
+    undoes: id,
+  };
+}
+
+function findPeers(records: Records, { record_type }: Statement): readonly Statement[] {
+  return record_type === 'claim' ? records.claims : records.aliases;
+}
+
+function unsigned({
+  reviewed_by: _by,
+  reviewed_at: _at,
+  reason: _reason,
+  undoes: _undoes,
+  ...rest
+}: Statement): Statement {
+  return rest;
 }

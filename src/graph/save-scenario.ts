@@ -2,8 +2,8 @@ import { UsageError } from '../base/errors.js';
 import { shortHash } from '../base/hash.js';
 import { recordPath, type ScenarioRecord, writeRecords } from '../decisions/index.js';
 import type { Project } from '../project/project.js';
+import { scenarioCalled } from './compile/choices.js';
 import type { Picks } from './compile/model.js';
-import { scenarioCalled } from './compile/select.js';
 
 /** Keeps only the choices that were given, so that the scenario follows the log in all others. Gives the file. */
 export async function saveScenario(project: Project, typed: string, picks: Picks): Promise<string> {

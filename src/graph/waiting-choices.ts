@@ -4,7 +4,7 @@ import type { IssueSummary } from '../issues/index.js';
 import { namesIn, openRepository, readIssueFile, readPlan } from '../issues/index.js';
 import type { Project } from '../project/project.js';
 import { topicsOf, waitingOptions } from '../workflow/index.js';
-import { optionOf } from './compile/choices.js';
+import { findOption } from './compile/choices.js';
 import type { Choice } from './compile/model.js';
 
 /** The questions of an issue that have options and no answer, with the deltas that `decide` kept. */
@@ -22,7 +22,7 @@ export async function waitingChoices(project: Project, summary: IssueSummary, lo
         recorded: null,
         named: null,
         replaces: entry ? [entry.id] : [],
-        options: waitingOptions(project, issue.id, question).map(optionOf),
+        options: waitingOptions(project, issue.id, question).map(findOption),
         paths: [question.options.map(({ text }) => text), readPlan(issue).lines]
           .map((texts) => namesIn(texts.flatMap((text) => text.split('\n'))).paths)
           .find((paths) => paths.length > 0),

@@ -1,18 +1,17 @@
 import { UsageError } from '../base/errors.js';
 import type { Project } from '../project/project.js';
 import { isOpenToChange } from './compile/choices.js';
-import { entriesResting, filesOf, issuesResting, rulesOf } from './compile/dependants.js';
-import { differenceOf, problemsOnlyIn, touchedChoices } from './compile/difference.js';
-import { impactOf } from './compile/impact.js';
+import { diffGraphs, problemsOnlyIn, touchedChoices } from './compile/difference.js';
+import { affectedFiles, affectedRules, assessImpact, entriesResting, issuesResting } from './compile/impact.js';
+import type { Selections, Switched, WhatIfInput, WhatIfResult } from './compile/model.js';
 import { type Choice, compareText } from './compile/model.js';
-import type { Selections, Switched, WhatIfInput, WhatIfResult } from './compile/types.js';
-import { compileSide, readSources, resultOf, type Sources } from './compile-project.js';
+import { compileSide, readSources, type Sources, toResult } from './compile-project.js';
 
 /** How the architecture under other choices differs from the recorded one, or from a scenario. Only `save` writes. */
 export async function whatIf(project: Project, input: WhatIfInput): Promise<WhatIfResult> {
   const sources = await readSources(project);
   const [before, after] = [compileSide(sources, { scenario: input.compare }), compileSide(sources, input)];
-  const difference = differenceOf(before.graph, after.graph);
+  const difference = diffGraphs(before.graph, after.graph);
   const switched: Switched[] = [];
   const kept: Choice[] = [];
   for (const choice of sources.choices) {
@@ -28,10 +27,10 @@ export async function whatIf(project: Project, input: WhatIfInput): Promise<What
       });
   }
   const result = {
-    ...resultOf(sources, after, before),
+    ...toResult(sources, after, before),
     switched,
     ...difference,
-    impact: impactOf(before.graph, after.graph, difference),
+    impact: assessImpact(before.graph, after.graph, difference),
     appeared: problemsOnlyIn(after, before),
     vanished: problemsOnlyIn(before, after),
     affected_decisions: touchedChoices(sources.base, kept.filter(isOpenToChange), difference).map(({ id }) => id),
@@ -52,9 +51,9 @@ async function restingOn(
   const named = choice.paths ? await (await import('./waiting-choices.js')).filesNamed(project, choice.paths) : [];
   const statedIn = own.flatMap(({ evidence = [] }) => evidence.flatMap(({ path }) => path ?? []));
   return {
-    files: [...new Set([...filesOf([...own, ...resting]), ...named, ...statedIn])].sort(compareText),
+    files: [...new Set([...affectedFiles([...own, ...resting]), ...named, ...statedIn])].sort(compareText),
     issues: issuesResting(project, backlog, choice),
-    rules: rulesOf(resting),
+    rules: affectedRules(resting),
   };
 }
 

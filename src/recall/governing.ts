@@ -1,5 +1,16 @@
-import type { Entry, Log } from '../decisions/index.js';
-import { activeEntries, coupledPaths, hasExpired, pathsUnder } from '../decisions/index.js';
+import {
+  activeEntries,
+  coupledPaths,
+  type Entry,
+  type EntryType,
+  getStatus,
+  hasExpired,
+  isProvisional,
+  type Log,
+  pathsUnder,
+  type Status,
+  summarizeEntry,
+} from '../decisions/index.js';
 
 /** A path or glob that an entry names, and the key that holds it. */
 export interface Claim {
@@ -9,6 +20,17 @@ export interface Claim {
 
 export interface Governing extends Claim {
   readonly entry: Entry;
+}
+
+/** Enough of an entry to name it in a report. */
+export interface Brief {
+  readonly id: string;
+  readonly type: EntryType;
+  /** The effective status. Only `active` binds. */
+  readonly status: Status;
+  readonly provisional?: true;
+  readonly timestamp: string;
+  readonly statement: string;
 }
 
 /**
@@ -24,13 +46,13 @@ export function governing(log: Pick<Log, 'entries'>, path: string, now?: Date): 
 export function naming(entries: readonly Entry[], paths: readonly string[]): Governing[] {
   const claimed = claimMatcher(paths);
   return entries.flatMap((entry) => {
-    const claim = claimsOf(entry).find((one) => claimed(one).length > 0);
+    const claim = listClaims(entry).find((one) => claimed(one).length > 0);
     return claim ? { entry, ...claim } : [];
   });
 }
 
 /** All that an entry names, the most binding first. Evidence says only that the entry is written down in a file. */
-export function claimsOf({ type, check, if_changed, paths, files, evidence }: Entry): Claim[] {
+export function listClaims({ type, check, if_changed, paths, files, evidence }: Entry): Claim[] {
   const quoted = evidence?.flatMap(({ path, state }) => (path && state !== 'unresolved' ? path : []));
   return [
     ...claims('check.paths', check?.paths),
@@ -52,7 +74,7 @@ export function claimMatcher(paths: readonly string[]): (claim: Claim) => readon
   const known = new Map<string, readonly string[]>();
   const sorted = paths.toSorted();
   const startingWith = (start: string): string[] =>
-    sorted.slice(placeOf(sorted, start), placeOf(sorted, `${start}\uffff`));
+    sorted.slice(claimPlace(sorted, start), claimPlace(sorted, `${start}\uffff`));
   const match = ({ via, pattern }: Claim): string[] => {
     if (via === 'evidence') return startingWith(pattern).filter((path) => path === pattern);
     if (PLAIN.test(pattern)) return startingWith(pattern).filter((path) => (path[pattern.length] ?? '/') === '/');
@@ -68,7 +90,7 @@ export function claimMatcher(paths: readonly string[]): (claim: Claim) => readon
 }
 
 /** Where a text belongs in a sorted list. */
-function placeOf(sorted: readonly string[], text: string): number {
+function claimPlace(sorted: readonly string[], text: string): number {
   let [low, high] = [0, sorted.length];
   while (low < high) {
     const middle = (low + high) >>> 1;
@@ -76,4 +98,10 @@ function placeOf(sorted: readonly string[], text: string): number {
     else high = middle;
   }
   return low;
+}
+
+export function toBrief(log: Log, entry: Entry): Brief {
+  const { id, type, timestamp } = entry;
+  const provisional = isProvisional(entry) && { provisional: true as const };
+  return { id, type, status: getStatus(log, entry), ...provisional, timestamp, statement: summarizeEntry(entry) };
 }

@@ -1,15 +1,15 @@
 // Reading the log back: list, why, context and health.
-export type { Brief } from './brief.js';
 export type { Context } from './context/choose.js';
 export { recallContext } from './context/context.js';
-export { rankEntries, type Subject } from './context/rank.js';
-export { isAbout } from './context/relevance.js';
+export { isAbout, rankEntries, type Subject } from './context/rank.js';
 export { surroundingsOf } from './context/surroundings.js';
 export { closeInWording } from './context/wording.js';
 export { type FileLog, readFileLog } from './deliveries/file-log.js';
-export { type Commit, commitsAfter, commitsSince } from './deliveries/later-commits.js';
 export {
+  type Commit,
   claimNotices,
+  commitsAfter,
+  commitsSince,
   type Delivery,
   forgetNotices,
   noticed,
@@ -17,7 +17,7 @@ export {
   recordDeliveries,
 } from './deliveries/ledger.js';
 export { byWeight, moreLine, type Notice, noticeLine } from './deliveries/notice.js';
-export { governing } from './governing.js';
+export { type Brief, governing } from './governing.js';
 export { decisionHealth, type Health } from './health/health.js';
 export type { OutcomeRow } from './health/outcomes.js';
 export { readHistory } from './history/read-history.js';
@@ -27,6 +27,5 @@ export type { Quote } from './search/grounding.js';
 export { type RelatedEntry, type ShownEntry, showEntry } from './show.js';
 export { QUESTION_INPUT } from './why/input.js';
 export { type PathAnswer, type PathResult, whyPath } from './why/path.js';
-export { type Answer, searchDecisions, whyQuestion } from './why/question.js';
-export type { FoundEntry } from './why/result.js';
+export { type Answer, type FoundEntry, searchDecisions, whyQuestion } from './why/question.js';
 export { type WhyResult, why } from './why/why.js';

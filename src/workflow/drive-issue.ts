@@ -5,7 +5,7 @@ import { type Attempt, describeFindings, isRefused, type LandMode, saveAttempt }
 import { issueMachine, nextAttempt } from './machine.js';
 import type { IssueContext, IssueEvent, IssueInput, Refusal } from './machine-types.js';
 import type { StepContext } from './steps/context.js';
-import type { Decider } from './steps/decide/verdict.js';
+import type { Decider } from './steps/decide/standing.js';
 import { STEPS } from './steps.js';
 
 export type IssueEffect = Effect<typeof issueMachine>;

@@ -6,9 +6,8 @@ import type { Project } from '../project/project.js';
 import type { ConfidenceReport } from './steps/confidence-check/check-confidence.js';
 import type { StepContext } from './steps/context.js';
 import type { AnswerInput } from './steps/decide/answer.js';
-import type { DecideOptions } from './steps/decide/decide.js';
+import type { DecideOptions, Validation } from './steps/decide/decide.js';
 import type { DecideReport } from './steps/decide/report.js';
-import type { Validation } from './steps/decide/validate.js';
 import type { RefineReport } from './steps/refine/refine.js';
 import type { WireReport } from './steps/refine/wire/wire.js';
 import { STEPS } from './steps.js';
@@ -56,7 +55,7 @@ export async function validate(
   project: Project,
   { id, question }: { id: string; question?: string },
 ): Promise<Validation> {
-  const { validateOptions } = await import('./steps/decide/validate.js');
+  const { validateOptions } = await import('./steps/decide/decide.js');
   return validateOptions(await readIssue(project, id), question);
 }
 

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { dateIn, readAdr } from '../../src/capture/adr/read-adr.js';
+import { parseDate, readAdr } from '../../src/capture/adr/read-adr.js';
+import { parseStatus } from '../../src/capture/adr/references.js';
 import { adrSource } from '../../src/capture/adr/source.js';
-import { statusIn } from '../../src/capture/adr/status.js';
 
 const PATH = 'docs/adr/0004-queue.md';
 const nygard = (status) =>
@@ -44,11 +44,11 @@ test.each([
   ['Accepted\n\nSuperceded by [5](0005-x.md)', 'superseded'],
   ['Deprecated (no superseding ADR)', 'deprecated'],
   ['~~Accepted~~ Rejected', 'deprecated'],
-])('the status %j is %s', (text, status) => expect(statusIn(text)).toBe(status));
+])('the status %j is %s', (text, status) => expect(parseStatus(text)).toBe(status));
 
 test('takes no status from an example, and no date from a placeholder', () => {
   expect(readAdr(PATH, '# Queue\n\n```\nStatus: accepted\n```\n').status).toBeUndefined();
-  expect(['YYYY-MM-DD', '2021-02-30'].map(dateIn)).toEqual([undefined, undefined]);
+  expect(['YYYY-MM-DD', '2021-02-30'].map(parseDate)).toEqual([undefined, undefined]);
 });
 
 test.each([

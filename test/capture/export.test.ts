@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readAdr } from '../../src/capture/adr/read-adr.js';
 import { exportDecisions } from '../../src/capture/export/export.js';
-import { madrOf } from '../../src/capture/export/madr.js';
+import { renderMadr } from '../../src/capture/export/madr.js';
 import { mineDecisions } from '../../src/capture/mine/mine.js';
 import { readSoundLog } from '../../src/decisions/read-log.js';
 import { getStatus } from '../../src/decisions/status.js';
@@ -97,7 +97,7 @@ test('text stays text', () => {
     .filter(Boolean);
   const holds = (rule, rationale, context) => {
     const entry = decision('D-1', 'A <b> #', { rule, rationale, context });
-    const read = readAdr('x.md', madrOf({ entries: [entry] }, entry, new Map()));
+    const read = readAdr('x.md', renderMadr({ entries: [entry] }, entry, new Map()));
     expect(read).toMatchObject({ title: entry.title, decision: rule, rationale, context });
   };
   fc.assert(fc.property(text, text, text, holds), { seed: 1, numRuns: 200 });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { generateDecisions } from '../../src/capture/distill/generate.js';
-import { selectionsOf } from '../../src/capture/distill/selections.js';
+import { readSelections } from '../../src/capture/distill/selections.js';
 import { addDerivedEntries } from '../../src/decisions/add-entry.js';
 import { readSoundLog } from '../../src/decisions/read-log.js';
 import { compactLog } from '../../src/decisions/use-cases/compact.js';
@@ -76,11 +76,11 @@ test.each([
   ['> **Selected:** Option 3 — Polling — simplest', 'Polling', 'simplest'],
   ['> **Selected:** Use `a - b` — it exists', 'Use `a - b`', 'it exists'],
 ])('callout %# gives its choice and reason', (text, choice, reason) => {
-  expect(selectionsOf(text)).toMatchObject([{ choice, reason }]);
+  expect(readSelections(text)).toMatchObject([{ choice, reason }]);
 });
 
 test('a placeholder or an example is no choice', () => {
-  expect(selectionsOf(`${options('TBD')}\n\`\`\`\n> **Selected:** Option A — x\n\`\`\`\n`)).toEqual([]);
+  expect(readSelections(`${options('TBD')}\n\`\`\`\n> **Selected:** Option A — x\n\`\`\`\n`)).toEqual([]);
 });
 
 test.each([

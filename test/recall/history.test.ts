@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { coChanged } from '../../src/recall/history/co-change.js';
+import { coChanged } from '../../src/recall/history/history.js';
 import { readHistory } from '../../src/recall/history/read-history.js';
 import { stalenessOf } from '../../src/recall/history/staleness.js';
 import { datedHistory, day, fragments } from '../support/dated-history.js';

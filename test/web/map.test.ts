@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import type { Switch } from '../../src/graph/compile/types.js';
+import type { Switch } from '../../src/graph/compile/model.js';
 import { drawingOf, excerptOf } from '../../src/web/page/map/drawing.js';
 import { layOut } from '../../src/web/page/map/layout.js';
 import { flip, shownOption } from '../../src/web/page/map/map-link.js';

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { readOutline, withEnds } from '../../formats/markdown.js';
 import { oneLine } from '../../formats/text.js';
 
@@ -26,8 +27,24 @@ const BOLD_LINE = /^(\*\*|__)([^*_]{1,60})\1:?\s*$/;
 // Below every real heading.
 const BOLD_LEVEL = 7;
 
+export const MARKDOWN = /\.(?:md|markdown|mdx)$/i;
+const FOLDER = /(?:^|[/_. -])(?:adrs?|decisions|decision[_ -](?:records?|logs?))\//i;
+const NUMBERED = /^(?:(?:[a-z]+[_ -])?adr[_ -]?(?:[a-z]+[_ -])?|[a-z]{2,4}-)?(\d+)(?![a-z\d])/i;
+const NO_RECORD = /^(?:readme|_?index|toc|summary|contributing|changelog|decisions|_sidebar)$/i;
+// `0007-use-a-template-engine` is a record.
+const TEMPLATE =
+  /^(?:[a-z]+[_ -]adr|adr|madr|decision|record|architecture|nygard|[nx\d_. -])*(?:template|skeleton)(?:[_. -](?:adr|madr|minimal|bare|short|long|full|v?\d+))*$/i;
+const PLACEHOLDER = /^(?:\{[^{}]*\}|\[[^[\]]*\]|<[^<>]*>|(?:number\W+)?(?:short )?title(?: here| of .*)?)$/i;
+
+interface Signs {
+  readonly hasStatus: boolean;
+  readonly isMarked: boolean;
+  /** Its folder is named in the settings of an ADR tool. */
+  readonly isDeclared: boolean;
+}
+
 /** The sections of a record, whether its headings are hashed, underlined or only bold. */
-export function documentOf(text: string): AdrDocument {
+export function parseDocument(text: string): AdrDocument {
   const { lines, literal, bodyStart, headings } = readOutline(text);
   const prose = lines.map((line, index) => (literal[index] ? '' : line.replace(/<!--.{0,500}?-->/g, '')));
   const hashed = new Map(headings.map((heading) => [heading.start, heading]));
@@ -53,7 +70,7 @@ export function documentOf(text: string): AdrDocument {
 }
 
 /** The section for the first of the patterns that any matches. Of several, the outermost. */
-export function sectionOf({ sections }: AdrDocument, ...names: readonly RegExp[]): Section | undefined {
+export function findSection({ sections }: AdrDocument, ...names: readonly RegExp[]): Section | undefined {
   for (const name of names) {
     const [first] = sections.filter((one) => name.test(one.name)).sort((a, b) => a.level - b.level);
     if (first) return first;
@@ -62,7 +79,7 @@ export function sectionOf({ sections }: AdrDocument, ...names: readonly RegExp[]
 }
 
 /** The author's words in a range of lines, without code. */
-export function proseOf({ prose }: AdrDocument, start: number, end: number): string {
+export function readProse({ prose }: AdrDocument, start: number, end: number): string {
   return prose
     .slice(start, end)
     .map((line) => line.trimEnd())
@@ -73,4 +90,36 @@ export function proseOf({ prose }: AdrDocument, start: number, end: number): str
 
 export function withoutLinks(text: string): string {
   return text.replace(/\[([^[\]]*)\]\([^()]*\)/g, '$1');
+}
+
+export function baseName(path: string): string {
+  return posix.basename(path).replace(MARKDOWN, '');
+}
+
+export function adrNumber(path: string): number | undefined {
+  const digits = NUMBERED.exec(baseName(path))?.[1];
+  return digits === undefined ? undefined : Number(digits);
+}
+
+export function mayBeAdr(path: string): boolean {
+  const stem = baseName(path);
+  const isPattern = TEMPLATE.test(stem.slice(0, 60)) || /(?:^|\/)\.?(?:\w+_)?templates?\/[^/]*$/i.test(path);
+  return MARKDOWN.test(path) && !NO_RECORD.test(stem) && !isPattern;
+}
+
+export function isPlaceholder(text: string): boolean {
+  return PLACEHOLDER.test(text);
+}
+
+/** The less that its place and name say, the more a file must look like a record. */
+export function isAdr(path: string, document: AdrDocument, { hasStatus, isMarked, isDeclared }: Signs): boolean {
+  const has = (name: RegExp): boolean => findSection(document, name) !== undefined;
+  const isNumbered = adrNumber(path) !== undefined;
+  const isPlaced = isDeclared || FOLDER.test(path) || /(?:^|[_ -])adr(?![a-z])/i.test(baseName(path));
+  const decides = has(/^(?:the )?decisions?(?: outcome)?$/);
+  const explains = has(/^(?:context|problem|consequences|rationale)/);
+  if (isPlaced && isNumbered) return true;
+  if (isPlaced) return isMarked || (decides && (hasStatus || explains)) || (hasStatus && (explains || has(/^why$/)));
+  if (/^adr[ -]?\d/i.test(document.sections[0]?.title ?? '')) return decides || hasStatus;
+  return decides && (isMarked || (explains && (hasStatus || (isNumbered && has(/^consequences/)))));
 }

@@ -1,12 +1,23 @@
 import { unstamped } from '../../decisions/index.js';
 import { daysIn } from '../../formats/dates.js';
+import { splitWords } from '../../formats/quotes.js';
+import { oneLine } from '../../formats/text.js';
 import { cutAtWord } from '../../formats/words/sentences.js';
-import { ALTERNATIVES, markedChoice, optionsOf, selectInProse, selectMarked } from './choice.js';
-import { type AdrDocument, documentOf, proseOf, type Section, sectionOf, withoutLinks } from './document.js';
+import { shareIn } from '../../formats/words/terms.js';
+import type { Candidate } from '../candidate.js';
+import {
+  type AdrDocument,
+  baseName,
+  findSection,
+  isAdr,
+  isPlaceholder,
+  parseDocument,
+  readProse,
+  type Section,
+  withoutLinks,
+} from './document.js';
 import { exportedId, readExported } from './exported.js';
-import { isAdr, isPlaceholder, stemOf } from './recognise.js';
-import { type Adr, referencesOf } from './references.js';
-import { statusIn } from './status.js';
+import { type Adr, findReferences, parseStatus } from './references.js';
 
 // The entry is a summary. Its evidence leads to the whole record.
 const FIELD_CHARACTERS = 2000;
@@ -27,25 +38,35 @@ const FIELD = new RegExp(`^\\s{0,3}(?:[-*+>|]\\s*)?[*_]{0,2}(${KEYS})[*_]{0,2}\\
 const FIELD_HEADING = new RegExp(`^(?:${KEYS})$`);
 const CONTENT = /^(?:context|decisions?(?: outcome| drivers)?|what|why|problem.*|background|consequences)$|^context /;
 
+type Options = NonNullable<Candidate['options']>;
+
+const OPTIONS = /^(?:(?:considered|possible) (?:options|solutions)|options(?: considered)?)$/;
+const ALTERNATIVES = /^(?:(?:considered|rejected|other) alternatives|alternatives?(?: considered)?)$/;
+const LABELLED = /^(?:option|alternative)\s+#?(\d+|[a-z])\b[\s:.)–—-]*(.*)/i;
+const MARKER = /^(?:[-*] )?[*_]{0,2}(?:chosen|selected) (?:option|alternative|solution)[*_]{0,2}\s?:[*_]{0,2}\s*/im;
+const QUOTED =
+  /^["'“‘](.+?)["'”’](?=[,.;]?\s*$|[,.;]?\s+(?:because|since|as)\b(?![^"\n]{0,40}", because)|[.,] (?![^"\n]*", because))/m;
+const ORDINALS = ['first', 'second', 'third', 'fourth', 'fifth'];
+
 /** The record in a Markdown text, in any dialect. Undefined when its shape and place do not make it one. */
 export function readAdr(path: string, text: string, isDeclared = false): Adr | undefined {
-  const document = documentOf(unstamped(text));
-  const fields = metadataOf(document);
+  const document = parseDocument(unstamped(text));
+  const fields = readMetadata(document);
   const heading = document.sections.slice(0, 1).find(({ name }) => !PART.test(name));
-  const outcome = sectionOf(document, ...DECISION);
+  const outcome = findSection(document, ...DECISION);
   const stated = fields.get('status') ?? fields.get('state');
   const id = exportedId(text);
   const common = {
     source: 'adr' as const,
     key: path,
-    status: stated === undefined ? undefined : statusIn(stated),
+    status: stated === undefined ? undefined : parseStatus(stated),
     timestamp: [
       fields.get('date'),
       fields.get('created'),
       fields.get('last updated'),
-      /^\d{4}-?\d\d-?\d\d/.exec(stemOf(path))?.[0],
+      /^\d{4}-?\d\d-?\d\d/.exec(baseName(path))?.[0],
     ]
-      .map((written) => dateIn(written ?? ''))
+      .map((written) => parseDate(written ?? ''))
       .find(Boolean),
     span: { path, text },
   };
@@ -58,18 +79,18 @@ export function readAdr(path: string, text: string, isDeclared = false): Adr | u
   const isUnfilled = marked ? isPlaceholder(marked.chosen) : isPlaceholder(written) && common.timestamp === undefined;
   if (isUnfilled) return undefined;
 
-  const read = (...names: RegExp[]): string => textOf(document, sectionOf(document, ...names));
+  const read = (...names: RegExp[]): string => readSection(document, findSection(document, ...names));
   const isNameless =
     written === '' ||
     isPlaceholder(written) ||
     /\b(?:record|adr) template$|(?:^|- )architecture decision record$/i.test(written);
   const title =
-    (isNameless && stemOf(path).replace(TITLE_NUMBER, '').replace(/^\d+/, '').replace(/[_-]+/g, ' ').trim()) ||
+    (isNameless && baseName(path).replace(TITLE_NUMBER, '').replace(/^\d+/, '').replace(/[_-]+/g, ' ').trim()) ||
     written ||
-    stemOf(path);
-  const decision = marked?.chosen ?? (textOf(document, outcome) || opening(document, heading) || title);
-  const options = optionsOf(document);
-  const references = referencesOf(path, document, fields);
+    baseName(path);
+  const decision = marked?.chosen ?? (readSection(document, outcome) || opening(document, heading) || title);
+  const options = readOptions(document);
+  const references = findReferences(path, document, fields);
   return {
     ...common,
     title,
@@ -89,13 +110,13 @@ export function readAdr(path: string, text: string, isDeclared = false): Adr | u
   };
 }
 
-function textOf(document: AdrDocument, section: Section | undefined): string {
+function readSection(document: AdrDocument, section: Section | undefined): string {
   if (!section) return '';
   const nested = document.sections.find(
     ({ start, name }) => start > section.start && start < section.end && /consequences$|^status$/.test(name),
   );
   const end = /consequences$/.test(section.name) ? section.end : (nested?.start ?? section.end);
-  return cutAtWord(proseOf(document, section.body, end), FIELD_CHARACTERS);
+  return cutAtWord(readProse(document, section.body, end), FIELD_CHARACTERS);
 }
 
 /** What stands under the title of a record that has no section for its decision. */
@@ -115,7 +136,7 @@ function because(decision: string): string {
 }
 
 /** Midnight UTC of a record's date. `04/03/2021` is read day first, as adr-tools wrote it. */
-export function dateIn(written: string): string | undefined {
+export function parseDate(written: string): string | undefined {
   const [day] = daysIn(written);
   return day && `${day}T00:00:00Z`;
 }
@@ -125,7 +146,7 @@ function isFieldLine(line: string): boolean {
 }
 
 /** What a record says of itself in frontmatter, bullets, bare lines, table rows or sections. The first value wins. */
-function metadataOf(document: AdrDocument): Map<string, string> {
+function readMetadata(document: AdrDocument): Map<string, string> {
   const fields = new Map<string, string>();
   const add = (written: string, value: string): void => {
     const key = written
@@ -149,7 +170,7 @@ function metadataOf(document: AdrDocument): Map<string, string> {
   const content = document.sections.find(({ name }) => CONTENT.test(name)) ?? document.sections[2];
   addLines(document.prose.slice(0, content?.start));
   for (const { name, body, ownEnd, title } of document.sections) {
-    if (FIELD_HEADING.test(name)) add(name, proseOf(document, body, ownEnd));
+    if (FIELD_HEADING.test(name)) add(name, readProse(document, body, ownEnd));
     else if (/^(?:status|date):/.test(name)) addLines([title]);
     else if (name === 'metadata') addLines(document.prose.slice(body, ownEnd));
   }
@@ -158,4 +179,72 @@ function metadataOf(document: AdrDocument): Map<string, string> {
 
 function unquoted(value: string): string {
   return /^(["'])(.*)\1(?:\s+#.*)?$/.exec(value)?.[2] ?? value.replace(/(?:^|\s)# .*/, '');
+}
+
+function readOptions(document: AdrDocument): Options {
+  const section = findSection(document, OPTIONS, /^pros and cons of the options$/);
+  const headed = document.sections.map(({ title }) => title).filter((title) => LABELLED.test(title));
+  const titles = section ? listItems(document, section) : headed;
+  const options = titles.map((written, index) => {
+    const title = oneLine(withoutLinks(written).replace(/\*\*(.+?)\*\*/g, '$1'));
+    const [, label = String(index + 1), rest] = LABELLED.exec(title) ?? [];
+    return { label: label.toUpperCase(), title: rest || title };
+  });
+  const isUnique = new Set(options.map(({ label }) => label)).size === options.length;
+  return isUnique ? options : options.map(({ title }, index) => ({ label: String(index + 1), title }));
+}
+
+function listItems(document: AdrDocument, { start, body, ownEnd, end }: Section): string[] {
+  const items = document.prose
+    .slice(body, ownEnd)
+    .flatMap((line) => /^ ?(?:[-*+]|\d+[.)])\s+(\S.*)/.exec(line)?.[1] ?? []);
+  if (items.length > 0) return items;
+  const below = document.sections.filter((one) => one.start > start && one.start < end);
+  return below.filter(({ level, title }) => title && level === below[0]?.level).map(({ title }) => title);
+}
+
+/** MADR's `Chosen option: "X", because Y`. */
+function markedChoice(document: AdrDocument, section?: Section): { chosen: string; reason: string } | undefined {
+  const text = readProse(document, section?.body ?? 0, section?.end ?? document.lines.length);
+  const marker = MARKER.exec(text);
+  if (!marker) return undefined;
+  const [rest = ''] = text.slice(marker.index + marker[0].length).split(/\n#{1,6} /);
+  const [paragraph = ''] = rest.slice(0, 1000).split(/\n(?:\n|\s*[-*+] )/);
+  const line = paragraph.replaceAll('\n', ' ');
+  const match = QUOTED.exec(line) ?? /^(.+?)(?=,? because\b|\.\s|\.?$)/.exec(line);
+  if (!match?.[1]) return undefined;
+  const reason = rest.slice(match[0].length).replace(/^[\s,.;]*(?:because\b:?)?/, '');
+  return { chosen: oneLine(withoutLinks(match[1]).replace(/^\*\*(.*)\*\*$/, '$1')), reason: reason.trim() };
+}
+
+/** The option that a marker names, in the list's words or not. One that the list lacks is added to it. */
+function selectMarked(options: Options, chosen: string): { options: Options; selected: string } {
+  const [, label, rest] = LABELLED.exec(chosen) ?? [];
+  const title = rest || chosen;
+  const words = new Set(splitWords(title));
+  const [best, second] = options
+    .map((option) => {
+      const own = new Set(splitWords(option.title));
+      const shares = [shareIn(words, own) || 0, shareIn(own, words) || 0];
+      return { option, score: option.title === title ? 3 : Math.max(...shares) + Math.min(...shares) / 10 };
+    })
+    .sort((a, b) => b.score - a.score);
+  const alike = best && best.score >= 0.7 && best.score > (second?.score ?? 0) ? best.option : undefined;
+  const found = options.find((option) => option.label === label?.toUpperCase()) ?? alike;
+  if (found) return { options, selected: found.label };
+  const selected = String(Math.max(options.length, ...options.map((option) => Number(option.label) || 0)) + 1);
+  return { options: [...options, { label: selected, title }], selected };
+}
+
+/** The option that prose picks by its label or place. A text that names two picks none. */
+function selectInProse(options: Options, decision: string): string | undefined {
+  const mentions = [...decision.matchAll(/\boption (\d+|[a-z])\b|\b(first|second|third|fourth|fifth) option\b/gi)];
+  const labels = new Set(
+    mentions.map(
+      ([, label, place = '']) => label?.toUpperCase() ?? options[ORDINALS.indexOf(place.toLowerCase())]?.label,
+    ),
+  );
+  if (labels.size !== 1 || /\b(?:not|neither|reject\w*|against)\b/i.test(decision.slice(0, mentions[0]?.index)))
+    return undefined;
+  return options.find(({ label }) => labels.has(label))?.label;
 }

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
+import type { Status } from '../../decisions/index.js';
 import type { Candidate } from '../candidate.js';
-import { type AdrDocument, proseOf } from './document.js';
-import { PARTLY } from './status.js';
+import { type AdrDocument, readProse, withoutLinks } from './document.js';
 
 /** A record on its own. Its key is its path, and it has a status only if it states one. */
 export interface Adr extends Candidate {
@@ -21,11 +21,19 @@ const PHRASE =
 const ABOUT_ITSELF =
   /^\W*(?:(?:note|update)\W+)?(?:this (?:adr|decision|record|document) )?(?:(?:is|was|has been|now|partly|partially) )*$/i;
 
-export function referencesOf(path: string, document: AdrDocument, fields: ReadonlyMap<string, string>): Reference[] {
+const PARTLY = /\b(?:part(?:ial)?ly|in part|parts? of)\b/i;
+
+const WORDS: readonly (readonly [RegExp, Status])[] = [
+  [/^(?:super[sc]eded|replaced)\b/, 'superseded'],
+  [/^(?:deprecated|rejected|declined|withdrawn|obsoleted?|abandoned|retired|reverted|cancell?ed)\b/, 'deprecated'],
+  [/^(?:accepted|approved|active|adopted|agreed|decided|implemented|final|done|completed?|amended)\b/, 'active'],
+];
+
+export function findReferences(path: string, document: AdrDocument, fields: ReadonlyMap<string, string>): Reference[] {
   const stated = [...fields].flatMap(([key, value]) =>
     key === 'status' ? value.split(/\n\n|\n(?=[-*] )/) : /^(?:supers|replace)/.test(key) ? `${key} ${value}` : [],
   );
-  const body = proseOf(document, 0, document.lines.length)
+  const body = readProse(document, 0, document.lines.length)
     .split(/\n\n|\n(?=\s*[-*|] )|\. (?=This )/)
     .filter((sentence) => {
       const at = sentence.search(PHRASE);
@@ -36,9 +44,9 @@ export function referencesOf(path: string, document: AdrDocument, fields: Readon
     return parts.flatMap((phrase, index) => {
       if (index % 2 === 0) return [];
       const [named = ''] = (parts[index + 1] ?? '').split(/(?<!\d)\.\s|;/);
-      const kind = kindOf(phrase.toLowerCase(), PARTLY.test(`${parts[index - 1]} ${named}`));
+      const kind = referenceKind(phrase.toLowerCase(), PARTLY.test(`${parts[index - 1]} ${named}`));
       const whole = parts[index + 1] ?? '';
-      return targetsIn(path, named.includes('[') && !named.includes('](') ? whole : named).map((target) => ({
+      return findTargets(path, named.includes('[') && !named.includes('](') ? whole : named).map((target) => ({
         kind,
         ...target,
       }));
@@ -46,7 +54,7 @@ export function referencesOf(path: string, document: AdrDocument, fields: Readon
   });
 }
 
-function kindOf(phrase: string, isPartial: boolean): Reference['kind'] {
+function referenceKind(phrase: string, isPartial: boolean): Reference['kind'] {
   if (phrase.startsWith('relate')) return 'relates_to';
   if (phrase.startsWith('conflicts')) return 'conflicts_with';
   const retires = /^(?:super|replace)/.test(phrase) && !isPartial;
@@ -54,7 +62,7 @@ function kindOf(phrase: string, isPartial: boolean): Reference['kind'] {
   return retires ? 'supersedes' : 'refines';
 }
 
-function targetsIn(from: string, text: string): Omit<Reference, 'kind'>[] {
+function findTargets(from: string, text: string): Omit<Reference, 'kind'>[] {
   const links = [...text.matchAll(/\]\(<?([^()<>#]+\.(?:md|markdown|mdx))\b/gi)];
   const files = links.length > 0 ? links : [...text.matchAll(/(?:^|\s)([\w./-]+\.md)\b/g)];
   if (files.length > 0) return files.map(([, file = '']) => ({ path: posix.join(posix.dirname(from), decoded(file)) }));
@@ -69,4 +77,22 @@ function decoded(target: string): string {
   return URL.canParse(target) || !/%[\da-f]{2}/i.test(target)
     ? target
     : target.replace(/(?:%[\da-f]{2})+/gi, (run) => Buffer.from(run.replaceAll('%', ''), 'hex').toString());
+}
+
+/** The status that a text states. One that is not known is proposed, so that it binds nothing. */
+export function parseStatus(text: string): Status {
+  const [first = '', ...later] = withoutLinks(text.replace(/~~[^~]*~~/g, ''))
+    .toLowerCase()
+    .split(/\n|[,;.] |\(|→|->/)
+    .map((clause) => clause.replace(/:\w+:/g, '').replace(/^[^\p{L}]+(?:status\W+)?/u, ''))
+    .filter(Boolean);
+  // A list of choices was left as the template had it.
+  if (/^\w+\W{0,3}[|/]\s*(?:accepted|rejected|proposed|deprecated|super)/.test(first)) return 'proposed';
+  const replaces = /^(?:(?:now|later|then|but) )?(?:super[sc]eded|replaced) by\b(?!\W*(?:n\/?a\b|none|nothing|$))/;
+  if (later.some((clause) => replaces.test(clause) && !PARTLY.test(clause))) return 'superseded';
+  if (PARTLY.test(first) && /super[sc]eded|replaced/.test(first)) return 'active';
+  const status = WORDS.find(([word]) => word.test(first))?.[1] ?? 'proposed';
+  if (status !== 'active') return status;
+  if (later.some((clause) => /^(?:(?:now|later) )?deprecated\b/.test(clause))) return 'deprecated';
+  return /^\w+\W*\?/.test(first) ? 'proposed' : status;
 }

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Candidate, FileSource } from '../candidate.js';
+import { adrNumber, mayBeAdr } from './document.js';
 import { readAdr } from './read-adr.js';
-import { mayBeAdr, numberOf } from './recognise.js';
 import type { Adr, Reference } from './references.js';
 
 /** Finds records anywhere. In `folders`, a numbered file is one whatever its shape. */
@@ -53,7 +53,7 @@ function linkAdrs(adrs: readonly Adr[]): Candidate[] {
 function finder(adrs: readonly Adr[]): (from: string, reference: Reference) => string | undefined {
   const keys = new Map<string, string | undefined>();
   for (const { key } of adrs) {
-    const names = [`path ${key}`, `name ${posix.basename(key)}`, `${numberOf(key)} in ${posix.dirname(key)}`];
+    const names = [`path ${key}`, `name ${posix.basename(key)}`, `${adrNumber(key)} in ${posix.dirname(key)}`];
     for (const name of names) keys.set(name, keys.has(name) ? undefined : key);
   }
   return (from, { path, number }) =>

@@ -4,12 +4,12 @@ import type { Passage } from '../../formats/passages.js';
 import { hostLabel, type ModelHost } from '../../hosts/index.js';
 import type { Project } from '../../project/project.js';
 import { askForArchitecture } from './ask-model.js';
-import { type Catalog, catalogOf, newThing } from './catalog.js';
-import { type ExtractedDelta, MINED } from './delta.js';
+import { buildCatalog, type Catalog, newThing } from './catalog.js';
 import type { Documents } from './documents.js';
 import { spokenPassages } from './prose.js';
 import type { Survey } from './survey.js';
 import type { Placed } from './to-records.js';
+import { type ExtractedDelta, MINED } from './to-records.js';
 
 export interface ModelRun {
   readonly origin: string;
@@ -87,7 +87,7 @@ export async function askDocuments(project: Project, host: ModelHost, setting: S
       // The next document then calls these things by the same names.
       const { things, edges, find } = catalog;
       const fresh = findings.flatMap(({ names }) => names).filter(({ name }) => !find(name));
-      const grown = catalogOf([...things, ...fresh.map(({ name, kind }) => newThing(name, kind))], edges);
+      const grown = buildCatalog([...things, ...fresh.map(({ name, kind }) => newThing(name, kind))], edges);
       catalog = { ...grown, find: (name) => find(name) ?? grown.find(name) };
     }
     run.paths.add(path);

@@ -1,4 +1,12 @@
-import { derivedId } from '../../decisions/index.js';
+import {
+  activeEntries,
+  derivedId,
+  EDGE_PREDICATES,
+  type Entry,
+  effective,
+  isDelta,
+  type Records,
+} from '../../decisions/index.js';
 import { caseFold } from '../../formats/passages.js';
 import { splitWords } from '../../formats/quotes.js';
 import { kindOfName } from './names.js';
@@ -24,7 +32,7 @@ export interface Catalog {
   find(name: string): Thing | undefined;
 }
 
-export function catalogOf(
+export function buildCatalog(
   things: readonly Thing[],
   edges: readonly Edge[] = [],
   aliases: readonly { readonly entity_id: string; readonly name: string }[] = [],
@@ -43,4 +51,27 @@ export function nameKey(name: string): string {
 /** Its id depends on its name alone, and is the one that Switchplinth gives. */
 export function newThing(name: string, kind?: string): Thing {
   return { id: derivedId('entity', caseFold(name)), kind: kind || kindOfName(name) || 'technology', name };
+}
+
+/** What the records say, with the selected options of the active decisions applied. */
+export function standingCatalog(records: Records, entries: readonly Entry[]): Catalog {
+  const { entities, relationships, claims, aliases } = effective(records);
+  const things = new Map<string, Thing>(entities.map(({ id, kind, name }) => [id, { id, kind, name }]));
+  const edges = new Map<string, Edge>(relationships.map((edge) => [edge.id, edge]));
+  for (const { id, subject, predicate, object } of claims) {
+    if (EDGE_PREDICATES.has(predicate)) edges.set(id, { id, from: subject, to: object, kind: predicate });
+  }
+  const operations = activeEntries({ entries: [...entries] })
+    .map(({ options = [], selected }) => options.find(({ label }) => label === selected)?.delta)
+    .flatMap((delta) => (delta && isDelta(delta) ? delta.operations : []));
+  for (const { entity, relationship } of operations) {
+    if (entity) things.set(entity.id, entity);
+    if (relationship) edges.set(relationship.id, relationship);
+  }
+  for (const { op, id = '' } of operations) {
+    if (op === 'remove_entity') things.delete(id);
+    if (op === 'remove_relationship') edges.delete(id);
+  }
+  const joined = [...edges.values()].filter(({ from, to }) => things.has(from) && things.has(to));
+  return buildCatalog([...things.values()], joined, aliases);
 }

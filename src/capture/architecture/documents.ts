@@ -14,7 +14,7 @@ export interface Documents {
 }
 
 /** `isSpoken` is false for a text that the project did not write, such as a generated one. */
-export function documentsOf(
+export function listDocuments(
   project: Project,
   stamps: ReadonlyMap<string, string>,
   isSpoken: (text: string) => boolean,

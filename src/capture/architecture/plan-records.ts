@@ -1,9 +1,8 @@
 import type { Entry } from '../../decisions/index.js';
 import { type ArchitectureRecord, allRecords, isDelta, isPersons, type Records } from '../../decisions/index.js';
 import { passageHash, splitPassages } from '../../formats/passages.js';
-import { MINED } from './delta.js';
-import { standingCatalog } from './standing.js';
-import { type Placed, recordsOf } from './to-records.js';
+import { standingCatalog } from './catalog.js';
+import { MINED, type Placed, toRecords } from './to-records.js';
 
 export interface Found {
   readonly builtin: readonly Placed[];
@@ -32,12 +31,12 @@ export function isMinedRecord(record: ArchitectureRecord): boolean {
 export function planRecords(stored: Records, entries: readonly Entry[], found: Found): RecordsPlan {
   const all = allRecords(stored);
   const others = all.filter((record) => !isMinedRecord(record));
-  const planned = new Map(others.map((record) => [keyOf(record), record]));
+  const planned = new Map(others.map((record) => [recordKey(record), record]));
   const add = (records: readonly ArchitectureRecord[]): void => {
-    for (const record of records) if (!planned.has(keyOf(record))) planned.set(keyOf(record), record);
+    for (const record of records) if (!planned.has(recordKey(record))) planned.set(recordKey(record), record);
   };
   const infer = (findings: readonly Placed[], origin: string): void =>
-    add(recordsOf(findings, { origin, stored, catalog: standingCatalog(sorted(planned.values()), entries) }));
+    add(toRecords(findings, { origin, stored, catalog: standingCatalog(sorted(planned.values()), entries) }));
 
   infer(found.builtin, MINED);
   const isCurrent = currentTest(stored, found);
@@ -55,7 +54,7 @@ export function planRecords(stored: Records, entries: readonly Entry[], found: F
   if (found.model) infer(found.model.findings, found.model.origin);
 
   // What anything that stays refers to stays too. A map's iterator also visits what is added meanwhile.
-  const spare = all.filter((record) => !planned.has(keyOf(record)));
+  const spare = all.filter((record) => !planned.has(recordKey(record)));
   const spareById = new Map(spare.map((record) => [record.id, record]));
   const keep = (id: string): void => {
     const record = spareById.get(id);
@@ -67,7 +66,7 @@ export function planRecords(stored: Records, entries: readonly Entry[], found: F
 
   return {
     wanted: [...planned.values()].filter(isMinedRecord),
-    withdrawn: spare.filter((record) => !planned.has(keyOf(record))),
+    withdrawn: spare.filter((record) => !planned.has(recordKey(record))),
     after: sorted(planned.values()),
   };
 }
@@ -102,7 +101,7 @@ function namedByDeltas({ options = [], history = [] }: Entry): string[] {
     .flatMap(({ id, relationship }) => (relationship ? [relationship.from, relationship.to] : (id ?? [])));
 }
 
-function keyOf({ record_type, id }: ArchitectureRecord): string {
+function recordKey({ record_type, id }: ArchitectureRecord): string {
   return `${record_type}/${id}`;
 }
 

@@ -4,9 +4,9 @@ import type { ModelHost } from '../../hosts/index.js';
 import type { Question } from '../../issues/index.js';
 import type { Project } from '../../project/project.js';
 import { askForArchitecture } from './ask-model.js';
+import { standingCatalog } from './catalog.js';
 import { changesIn } from './changes.js';
-import { type ExtractedDelta, operationsOf } from './delta.js';
-import { standingCatalog } from './standing.js';
+import { type ExtractedDelta, toOperations } from './to-records.js';
 
 const STEP = 'decide';
 
@@ -30,7 +30,7 @@ export async function questionDeltas(
   if (!host && stated.every(({ changes }) => changes.length === 0)) return deltas;
   const catalog = standingCatalog(await readArchitecture(project), setting.entries);
   for (const { label, changes } of stated) {
-    const { operations } = operationsOf(changes, catalog);
+    const { operations } = toOperations(changes, catalog);
     if (operations.length > 0) deltas.set(label, { operations, origin: STEP });
   }
   if (!host || catalog.things.length === 0) return deltas;

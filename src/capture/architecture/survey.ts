@@ -13,7 +13,7 @@ export interface Survey {
   speaks(path: string): boolean;
 }
 
-export function surveyOf(
+export function surveyDocuments(
   documents: Documents,
   scanned: ReadonlyMap<string, readonly Finding[]>,
   entries: readonly Entry[],

@@ -10,8 +10,7 @@ import {
   readIssueFile,
 } from '../../issues/index.js';
 import type { Project } from '../../project/project.js';
-import { finishTime, namedBy } from './finished.js';
-import { selectionsOf } from './selections.js';
+import { finishTime, namedBy, readSelections } from './selections.js';
 
 export interface GenerateReport {
   readonly dry_run: boolean;
@@ -67,7 +66,7 @@ function coveredTypes(project: Project): (issue: IssueSummary) => boolean {
 /** The `DEC-` entry of a finished issue. Without a Selected callout it records no choice, and gives the title. */
 function decisionDraft(project: Project, issue: Issue): DerivedDraft {
   const { content: redacted } = projectRedactor(project);
-  const selections = selectionsOf(redacted(issue.text));
+  const selections = readSelections(redacted(issue.text));
   const title = redacted(issue.title);
   const type = issue.type.toLowerCase();
   const reasons = selections

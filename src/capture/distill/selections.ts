@@ -1,7 +1,20 @@
+import { type Entry, parseTime } from '../../decisions/index.js';
+import { entryFormat } from '../../formats/generated/entry.js';
 import { oneLine } from '../../formats/text.js';
 import { keywordCoverage } from '../../formats/words/terms.js';
-import type { Question } from '../../issues/index.js';
-import { findQuestions, getPage, type Page, PLACEHOLDER, type Verdict } from '../../issues/index.js';
+import {
+  findQuestions,
+  getPage,
+  type Issue,
+  type IssueSummary,
+  idKey,
+  type Page,
+  PLACEHOLDER,
+  type Question,
+  type Verdict,
+} from '../../issues/index.js';
+import { fs } from '../../platform/fs.js';
+import type { Project } from '../../project/project.js';
 
 /** What one `> **Selected:**` callout records. */
 export interface Selection {
@@ -18,21 +31,21 @@ const BREAK = / (?:[—–]|--?) |,? (?=because )|(?<!\b(?:e\.g|i\.e|vs))\. (?=[
 const ADVICE = / \((?:recommended|preferred|selected)\)$/i;
 const REASONING = /^[-*\s]{0,6}(?:reasoning|reason|rationale|why)\**:\**([\s\S]*?)(?:\n\s*\n|(?![\s\S]))/im;
 
-export function selectionsOf(text: string): Selection[] {
+export function readSelections(text: string): Selection[] {
   const page = getPage(text);
   const callouts = page.callouts.filter((callout) => !PLACEHOLDER.test(callout.text));
   if (callouts.length === 0) return [];
   const questions = findQuestions(text);
-  const selections = callouts.map((callout) => selectionOf(page, questions, callout));
+  const selections = callouts.map((callout) => readSelection(page, questions, callout));
   return selections.filter(({ choice }, index) => selections.findIndex((other) => other.choice === choice) === index);
 }
 
-function selectionOf(page: Page, questions: readonly Question[], callout: Verdict): Selection {
+function readSelection(page: Page, questions: readonly Question[], callout: Verdict): Selection {
   const quote = oneLine(callout.text.replace(/^[ \t]*>/gm, ''));
   const [head, rest] = firstPart(quote.replaceAll('**', ''));
   const match = LABEL.exec(head);
   const label = match?.slice(1).find(Boolean)?.toUpperCase();
-  const question = questionOf(questions, callout, label);
+  const question = readQuestion(questions, callout, label);
   const option = question?.options.find((candidate) => candidate.label === question.answered?.label);
   const named = unwrapped(head.slice(match?.[0].length ?? 0));
   const title = option?.title.replaceAll('**', '').replace(ADVICE, '') ?? '';
@@ -63,7 +76,7 @@ function unwrapped(name: string): string {
 }
 
 /** The nearest question that has this answer. A callout that names no label must stand at its question. */
-function questionOf(questions: readonly Question[], callout: Verdict, label?: string): Question | undefined {
+function readQuestion(questions: readonly Question[], callout: Verdict, label?: string): Question | undefined {
   const distance = ({ start, end }: Question): number => Math.max(0, start - callout.end, callout.start - end);
   return questions
     .filter((question) => (label ? question.answered?.label === label : question.answered && distance(question) <= 2))
@@ -73,4 +86,29 @@ function questionOf(questions: readonly Question[], callout: Verdict, label?: st
 function reasoningAfter({ rationales }: Page, callout: Verdict): string {
   const text = rationales.find(({ end }) => end > callout.start)?.text ?? '';
   return oneLine(REASONING.exec(text)?.[1] ?? '');
+}
+
+/** When the issue was finished, else captured, as a time of the log. Empty when it does not say. */
+export function finishTime({ completedAt, fields }: Issue): string {
+  const times = [completedAt, fields.captured_at].map((time) => (typeof time === 'string' ? time.trim() : ''));
+  return times.find((timestamp) => timestamp !== '' && entryFormat.validate(withTime(timestamp))) ?? '';
+}
+
+function withTime(timestamp: string): Entry {
+  return { id: 'probe', type: 'rule', timestamp, category: '', labels: [], rationale: '' };
+}
+
+/** An issue without `completed_at` was finished no later than its file last changed. */
+export function finishedSince(project: Project, issue: IssueSummary, since: string): boolean {
+  const stated = parseTime(issue.completedAt ?? '');
+  const time = Number.isNaN(stated)
+    ? fs.statSync(`${project.root}/${issue.path}`, { throwIfNoEntry: false })?.mtimeMs
+    : stated;
+  return time === undefined || time >= parseTime(since);
+}
+
+/** A test for whether one of these entries names an issue, in any spelling of its id. */
+export function namedBy(entries: readonly Entry[]): (issue: Pick<IssueSummary, 'id'>) => boolean {
+  const named = new Set(entries.flatMap(({ issue }) => (issue ?? '').split(/[\s,]+/)).map(idKey));
+  return ({ id }) => named.has(idKey(id));
 }

@@ -2,7 +2,7 @@ import { LIMITS } from '../../base/limits.js';
 import type { Entry } from '../../decisions/index.js';
 import { oneLine } from '../../formats/text.js';
 import type { Candidate } from './candidate.js';
-import { forbids } from './directive.js';
+import { forbids } from './candidate.js';
 
 export interface Dropped {
   readonly rule: string;
@@ -34,11 +34,11 @@ export function sift(candidates: readonly Candidate[], sieve: Sieve): { kept: Ca
   for (const raw of candidates.toSorted((one, other) => other.confidence - one.confidence)) {
     const candidate = { ...raw, rule: oneLine(raw.rule), rationale: oneLine(raw.rationale), quote: oneLine(raw.quote) };
     const { rule } = candidate;
-    const fault = faultOf(candidate, source, sieve.minConfidence);
+    const fault = findFault(candidate, source, sieve.minConfidence);
     const tokens = significantTokens(rule);
     const isBan = forbids(rule);
     // A rule's opposite has its words, and is news.
-    const twin = known.find((other) => other.isBan === isBan && shareIn(tokens, other.tokens) >= DUPLICATE_SHARE);
+    const twin = known.find((other) => other.isBan === isBan && wordShare(tokens, other.tokens) >= DUPLICATE_SHARE);
     if (fault) dropped.push({ rule, reason: fault });
     else if (twin) dropped.push({ rule, reason: 'duplicate', duplicate_of: twin.id });
     else if (kept.length === LIMITS.rulesPerIssue) dropped.push({ rule, reason: 'too_many' });
@@ -50,7 +50,11 @@ export function sift(candidates: readonly Candidate[], sieve: Sieve): { kept: Ca
   return { kept, dropped };
 }
 
-function faultOf({ rule, quote, confidence }: Candidate, source: string, least: number): Dropped['reason'] | undefined {
+function findFault(
+  { rule, quote, confidence }: Candidate,
+  source: string,
+  least: number,
+): Dropped['reason'] | undefined {
   if (!/\p{L}/u.test(rule)) return 'empty';
   // Cutting it short could drop an "unless".
   if (rule.length > LIMITS.ruleCharacters) return 'too_long';
@@ -76,6 +80,6 @@ function significantTokens(text: string): Set<string> {
   return new Set(folded.match(/[\p{L}\p{M}]{4,}/gu) ?? folded.match(/[\p{L}\p{N}]+/gu));
 }
 
-function shareIn(tokens: ReadonlySet<string>, other: ReadonlySet<string>): number {
+function wordShare(tokens: ReadonlySet<string>, other: ReadonlySet<string>): number {
   return [...tokens].filter((token) => other.has(token)).length / tokens.size;
 }

@@ -1,7 +1,7 @@
 import { BECAUSE } from '../../formats/rationale/statements.js';
 import { findQuestions, getPage, type Page, readSentences, type Sentence, type Span } from '../../issues/index.js';
 import type { Candidate } from './candidate.js';
-import { isDirective, isImperative, standsAlone } from './directive.js';
+import { isDirective, isImperative, standsAlone } from './candidate.js';
 
 const OWN_REASON = new RegExp(`\\b(?:${BECAUSE}|otherwise) .+`, 'i');
 const KIND =
@@ -41,7 +41,7 @@ export function statedRules(text: string, source: string): Candidate[] {
   const page = getPage(text);
   const sentences = readSentences(page, { start: 0, end: page.prose.length });
   const found = sentences.flatMap((sentence, index) => {
-    const stated = statedIn(page, sentence);
+    const stated = findStated(page, sentence);
     const isRule = stated && standsAlone(stated.rule) && (isDirective(stated.rule) || DECREE.test(sentence.text));
     return isRule ? [{ ...stated, sentence, next: sentences[index + 1] }] : [];
   });
@@ -51,14 +51,14 @@ export function statedRules(text: string, source: string): Candidate[] {
     .map(({ rule, confidence, sentence, next }) => ({
       rule: rule.replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase()),
       quote: sentence.text,
-      rationale: reasonIn(sentence, next) ?? `Stated in ${source}`,
+      rationale: findReason(sentence, next) ?? `Stated in ${source}`,
       category: CATEGORIES.find(([, words]) => words.test(rule))?.[0] ?? 'other',
       scope: 'global',
       confidence,
     }));
 }
 
-function statedIn(page: Page, { text, line }: Sentence): Pick<Candidate, 'rule' | 'confidence'> | undefined {
+function findStated(page: Page, { text, line }: Sentence): Pick<Candidate, 'rule' | 'confidence'> | undefined {
   const declared = (LABEL.exec(text) ?? OPENS_ONWARD.exec(text))?.[1];
   if (declared) return { rule: declared, confidence: 0.9 };
   const heading = page.headingAt(line)?.text.replace(/^\P{L}+|\P{L}+$/gu, '') ?? '';
@@ -91,7 +91,7 @@ function unchosenOptions(text: string): Span[] {
   );
 }
 
-function reasonIn(sentence: Sentence, next: Sentence | undefined): string | undefined {
+function findReason(sentence: Sentence, next: Sentence | undefined): string | undefined {
   const own = OWN_REASON.exec(sentence.text)?.[0];
   const follows = next?.line === sentence.line && /^(?:otherwise|because|reason|why|rationale)\b/i.test(next.text);
   return own ?? (follows ? next.text : undefined);

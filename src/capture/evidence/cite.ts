@@ -39,7 +39,7 @@ function bestPassage({ span, source }: Candidate, claim: string, reason: string)
       ? splitPassages(span.text, 1)
       : span.text.split(/\n\s*\n/).map((text) => ({ text, headings: [] }));
   const [claimed, reasoned] = [opening(claim), opening(reason)];
-  const best = bestOf<Pick<Passage, 'text' | 'headings'>>(passages, ({ text, headings }) => {
+  const best = findBestIndex<Pick<Passage, 'text' | 'headings'>>(passages, ({ text, headings }) => {
     const words = new Set(splitWords(text));
     const share = shareIn(claimed, words);
     const bonus = share > 0 && DECIDING_HEADING.test(headings.at(-1) ?? '') ? 0.5 : 0;
@@ -53,7 +53,7 @@ function excerpt(passage: string, claim: string, reason: string): string {
   const sentences = passage.split(LIST_ITEM).flatMap((item) => splitSentences(oneLine(item)));
   const sentenceOf = (text: string): number => {
     const wanted = opening(text);
-    return bestOf(sentences, (sentence) => shareIn(wanted, new Set(splitWords(sentence))));
+    return findBestIndex(sentences, (sentence) => shareIn(wanted, new Set(splitWords(sentence))));
   };
   const at = Math.max(0, sentenceOf(claim));
   const why = sentenceOf(reason);
@@ -67,7 +67,7 @@ function opening(text: string): Set<string> {
 }
 
 /** The position of the first item with the highest score above zero, else -1. */
-function bestOf<T>(items: readonly T[], scoreOf: (item: T) => number): number {
+function findBestIndex<T>(items: readonly T[], scoreOf: (item: T) => number): number {
   let [best, highest] = [-1, 0];
   for (const [index, item] of items.entries()) {
     const score = scoreOf(item);

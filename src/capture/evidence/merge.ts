@@ -2,9 +2,9 @@ import type { Entry } from '../../decisions/index.js';
 import type { Evidence } from '../../formats/generated/entry.js';
 import { normalizeWording } from '../../formats/quotes.js';
 import { SOURCE_RANKS } from '../candidate.js';
-import { confidenceOf } from './confidence.js';
 import type { Gated } from './gate.js';
-import { type Stance, stanceOf } from './stance.js';
+import { rateConfidence } from './gate.js';
+import { readStance, type Stance } from './stance.js';
 import { StanceIndex } from './stance-index.js';
 
 // A licence header can repeat one sentence in every file.
@@ -20,7 +20,7 @@ export function mergeDuplicates(gated: readonly Gated[]): Gated[] {
   const index = new StanceIndex<Gated[]>();
   const byKey = new Map<string, Gated[]>();
   for (const candidate of gated.toSorted(byStanding)) {
-    const stances = stancesOf(candidate);
+    const stances = readStances(candidate);
     const key = `${candidate.source}:${candidate.key}`;
     const group = candidate.source === 'adr' ? undefined : (byKey.get(key) ?? index.find(stances));
     if (group) group.push(candidate);
@@ -45,7 +45,7 @@ function merged(group: readonly [Gated, ...Gated[]]): Gated {
     rationale: cited.find(({ rationale }) => rationale)?.rationale ?? '',
     files: [...new Set(cited.flatMap(({ files }) => files))],
     evidence,
-    confidence: confidenceOf(evidence),
+    confidence: rateConfidence(evidence),
   };
 }
 
@@ -64,27 +64,27 @@ function byStanding(one: Gated, other: Gated): number {
 export function entryFinder(entries: readonly Entry[]): (candidate: Gated) => Entry | undefined {
   const byRow = new Map<string, Entry>();
   for (const entry of entries) {
-    for (const row of entry.evidence ?? []) if (row.key && !byRow.has(findingOf(row))) byRow.set(findingOf(row), entry);
+    for (const row of entry.evidence ?? []) if (row.key && !byRow.has(toFinding(row))) byRow.set(toFinding(row), entry);
   }
   let index: StanceIndex<Entry> | undefined;
   return (candidate) => {
     const isAdr = candidate.source === 'adr';
     const allowed = (entry: Entry): boolean => !isAdr || !entry.evidence?.some(({ source }) => source === 'adr');
     for (const [position, row] of candidate.evidence.entries()) {
-      const known = byRow.get(findingOf(row));
+      const known = byRow.get(toFinding(row));
       if (known && (position === 0 || allowed(known))) return known;
     }
-    index ??= indexOf(entries);
-    return index.find(stancesOf(candidate), allowed);
+    index ??= buildIndex(entries);
+    return index.find(readStances(candidate), allowed);
   };
 }
 
-function indexOf(entries: readonly Entry[]): StanceIndex<Entry> {
+function buildIndex(entries: readonly Entry[]): StanceIndex<Entry> {
   const index = new StanceIndex<Entry>();
   for (const entry of entries) {
     const { type, source, title = '', rule = '', rationale } = entry;
     if (type === 'decision' || type === 'rule')
-      index.add(stancesOf({ source, title, decision: rule, rationale }), entry);
+      index.add(readStances({ source, title, decision: rule, rationale }), entry);
   }
   return index;
 }
@@ -97,7 +97,7 @@ export function withRows(known: readonly Evidence[], found: readonly Evidence[])
     const samePlace = (other: Evidence): boolean => other.path === row.path && other.commit === row.commit;
     const sameQuote = (other: Evidence): boolean =>
       other.source === row.source && normalizeWording(other.quote ?? '') === normalizeWording(row.quote ?? '');
-    const isSame = (other: Evidence): boolean => (!!row.key && findingOf(other) === findingOf(row)) || sameQuote(other);
+    const isSame = (other: Evidence): boolean => (!!row.key && toFinding(other) === toFinding(row)) || sameQuote(other);
     let at = rows.findIndex((other) => samePlace(other) && isSame(other));
     // The text has moved, unless the old place is among those found as well.
     const isLeft = (other: Evidence): boolean =>
@@ -113,13 +113,13 @@ export function withRows(known: readonly Evidence[], found: readonly Evidence[])
   return rows;
 }
 
-function findingOf({ source, key }: Evidence): string {
+function toFinding({ source, key }: Evidence): string {
   return `${source}:${key}`;
 }
 
 /** A title such as "Session storage" names a topic that rivals share, so it counts only where an ADR's states the choice. */
-function stancesOf(said: { source?: string; title: string; decision: string; rationale: string }): Stance[] {
+function readStances(said: { source?: string; title: string; decision: string; rationale: string }): Stance[] {
   const statements = [said.decision || said.title];
   if (said.source === 'adr' && STATES_A_CHOICE.test(said.title)) statements.push(said.title);
-  return statements.map((text) => stanceOf(text, said.rationale)).filter(({ terms }) => terms.size > 0);
+  return statements.map((text) => readStance(text, said.rationale)).filter(({ terms }) => terms.size > 0);
 }

@@ -26,13 +26,13 @@ export class StanceIndex<T> {
   find(stances: readonly Stance[], allowed: (value: T) => boolean = () => true): T | undefined {
     for (const stance of stances) {
       // What says more has this one's rarest term; what says less has its own rarest among this one's terms.
-      const shelves = [
+      const buckets = [
         this.#byAllTerms.get(allTerms(stance)),
         this.#byEachTerm.get(this.#rarestTerm(stance)),
         ...Array.from(stance.terms, (term) => this.#byRarestTerm.get(term)),
       ];
-      for (const shelf of shelves) {
-        const found = shelf?.find((filed) => allowed(filed.value) && sameStance(stance, filed.stance));
+      for (const bucket of buckets) {
+        const found = bucket?.find((filed) => allowed(filed.value) && sameStance(stance, filed.stance));
         if (found) return found.value;
       }
     }
@@ -53,8 +53,8 @@ function allTerms({ terms }: Stance): string {
   return [...terms].sort().join(' ');
 }
 
-function file<T>(shelves: Map<string, T[]>, name: string, item: T): void {
-  const shelf = shelves.get(name);
-  if (!shelf) shelves.set(name, [item]);
-  else if (shelf.length < COMPARED_PER_TERM) shelf.push(item);
+function file<T>(buckets: Map<string, T[]>, name: string, item: T): void {
+  const bucket = buckets.get(name);
+  if (!bucket) buckets.set(name, [item]);
+  else if (bucket.length < COMPARED_PER_TERM) bucket.push(item);
 }

@@ -37,7 +37,7 @@ const CLAUSE_END = /[,;:()]|\s[-–—]\s|\bbut\b/i;
 const READ_CHARACTERS = 600;
 
 /** Reads the first sentence of a statement. */
-export function stanceOf(statement: string, rationale: string): Stance {
+export function readStance(statement: string, rationale: string): Stance {
   const [sentence = ''] = statement
     .trim()
     .slice(0, READ_CHARACTERS)

@@ -13,16 +13,16 @@ import { oneLine, splitLines } from '../../formats/text.js';
 import { cutAtWord } from '../../formats/words/sentences.js';
 import { HEADINGS, LINK_PHRASES } from '../adr/exported.js';
 
-export function titleOf(entry: Entry): string {
+export function entryTitle(entry: Entry): string {
   return oneLine(entry.title ?? '') || cutAtWord(oneLine(summarizeEntry(entry)), 80) || entry.id;
 }
 
 /** One decision as a MADR 4 file. `names` gives the file name of each exported entry, by id. */
-export function madrOf(log: Log, entry: Entry, names: ReadonlyMap<string, string>): string {
+export function renderMadr(log: Log, entry: Entry, names: ReadonlyMap<string, string>): string {
   const status = getStatus(log, entry);
   const successor = findSuccessors(log, entry).flatMap(({ id }) => names.get(id) ?? [])[0];
   const front = {
-    status: status === 'active' ? 'accepted' : successor ? `superseded by ${nameOf(successor)}` : status,
+    status: status === 'active' ? 'accepted' : successor ? `superseded by ${displayName(successor)}` : status,
     date: entry.timestamp?.slice(0, 10),
     tags: entry.labels,
     files: entry.files,
@@ -37,7 +37,7 @@ export function madrOf(log: Log, entry: Entry, names: ReadonlyMap<string, string
   const links = LINK_KINDS.flatMap((kind) =>
     getTargets(entry, kind)
       .flatMap((id) => names.get(id) ?? [])
-      .map((name) => `* ${LINK_PHRASES[kind]} [${nameOf(name)}](${name.replaceAll(' ', '%20')})`),
+      .map((name) => `* ${LINK_PHRASES[kind]} [${displayName(name)}](${name.replaceAll(' ', '%20')})`),
   );
   const sections = [
     [`## ${HEADINGS.context}`, block(entry.context)],
@@ -55,10 +55,10 @@ export function madrOf(log: Log, entry: Entry, names: ReadonlyMap<string, string
     value?.length ? `${key}: ${key === 'date' || key === 'status' ? value : JSON.stringify(value)}\n` : [],
   );
   const body = sections.flatMap(([heading, text]) => (text ? `\n${heading}\n\n${text}\n` : []));
-  return stamped(`---\n${yaml.join('')}---\n\n# ${escaped(titleOf(entry))}\n${body.join('')}`);
+  return stamped(`---\n${yaml.join('')}---\n\n# ${escaped(entryTitle(entry))}\n${body.join('')}`);
 }
 
-function nameOf(file: string): string {
+function displayName(file: string): string {
   return `ADR-${/^\d+/.exec(file)?.[0] ?? file.replace(/[^\w.-]/g, '-')}`;
 }
 

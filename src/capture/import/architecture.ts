@@ -12,7 +12,7 @@ import {
 } from '../../decisions/index.js';
 import type { Project } from '../../project/project.js';
 import { type ForeignLog, orSkip, type Reading, type Skipped } from './record.js';
-import { type ForeignElement, readSwitchplinthArchitecture } from './switchplinth/architecture.js';
+import { type ForeignElement, readSwitchplinthArchitecture } from './switchplinth.js';
 
 export type RecordCounts = Record<'added' | 'updated' | 'unchanged' | 'kept', number>;
 

@@ -19,7 +19,7 @@ export function filesUnder(log: ForeignLog, folder: string, pattern: RegExp): st
 }
 
 /** What is read is copied into a log that gets committed, so a link must not lead out of `within`. */
-export function bytesOf(
+export function readLogBytes(
   log: ForeignLog,
   path: string,
   { within = log.root, maxBytes = LIMITS.importFileBytes }: { within?: string; maxBytes?: number } = {},
@@ -34,8 +34,8 @@ export function bytesOf(
 }
 
 /** With line feeds for line ends, and no byte-order mark. */
-export function textOf(log: ForeignLog, path: string): string {
-  return decodeText(bytesOf(log, path), log.name(path)).replace(/\r\n?/g, '\n');
+export function readLogText(log: ForeignLog, path: string): string {
+  return decodeText(readLogBytes(log, path), log.name(path)).replace(/\r\n?/g, '\n');
 }
 
 export function realPath(path: string, name: string): string {

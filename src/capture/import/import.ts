@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import type { Diagnostic } from '../../base/diagnostics.js';
 import { TiebreakError, UsageError } from '../../base/errors.js';
 import {
@@ -16,18 +16,18 @@ import {
   storeOneOfMany,
   withLogLock,
 } from '../../decisions/index.js';
+import { isFolder, listFolder, listNames } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
 import type { Project } from '../../project/project.js';
 import { writeProjectFile } from '../../project/write-file.js';
 import { importArchitecture, type RecordCounts, withSoundDeltas } from './architecture.js';
-import { readCompozy } from './compozy/read.js';
-import { readDecisionHistory } from './decision-history/read.js';
-import { findLogs, HOMES } from './detect.js';
-import { realPath } from './files.js';
+import { readCompozy } from './compozy.js';
+import { readDecisionHistory } from './decision-history.js';
+import { readLogText, realPath } from './files.js';
 import { type ImportPlan, planImport } from './plan.js';
 import { type ForeignLog, IMPORT_FORMATS, type ImportFormat, type Reading } from './record.js';
 import { readRepowise } from './repowise.js';
-import { readSwitchplinth } from './switchplinth/read.js';
+import { readSwitchplinth } from './switchplinth.js';
 
 export { IMPORT_FORMATS };
 
@@ -70,6 +70,31 @@ const READERS: Readonly<Record<ImportFormat, (log: ForeignLog) => Reading>> = {
   repowise: readRepowise,
 };
 
+/** Where each tool keeps its log, from the root of a repository. */
+const HOMES: Readonly<Record<ImportFormat, string>> = {
+  'decision-history': '.knowledges/decisions',
+  compozy: '.compozy',
+  switchplinth: '.decision',
+  repowise: '.repowise',
+};
+
+const HOLDS_LOG: Readonly<Record<ImportFormat, (folder: string) => boolean>> = {
+  'decision-history': (folder) => listNames(folder).some((name) => /^(\d{4}|DEC-)/i.test(name)),
+  compozy: (folder) => isFolder(join(folder, 'decisions')) || fs.existsSync(join(folder, 'DECISIONS.md')),
+  switchplinth: (folder) => isFolder(join(folder, 'decisions')),
+  repowise: (folder) => fs.existsSync(join(folder, 'decisions.yaml')),
+};
+
+const SEARCH_DEPTH = 4;
+const NOT_SEARCHED = /^(\.|node_modules$|vendor$)/;
+
+interface Search {
+  readonly projectRoot: string;
+  readonly formats: readonly ImportFormat[];
+  /** Whether to look in the folders below, when the target itself has no log. */
+  readonly descend: boolean;
+}
+
 /** Brings other tools' decisions into the log, and follows what has changed in them since the last import. */
 export async function importDecisions(project: Project, input: ImportInput = {}): Promise<ImportReport> {
   const { prefix = '', dryRun = false } = input;
@@ -95,7 +120,7 @@ export async function importDecisions(project: Project, input: ImportInput = {})
         : undefined;
       done.push({ log, plan, records });
     }
-    return reportOf(done, dryRun ? entries : (await readSoundLog(project)).entries, dryRun);
+    return buildReport(done, dryRun ? entries : (await readSoundLog(project)).entries, dryRun);
   };
   const report = await (dryRun ? run() : keepingRulesSynced(project, () => withLogLock(project, run)));
   for (const warning of report.warnings) project.warn(warning);
@@ -122,7 +147,7 @@ function logsAt(project: Project, { path, format }: ImportInput): ForeignLog[] {
   });
 }
 
-function reportOf(done: Imported[], entries: Entry[], dryRun: boolean): ImportReport {
+function buildReport(done: Imported[], entries: Entry[], dryRun: boolean): ImportReport {
   const plans = done.map(({ plan }) => plan);
   const byId = new Map(entries.map((entry) => [entry.id, entry]));
   const shown = (entry: Entry): ListedEntry => listed({ entries, stored: [], faults: [] }, byId.get(entry.id) ?? entry);
@@ -160,4 +185,59 @@ async function applyImport(project: Project, { snapshots, added, updated }: Impo
   if (updated.length === 0) return;
   let log = await readSoundLog(project);
   for (const { next } of updated) log = await storeOneOfMany(project, log, next);
+}
+
+/** The logs at a real, absolute path: a repository, a log's own folder, or one file of a log. */
+function findLogs(target: string, { projectRoot, formats, descend }: Search): ForeignLog[] {
+  const logAt = (format: ImportFormat, folder: string, file?: string): ForeignLog => {
+    const root = isHome(format, folder) ? join(folder, HOMES[format].replace(/[^/]+/g, '..')) : folder;
+    // Names go into entries, which must not depend on where the source was checked out.
+    const base = join(root, sep).startsWith(join(projectRoot, sep)) ? projectRoot : root;
+    return { format, root, folder, file, name: (path) => relative(base, path).split(sep).join('/') || '.' };
+  };
+  if (!isFolder(target)) {
+    const format = formatOfFile(readLogText(logAt('compozy', dirname(target)), target));
+    if (!format || !formats.includes(format)) return [];
+    if (basename(target) === 'DECISIONS.md' && format === 'compozy') return [logAt(format, dirname(target))];
+    return [logAt(format, homeAround(format, dirname(target)) ?? dirname(target), target)];
+  }
+  const logsIn = (folder: string): ForeignLog[] =>
+    formats.flatMap((format) => {
+      const home = join(folder, HOMES[format]);
+      if (HOLDS_LOG[format](home)) return logAt(format, home);
+      return format === 'compozy' && isCompozyCopy(folder) ? logAt(format, folder) : [];
+    });
+  const search = (folder: string, depth: number): ForeignLog[] => {
+    const here = logsIn(folder);
+    if (here.length > 0 || depth === 0) return here;
+    const below = listFolder(folder).filter((item) => item.isDirectory() && !NOT_SEARCHED.test(item.name));
+    const names = below.map(({ name }) => name).sort();
+    return names.flatMap((name) => search(join(folder, name), depth - 1));
+  };
+  const own = formats.flatMap((format) => {
+    const home = [target, dirname(target), join(target, 'decisions')].find((folder) => isHome(format, folder));
+    return home && HOLDS_LOG[format](home) ? logAt(format, home) : [];
+  });
+  const found = own.length > 0 ? own : search(target, descend ? SEARCH_DEPTH : 0);
+  // With one format named, the folder is taken for that log under whatever name it has.
+  const [only] = formats.length === 1 && descend ? formats : [];
+  return found.length === 0 && only && HOLDS_LOG[only](target) ? [logAt(only, target)] : found;
+}
+
+function isHome(format: ImportFormat, folder: string): boolean {
+  return folder.endsWith(join(sep, HOMES[format]));
+}
+
+function homeAround(format: ImportFormat, folder: string): string | undefined {
+  return [folder, dirname(folder)].find((above) => isHome(format, above));
+}
+
+function isCompozyCopy(folder: string): boolean {
+  return listNames(join(folder, 'decisions')).some((name) => /^AD-\d{3,}\.md$/i.test(name));
+}
+
+function formatOfFile(text: string): ImportFormat | undefined {
+  if (/^(<!-- decision:start -->|id: ["']?DEC-\d{8})/m.test(text)) return 'decision-history';
+  if (/^(id: ["']?AD-\d|AD-\d+ \||# Project Decisions \(active, proven\))/im.test(text)) return 'compozy';
+  return /^decisions:/m.test(text) ? 'repowise' : undefined;
 }

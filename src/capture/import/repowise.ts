@@ -6,19 +6,19 @@ import { STATUSES } from '../../decisions/index.js';
 import type { Evidence } from '../../formats/generated/entry.js';
 import { oneLine } from '../../formats/text.js';
 import { parseYamlDocument } from '../../formats/yaml.js';
-import { textOf } from './files.js';
+import { asList, asMap, optionalText, readTime, requiredText, textList, type Values } from './fields.js';
+import { readLogText } from './files.js';
 import { emptyReading, type ForeignLog, type ForeignRecord, orSkip, type Place, type Reading } from './record.js';
-import { listOf, mapOf, optionalText, requiredText, textList, timeOf, type Values } from './values.js';
 
 /** Reads `.repowise/decisions.yaml`, the accepted records that repowise commits. */
 export function readRepowise(log: ForeignLog): Reading {
   const reading = emptyReading();
   const file = log.file ?? join(log.folder, 'decisions.yaml');
   const path = log.name(file);
-  for (const { item, line } of orSkip(reading.skipped, { path }, () => itemsOf(path, textOf(log, file))) ?? []) {
+  for (const { item, line } of orSkip(reading.skipped, { path }, () => listItems(path, readLogText(log, file))) ?? []) {
     const id = isRecord(item) && typeof item.id === 'string' ? item.id : undefined;
     orSkip(reading.skipped, { id, path, line }, () =>
-      reading.records.push(recordOf(log, mapOf(item, 'a record'), { path, line }, reading)),
+      reading.records.push(toRecord(log, asMap(item, 'a record'), { path, line }, reading)),
     );
   }
   // A record that absorbed others is still named by their ids.
@@ -33,15 +33,15 @@ export function readRepowise(log: ForeignLog): Reading {
   return { ...reading, records };
 }
 
-function itemsOf(path: string, text: string): { item: unknown; line?: number }[] {
+function listItems(path: string, text: string): { item: unknown; line?: number }[] {
   const { document, lineAt, toData } = parseYamlDocument(text, { path }, { schema: 'failsafe' });
-  const values = mapOf(toData(), 'the file');
+  const values = asMap(toData(), 'the file');
   const version = optionalText(values, 'version') ?? '1';
   if (version !== '1') {
     throw new TiebreakError(`version is ${version}, and only 1 can be read`, { remedy: 'Look for a newer Tiebreak.' });
   }
   const list = document.get('decisions');
-  if (!('decisions' in values) || !(isSeq(list) || listOf(values, 'decisions').length === 0)) {
+  if (!('decisions' in values) || !(isSeq(list) || asList(values, 'decisions').length === 0)) {
     throw new TiebreakError('decisions must be a list');
   }
   if (!isSeq(list) || !Array.isArray(values.decisions)) return [];
@@ -51,7 +51,7 @@ function itemsOf(path: string, text: string): { item: unknown; line?: number }[]
   });
 }
 
-function recordOf(log: ForeignLog, values: Values, place: Place, { warnings }: Reading): ForeignRecord {
+function toRecord(log: ForeignLog, values: Values, place: Place, { warnings }: Reading): ForeignRecord {
   const id = requiredText(values, 'id');
   const title = optionalText(values, 'title');
   const rule = optionalText(values, 'decision') ?? title;
@@ -75,7 +75,7 @@ function recordOf(log: ForeignLog, values: Values, place: Place, { warnings }: R
     status: status ?? 'proposed',
     supersededBy,
     fields: {
-      timestamp: timeOf(values, 'accepted_at'),
+      timestamp: readTime(values, 'accepted_at'),
       title,
       rule,
       rationale: optionalText(values, 'reason'),
@@ -83,7 +83,7 @@ function recordOf(log: ForeignLog, values: Values, place: Place, { warnings }: R
       decided_by: name ? { kind: 'person', name } : undefined,
       evidence: [
         { source: 'repowise', path: place.path, quote: rule, verdict: 'exact' },
-        ...listOf(values, 'evidence').map(evidenceRow),
+        ...asList(values, 'evidence').map(evidenceRow),
       ],
       imported: { ...Object.fromEntries(kept), currency, aliases: aliases.length > 0 ? aliases : undefined },
     },

@@ -7,11 +7,10 @@ import { listFolder, listNames } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
 import type { Project } from '../../project/project.js';
 import { SOURCE_RANKS, type SourceName } from '../candidate.js';
-import type { Watcher } from './harvest.js';
-import { readEnds } from './history.js';
+import { readEnds, workingTree } from './inputs.js';
 import { asRerun, type MineReport } from './report.js';
+import type { Watcher } from './source-result.js';
 import type { Sources } from './sources.js';
-import { workingTree } from './tree.js';
 
 export type { MineReport };
 
@@ -61,7 +60,7 @@ export async function mineDecisions(project: Project, input: MineInput = {}, sou
       records: recordsStamp(project),
     } satisfies Remembered);
   const { runPipeline } = await import('./pipeline.js');
-  const { extractorOf } = await import('../architecture/mine-architecture.js');
+  const { createExtractor } = await import('../architecture/mine-architecture.js');
   const readsDocuments = names.includes('adr') || names.includes('markdown');
   const readsAll = names.includes('markdown') || project.config.decisions.sources.markdown;
   return runPipeline(
@@ -77,7 +76,7 @@ export async function mineDecisions(project: Project, input: MineInput = {}, sou
       onProgress,
       host,
       onSettled,
-      extractorFor: readsDocuments ? (stamps) => extractorOf({ ...project, warn }, stamps, readsAll) : undefined,
+      extractorFor: readsDocuments ? (stamps) => createExtractor({ ...project, warn }, stamps, readsAll) : undefined,
       transcriptsDir: input.transcriptsDir,
     },
   );

@@ -3,30 +3,29 @@ import {
   type Entry,
   fragmentBytes,
   getStatus,
+  isTypable,
   type Log,
   readSoundLog,
   storeOneOfMany,
   withLogLock,
 } from '../../decisions/index.js';
-import { hostLabel, selectHost, usageOf } from '../../hosts/index.js';
+import { entryFormat } from '../../formats/generated/entry.js';
+import { type Host, hostLabel, selectHost, usageOf } from '../../hosts/index.js';
 import type { Project } from '../../project/project.js';
 import { writeProjectFile } from '../../project/write-file.js';
-import type { SourceName } from '../candidate.js';
-import { STRUCTURE_STEP } from '../structure/ask-model.js';
+import type { Candidate, SourceName } from '../candidate.js';
+import { type Gated, gate } from '../evidence/gate.js';
+import { mergeDuplicates } from '../evidence/merge.js';
+import { STRUCTURE_STEP, structureCandidates } from '../structure.js';
 import { scanTranscripts } from '../transcripts/scan.js';
-import { waitingIn } from './cap.js';
-import { type Extractor, NO_ARCHITECTURE } from './extractor.js';
-import { findingsOf } from './findings.js';
-import { type Harvest, pause, type Watcher } from './harvest.js';
-import type { Ends } from './history.js';
-import { targetsFirst } from './link-drafts.js';
-import { type Plan, planMining } from './plan.js';
+import { matchEntries, targetsFirst } from './draft.js';
+import type { Ends, WorkingTree } from './inputs.js';
+import { countRoom, listWaiting, type Plan, planMining } from './plan.js';
 import type { MinedEntry, MineReport, SourceReport } from './report.js';
-import { scanCommits } from './scan-commits.js';
-import { scanFiles } from './scan-files.js';
-import { type Sources, sourcesOf } from './sources.js';
-import { structureNew } from './structure-new.js';
-import type { WorkingTree } from './tree.js';
+import { type Extractor, NO_ARCHITECTURE } from './report.js';
+import { scanCommits, scanFiles } from './scan.js';
+import { pause, type SourceResult, type Watcher } from './source-result.js';
+import { type Sources, selectSources } from './sources.js';
 
 export interface Mining extends Watcher {
   readonly tree: WorkingTree;
@@ -43,9 +42,20 @@ export interface Mining extends Watcher {
   readonly onSettled?: (report: MineReport) => void;
 }
 
+interface Worded {
+  /** Without those that the model refused, in the same order. */
+  readonly findings: readonly Gated[];
+  /** New findings that the model has not seen. They wait for a later run. */
+  readonly unasked: ReadonlySet<Gated>;
+  readonly dropped: number;
+  /** False when there is room left that another run could fill. */
+  readonly isComplete: boolean;
+  readonly failure?: string;
+}
+
 /** Scan, gate, merge, structure, plan, write. Only the last two hold the log lock. */
 export async function runPipeline(project: Project, mining: Mining): Promise<MineReport> {
-  const { names, limit, dryRun, sources = sourcesOf(project) } = mining;
+  const { names, limit, dryRun, sources = selectSources(project) } = mining;
   // A log that cannot be read is refused before the work, not after it.
   const earlier = await readSoundLog(project);
   const host = await selectHost(project, { host: mining.host });
@@ -62,7 +72,7 @@ export async function runPipeline(project: Project, mining: Mining): Promise<Min
     for (const failure of failures) project.warn({ ...failure, message: `${source} failed: ${failure.message}` });
   }
   warnOfLargeFiles(project, files.tooLarge);
-  const gated = findingsOf(harvests.flatMap(({ candidates }) => candidates));
+  const gated = collectFindings(harvests.flatMap(({ candidates }) => candidates));
   const { findings, unasked, ...worded } = await structureNew(project, earlier, gated.findings, { ...mining, host });
   const options = { limit, unasked, paths: [...stamps.keys()] };
   const extractor = mining.extractorFor?.(stamps);
@@ -82,14 +92,14 @@ export async function runPipeline(project: Project, mining: Mining): Promise<Min
       sources: [...sources.files, ...sources.commits, ...[{ name: 'session' } as const].filter(isOn)].map(({ name }) =>
         sourceReport(name, harvests, plan),
       ),
-      added: plan.added.map(({ entry }) => summaryOf(plan, entry)),
+      added: plan.added.map(({ entry }) => summarize(plan, entry)),
       updated: plan.updated.map(({ entry }) => ({
-        ...summaryOf(plan, entry),
+        ...summarize(plan, entry),
         keys: Object.keys(entry.history?.at(-1)?.old ?? {}),
       })),
       dropped: gated.dropped + worded.dropped,
       deferred: plan.deferred,
-      waiting: waitingIn(plan).length,
+      waiting: listWaiting(plan).length,
       architecture: plan.extraction?.report ?? NO_ARCHITECTURE,
       ...{ host: hostLabel(host, STRUCTURE_STEP), host_failure: worded.failure ?? null, usage: usageOf(host) },
       read: { files: files.read, commits: commits.read },
@@ -111,7 +121,7 @@ function warnOfLargeFiles(project: Project, [path, ...others]: readonly string[]
   project.warn({ path, message: `not mined, as it is over the limit of ${LIMITS.minedFileBytes} bytes${more}` });
 }
 
-function sourceReport(source: SourceName, harvests: readonly Harvest[], plan: Plan): SourceReport {
+function sourceReport(source: SourceName, harvests: readonly SourceResult[], plan: Plan): SourceReport {
   const harvest = harvests.find((one) => one.source === source);
   if (!harvest) return { source, state: 'off', found: 0, added: 0, failures: [] };
   const { candidates, failures } = harvest;
@@ -120,7 +130,7 @@ function sourceReport(source: SourceName, harvests: readonly Harvest[], plan: Pl
   return { source, state, found: candidates.length, added, failures };
 }
 
-function summaryOf(plan: Plan, entry: Entry): MinedEntry {
+function summarize(plan: Plan, entry: Entry): MinedEntry {
   const { id, title = '', source = '', confidence = 0 } = entry;
   return { id, title, status: getStatus(plan, entry), source, confidence };
 }
@@ -138,4 +148,91 @@ async function writePlan(project: Project, log: Log, { added, updated }: Plan, w
     }
     current = await storeOneOfMany(project, current, entry);
   }
+}
+
+/** The candidates that pass the gate, one for each decision, best first. */
+function collectFindings(candidates: readonly Candidate[]): { findings: Gated[]; dropped: number } {
+  // A sentence of an ADR is neither another decision nor a second source for that one.
+  const records = new Set(candidates.flatMap(({ source, span }) => (source === 'adr' && span.path) || []));
+  const distinct = candidates.filter(({ source, span }) => source === 'adr' || !records.has(span.path ?? ''));
+  const gated = withOwnKeys(distinct.map(storable)).flatMap((candidate) => gate(candidate) ?? []);
+  const adrs = new Map(gated.filter(({ source }) => source === 'adr').map((adr) => [adr.key, adr]));
+  const findings = mergeDuplicates(gated).map((merged) => {
+    // An ADR may bind at once, so unreviewed text adds evidence to it and nothing else.
+    const adr = merged.source === 'adr' ? adrs.get(merged.key) : undefined;
+    return adr ? { ...adr, evidence: merged.evidence, confidence: merged.confidence } : merged;
+  });
+  return { findings: findings.sort(bestFirst), dropped: distinct.length - gated.length };
+}
+
+/** A date or an id that the log would refuse is left out, so that one odd record does not stop all others. */
+function storable(candidate: Candidate): Candidate {
+  const { id, timestamp } = candidate;
+  return {
+    ...candidate,
+    id: id && isTypable(id) ? id : undefined,
+    timestamp: timestamp && entryFormat.validate({ id: 'any', timestamp }) ? timestamp : undefined,
+  };
+}
+
+/** Two ADRs always make two entries, so of those with one key, the later ones are told apart by their paths. */
+function withOwnKeys(candidates: readonly Candidate[]): Candidate[] {
+  const taken = new Set<string>();
+  const originalsFirst = candidates.toSorted((a, b) => Number(a.id !== undefined) - Number(b.id !== undefined));
+  return originalsFirst.map((candidate) => {
+    if (candidate.source !== 'adr') return candidate;
+    let { key } = candidate;
+    while (taken.has(key)) key += `@${candidate.span.path}`;
+    taken.add(key);
+    return { ...candidate, key };
+  });
+}
+
+function bestFirst(a: Gated, b: Gated): number {
+  const order = (one = '', other = ''): number => Number(one > other) - Number(one < other);
+  return (
+    b.confidence - a.confidence ||
+    (b.repeats ?? 1) - (a.repeats ?? 1) ||
+    order(b.timestamp, a.timestamp) ||
+    order(a.source + a.key, b.source + b.key)
+  );
+}
+
+/** Has a model word only as many new findings as the cap lets in. One that it refuses gives its place to the next. */
+async function structureNew(
+  project: Project,
+  log: Log,
+  findings: readonly Gated[],
+  { host, limit, signal, onProgress }: Watcher & { host: Host; limit: number },
+): Promise<Worded> {
+  if (host.kind === 'builtin') return { findings, unasked: new Set(), dropped: 0, isComplete: true };
+  const matches = matchEntries(findings, log.entries);
+  const unasked = new Set(findings.filter((finding) => finding.source !== 'adr' && !matches.has(finding)));
+  const outcomes = new Map<Gated, Gated[]>();
+  const total = Math.min(countRoom(log, limit), unasked.size);
+  let [kept, asked] = [0, 0];
+  let failure: string | undefined;
+  while (kept < total && unasked.size > 0 && asked < LIMITS.structuredCandidates && failure === undefined) {
+    const batch = [...unasked].slice(0, Math.min(total - kept, LIMITS.structuredCandidates - asked));
+    const result = await structureCandidates(project, host, batch, {
+      signal,
+      onProgress: (done) => onProgress?.({ stage: 'proposals', done: kept + done, total }),
+    });
+    const worded = result.kept.values();
+    for (const finding of batch.filter((one) => !result.waiting.includes(one))) {
+      const isDropped = result.dropped.some(({ candidate }) => candidate === finding);
+      outcomes.set(finding, isDropped ? [] : [worded.next().value ?? finding]);
+      unasked.delete(finding);
+    }
+    kept += result.kept.length;
+    asked += result.asked;
+    failure = result.failure?.message;
+  }
+  return {
+    findings: findings.flatMap((finding) => outcomes.get(finding) ?? finding),
+    unasked,
+    dropped: outcomes.size - kept,
+    isComplete: kept === total || unasked.size === 0,
+    failure,
+  };
 }

@@ -1,10 +1,12 @@
 import {
   type Entry,
   followingVersion,
+  getStatus,
   hasBrokenSeal,
   isLeftToSource,
   LINK_KINDS,
   type Log,
+  logPaths,
   resolveEvidence,
   sealed,
   supersededIds,
@@ -12,14 +14,10 @@ import {
 } from '../../decisions/index.js';
 import type { Evidence } from '../../formats/generated/entry.js';
 import type { Project } from '../../project/project.js';
-import { confidenceOf } from '../evidence/confidence.js';
-import type { Gated } from '../evidence/gate.js';
-import { withRows } from '../evidence/merge.js';
-import { admitNew, type Cap } from './cap.js';
-import { draftOf, isMined } from './draft.js';
-import type { Extraction, Extractor } from './extractor.js';
-import { type WantedLink, withLinks } from './link-drafts.js';
-import { matchEntries } from './match.js';
+import { type Gated, rateConfidence } from '../evidence/gate.js';
+import { entryFinder, withRows } from '../evidence/merge.js';
+import { candidateId, candidateName, isMined, matchEntries, toDraft, type WantedLink, withLinks } from './draft.js';
+import type { Extraction, Extractor } from './report.js';
 
 export interface Plan {
   readonly added: readonly { readonly entry: Entry; readonly path: string }[];
@@ -42,6 +40,20 @@ const STATED_BY_AN_ADR: readonly (keyof Entry)[] = [
   ...(['options', 'selected', 'status', 'files', 'labels', 'links', 'supersedes', 'source'] as const),
 ];
 
+interface Cap {
+  /** How many mined proposals may wait for review. */
+  readonly limit: number;
+  /** Held back even where there is room. */
+  readonly unasked: ReadonlySet<Gated>;
+}
+
+interface Admitted {
+  readonly drafts: { readonly entry: Entry; readonly path: string }[];
+  /** The draft that holds each finding. */
+  readonly ids: Map<Gated, string>;
+  readonly deferred: number;
+}
+
 /** What must be written for the log to hold these findings, which come best first. It writes nothing. */
 export async function planMining(
   project: Project,
@@ -63,7 +75,7 @@ export async function planMining(
     if (!entry || isExportOf(entry, finding)) continue;
     const isAdr = finding.source === 'adr';
     if (isAdr) leading.add(id);
-    next.set(id, withFinding(isAdr ? followed(project, entry, draftOf(finding, id)) : entry, finding));
+    next.set(id, withFinding(isAdr ? followed(project, entry, toDraft(finding, id)) : entry, finding));
   }
 
   const relinked = [...next.values()].filter((entry) => leading.has(entry.id) && followsSource(entry, 'links'));
@@ -127,7 +139,7 @@ function withFinding(entry: Entry, { source, evidence: found }: Gated): Entry {
     return (row.repeats ?? 1) > (standing.repeats ?? 1) ? { ...standing, repeats: row.repeats } : standing;
   });
   const evidence = withRows(known, rows);
-  return { ...withEvidence(entry, evidence), confidence: confidenceOf(evidence) };
+  return { ...withEvidence(entry, evidence), confidence: rateConfidence(evidence) };
 }
 
 /** The links that ADRs state, between the ids of their entries. Either end of a supersession may state it. */
@@ -181,4 +193,41 @@ function withEvidence(entry: Entry, evidence: NonNullable<Entry['evidence']>): E
   const movedTo = (file: string): string | undefined =>
     evidence.some(({ path }) => path === file) ? file : evidence[earlier.findIndex(({ path }) => path === file)]?.path;
   return { ...entry, evidence, files: [...new Set(files.map((file) => movedTo(file) ?? file))] };
+}
+
+/** The mined proposals that no person has judged yet. */
+export function listWaiting(log: Pick<Log, 'entries'>): Entry[] {
+  return log.entries.filter((entry) => isMined(entry) && getStatus(log, entry) === 'proposed');
+}
+
+/** The cap is on what waits, not on one run: otherwise every rerun would add as many again. */
+export function countRoom(log: Log, limit: number): number {
+  return Math.max(0, limit - listWaiting(log).filter(({ source }) => source !== 'adr').length);
+}
+
+/** Drafts for new findings, which come best first: every ADR, and as many others as there is room for. */
+function admitNew(project: Project, log: Log, fresh: readonly Gated[], { limit, unasked }: Cap): Admitted {
+  const folder = logPaths(project).fragments;
+  const taken = new Set(log.stored.map(({ path }) => path));
+  const { drafts, ids }: Omit<Admitted, 'deferred'> = { drafts: [], ids: new Map() };
+  const heldBack: Gated[] = [];
+  let room = countRoom(log, limit);
+  for (const finding of fresh) {
+    const [id, path] = [candidateId(finding), `${folder}/${candidateName(finding)}.json`];
+    if (taken.has(path) || taken.has(id.toLowerCase())) continue;
+    if (finding.source !== 'adr' && (unasked.has(finding) || room-- <= 0)) {
+      heldBack.push(finding);
+      continue;
+    }
+    taken.add(path).add(id.toLowerCase());
+    ids.set(finding, id);
+    drafts.push({ entry: toDraft(finding, id), path });
+  }
+  // The next run would match these with the new entries, and it must find nothing left to do.
+  const find = entryFinder(drafts.map(({ entry }) => entry));
+  for (const finding of drafts.length > 0 ? heldBack : []) {
+    const entry = find(finding);
+    if (entry) ids.set(finding, entry.id);
+  }
+  return { drafts, ids, deferred: heldBack.filter((finding) => !ids.has(finding)).length };
 }

@@ -15,7 +15,7 @@ export interface Sources {
 const LOG4BRAINS_FOLDER = /^[^#\n]*\badrFolder:[ \t]*["']?([^"'#,}\r\n]+)/gm;
 
 /** Every source that reads the repository, in the order of the report. */
-export function sourcesOf(project: Project): Sources {
+export function selectSources(project: Project): Sources {
   return {
     files: [adrSourceFor(declaredFolders(project)), markerSource, commentSource, markdownSource],
     commits: [prSource, commitSource],

@@ -3,8 +3,8 @@ import { pathMatcher } from '../../formats/glob.js';
 import { BECAUSE } from '../../formats/rationale/statements.js';
 import { oneLine } from '../../formats/text.js';
 import { keywordCoverage, keywords } from '../../formats/words/terms.js';
-import { stanceOf, takesOtherSide } from '../evidence/stance.js';
-import { type Citation, type FileDiff, filesOf, type Plan, type Reading, type Subject } from './subject.js';
+import { readStance, takesOtherSide } from '../evidence/stance.js';
+import { type Citation, changedFiles, type FileDiff, type Plan, type Reading, type Subject } from './subject.js';
 
 const CHOICE_END = new RegExp(`\\.\\s|\\n\\n|\\b(?:${BECAUSE}|instead of|rather than)\\b|, not `, 'i');
 const PROSE = /\.(?:mdx?|rst|txt|adoc)$/i;
@@ -18,13 +18,13 @@ const CITED_LINES = 3;
 
 /** Compares words. It sees that code names what was chosen, not that the code is right. */
 export function readByWords(plan: Plan, subject: Subject, others: readonly Entry[]): Reading {
-  const files = filesOf(subject);
+  const files = changedFiles(subject);
   const rivals = plan.rejected.map((name) => name.replace(/^(?:option|alternative) \w{1,2}\b\W*/i, ''));
   const statements = [plan.title, plan.decision].map(chosenPart);
-  const sightings = statements.map((statement) => sight(termsOf(statement, rivals.join(' ')), files));
+  const sightings = statements.map((statement) => sight(distinctTerms(statement, rivals.join(' ')), files));
   const chosen = sightings.find(({ share }) => share >= 0.5);
   const deviations = rivals.flatMap((rival) => {
-    const { share, citations } = sight(termsOf(rival, statements.join(' ')), files);
+    const { share, citations } = sight(distinctTerms(rival, statements.join(' ')), files);
     const [first] = citations;
     if (chosen || !first || share < 0.5) return [];
     return `the code names "${rival}", which was rejected (${first.path}: ${first.quote})`;
@@ -51,7 +51,7 @@ export function readByWords(plan: Plan, subject: Subject, others: readonly Entry
 /** True when the plan turns down, or has rejected, what the entry chose. */
 export function reverses(plan: Plan, entry: Entry): boolean {
   const old = chosenPart(summarizeEntry(entry));
-  const opposed = takesOtherSide(stanceOf(plan.decision, ''), stanceOf(summarizeEntry(entry), ''));
+  const opposed = takesOtherSide(readStance(plan.decision, ''), readStance(summarizeEntry(entry), ''));
   if (opposed && keywordCoverage(old, `${plan.title} ${plan.decision}`) >= 0.6) return true;
   const isRestated = keywordCoverage(old, chosenPart(plan.decision)) === 1;
   return (
@@ -64,12 +64,12 @@ function chosenPart(statement: string): string {
   return statement.split(CHOICE_END, 1)[0] ?? '';
 }
 
-function wordsIn(text: string): string[] {
+function codeKeywords(text: string): string[] {
   return keywords(text.replace(/(?<=[a-z])(?=[A-Z])/g, ' ')).concat(keywords(text));
 }
 
 /** A word that both sides use says nothing about which was built. */
-function termsOf(statement: string, rival: string): Set<string> {
+function distinctTerms(statement: string, rival: string): Set<string> {
   const shared = new Set(keywords(rival));
   return new Set(keywords(statement).filter((word) => !shared.has(word)));
 }
@@ -80,7 +80,7 @@ function sight(terms: ReadonlySet<string>, files: readonly FileDiff[]): { share:
     .flatMap(({ path, commit, added }) =>
       added
         .filter((line) => line.length <= LONGEST_LINE && !COMMENT.test(line))
-        .map((line) => ({ path, commit, line, hits: new Set(wordsIn(line).filter((word) => terms.has(word))) })),
+        .map((line) => ({ path, commit, line, hits: new Set(codeKeywords(line).filter((word) => terms.has(word))) })),
     )
     .filter(({ hits }) => hits.size > 0)
     .sort((one, other) => other.hits.size - one.hits.size);

@@ -38,7 +38,7 @@ export interface CaptureReport {
 export async function captureDecisions(project: Project, input: CaptureInput): Promise<CaptureReport> {
   const { dryRun = false, signal } = input;
   const log = await readSoundLog(project);
-  const subject = withoutSecrets(project, await subjectOf(project, log, input));
+  const subject = withoutSecrets(project, await readSubject(project, log, input));
   const host = await selectHost(project, { host: input.host });
   const findings: Finding[] = [];
   const unchanged: string[] = [];
@@ -63,7 +63,7 @@ export async function captureDecisions(project: Project, input: CaptureInput): P
   };
 }
 
-async function subjectOf(project: Project, log: Log, { target, base }: CaptureInput): Promise<Subject> {
+async function readSubject(project: Project, log: Log, { target, base }: CaptureInput): Promise<Subject> {
   if (isWorkflow(project, target)) return workflowSubject(project, target, base);
   if (!/^(?:p\d-)?(?:[a-z]+-)?\d+$/i.test(target)) throw missingWorkflow(project, target);
   const issue = await readIssue(project, target);

@@ -6,8 +6,7 @@ import { normalizeWording } from '../../formats/quotes.js';
 import { projectRedactor } from '../../hosts/index.js';
 import type { Issue } from '../../issues/index.js';
 import type { Project } from '../../project/project.js';
-import { finishTime, namedBy } from '../distill/finished.js';
-import { selectionsOf } from '../distill/selections.js';
+import { finishTime, namedBy, readSelections } from '../distill/selections.js';
 import type { Diff, Plan, Subject } from './subject.js';
 
 // What landing writes into the issue's Resolution.
@@ -54,7 +53,7 @@ function entryPlan(issue: Issue, entry: Entry): Plan {
 }
 
 function calloutPlans(issue: Issue, text: string): Plan[] {
-  return selectionsOf(text).map(({ choice, reason, rejected }) => ({
+  return readSelections(text).map(({ choice, reason, rejected }) => ({
     key: `${issue.id}/${normalizeWording(choice).trim()}`,
     ...{ path: issue.path, title: choice, decision: choice, rationale: reason, rejected },
     ...{ files: [], timestamp: finishTime(issue) },

@@ -15,8 +15,8 @@ import type { Reconciliation } from '../../formats/generated/entry.js';
 import { oneLine } from '../../formats/text.js';
 import type { Project } from '../../project/project.js';
 import type { Finding } from './reconcile.js';
+import { whyLocal } from './reconcile.js';
 import type { Plan, Subject } from './subject.js';
-import { whyLocal } from './verdict.js';
 
 export interface Captured extends Reconciliation {
   readonly id: string;
@@ -36,7 +36,7 @@ interface Writing {
 
 /** Proposals go first: an entry that is marked as captured is not looked at again, so its mark is the last write. */
 export async function record(project: Project, findings: readonly Finding[], how: Writing): Promise<Captured[]> {
-  const steps = findings.map((finding) => stepOf(finding, how));
+  const steps = findings.map((finding) => planStep(finding, how));
   const drafts = steps.flatMap(({ draft }) => draft ?? []);
   if (drafts.length > 0) await addDerivedEntries(project, drafts, { dryRun: how.dryRun });
   for (const finding of how.dryRun ? [] : findings) {
@@ -52,7 +52,7 @@ export async function preview(
   finding: Finding,
   how: Writing,
 ): Promise<{ path: string; bytes: Buffer }[]> {
-  const { draft } = stepOf(finding, how);
+  const { draft } = planStep(finding, how);
   const added = draft ? (await addDerivedEntries(project, [draft], { dryRun: true })).added : [];
   const files = added.map((entry) => ({
     path: `${logPaths(project).fragments}/${entry.id}.json`,
@@ -65,7 +65,7 @@ export async function preview(
   return [...files, { path: found.path, bytes: fragmentBytes(entry) }];
 }
 
-function stepOf(finding: Finding, { log, subject }: Writing): { captured: Captured; draft?: DerivedDraft } {
+function planStep(finding: Finding, { log, subject }: Writing): { captured: Captured; draft?: DerivedDraft } {
   const { plan, match, reconciliation, reverses } = finding;
   const asked = log.entries.some(
     (entry) => entry.reconciliation?.source === plan.key && [...supersededIds(entry)].includes(reverses ?? ''),
@@ -77,14 +77,14 @@ function stepOf(finding: Finding, { log, subject }: Writing): { captured: Captur
   const id = match?.id ?? derivedName(key);
   const isUpdate = match !== undefined && (match.reconciliation !== undefined || plan.entryId === undefined);
   const captured: Captured = {
-    ...{ id, title: plan.title, scope: scopeOf(reconciliation), ...reconciliation },
+    ...{ id, title: plan.title, scope: chooseScope(reconciliation), ...reconciliation },
     class: replaces ? 'SUPERSEDE' : isUpdate ? 'UPDATE' : 'NEW',
     ...(replaces && { supersession: { proposal: isSeparate ? derivedName(key) : id, replaces } }),
   };
   if (match && !isSeparate) return { captured };
   const draft: DerivedDraft = {
     ...{ key, type: 'decision', category: 'architecture', status: 'proposed', source: 'captured' },
-    ...{ timestamp: plan.timestamp, scope: captured.scope, reconciliation, ...wordsOf(plan) },
+    ...{ timestamp: plan.timestamp, scope: captured.scope, reconciliation, ...entryWording(plan) },
     issue: subject.kind === 'issue' ? subject.name : undefined,
     ...(replaces && { links: { supersedes: [replaces], ...(match && { relates_to: [match.id] }) } }),
   };
@@ -97,9 +97,9 @@ function updated(entry: Entry, { plan, reconciliation, reverses }: Finding): Ent
     .filter(({ by }) => by.kind === 'person')
     .flatMap(({ old }) => Object.keys(old));
   const isOpen = isOwnProposal(entry);
-  const scope = scopeOf(reconciliation);
+  const scope = chooseScope(reconciliation);
   const fields = {
-    ...(isOpen && wordsOf(plan)),
+    ...(isOpen && entryWording(plan)),
     ...((isOpen || (scope === 'project' && reconciliation.state === 'proven')) && { scope }),
   };
   const kept = Object.entries(fields).filter(([name]) => !personal.includes(name));
@@ -112,11 +112,11 @@ function isOwnProposal({ source, status }: Entry): boolean {
   return source === 'captured' && status === 'proposed';
 }
 
-function scopeOf({ relevance }: Reconciliation): Captured['scope'] {
+function chooseScope({ relevance }: Reconciliation): Captured['scope'] {
   return whyLocal(relevance) ? 'issue' : 'project';
 }
 
-function wordsOf({ title, decision, rationale, context, consequences, rejected, files }: Plan) {
+function entryWording({ title, decision, rationale, context, consequences, rejected, files }: Plan) {
   return {
     ...{ title, rule: decision, rationale, context, consequences },
     alternatives_rejected: rejected.join('; ') || undefined,

@@ -67,6 +67,6 @@ export interface Reading {
   readonly reverses?: string;
 }
 
-export function filesOf({ diff }: Subject): readonly FileDiff[] {
+export function changedFiles({ diff }: Subject): readonly FileDiff[] {
   return 'files' in diff ? diff.files : [];
 }

@@ -1,4 +1,6 @@
+import { posix } from 'node:path';
 import { classifyFile } from '../../formats/file-kinds.js';
+import { PYTHON, pythonImport, SCRIPT, scriptSpecifiers, toModulePath } from '../../formats/imports.js';
 import {
   type CommentedChoice,
   findMarkedChoices,
@@ -6,9 +8,7 @@ import {
   HAS_MARKER,
 } from '../../formats/rationale/markers.js';
 import type { Candidate, FileSource, SourceName } from '../candidate.js';
-import { importedBy, importerCounts } from './centrality.js';
-import { isOwnFile, oncePerKey } from './own-text.js';
-import { keyOf, titleOf } from './sentences.js';
+import { decisionKey, isOwnFile, makeTitle, oncePerKey } from './candidates.js';
 
 // Comments from a whole repository are more proposals than anyone reviews.
 const CENTRAL_FILES = 30;
@@ -18,6 +18,11 @@ interface CodeFile {
   readonly imports: readonly string[];
   readonly candidates: readonly Candidate[];
 }
+
+const PYTHON_LINE = /^[ \t]*(?:from \S+ )?import .*/gm;
+const GO_LINE = /^(?:import |\t)(?:[\w.]+ )?"([^"\n]+)"$/gm;
+const OTHER_LINE =
+  /^[ \t]*(?:pub |@|# *)?(?:import|use|using|mod|include|require\w*|source|alias)[ (]+(?:static )?["'<]?([\w./:\\-]+)/gm;
 
 /** Comments that give a choice and its reason, in the files that most others import. */
 export const commentSource: FileSource<CodeFile> = {
@@ -52,5 +57,68 @@ export const markerSource: FileSource = {
 function toCandidate(source: SourceName, path: string, { statement, text, heading }: CommentedChoice): Candidate {
   const span = { path, ...(heading.length > 0 && { heading }), text };
   const { decision } = statement;
-  return { source, key: keyOf(decision), title: titleOf(decision), ...statement, files: [path], span };
+  return { source, key: decisionKey(decision), title: makeTitle(decision), ...statement, files: [path], span };
+}
+
+/** The modules that a file imports. One that starts with a slash is a path from the root; the rest are ends of paths. */
+export function importedBy(path: string, text: string): string[] {
+  const beside = (name: string): string => posix.join('/', posix.dirname(path), name);
+  if (SCRIPT.test(path)) {
+    return scriptSpecifiers(text)
+      .filter((name) => name.startsWith('.') || name.includes('/'))
+      .map((name) => (name.startsWith('.') ? beside(name) : name.replace(/^[@~#]\w*\//, '')))
+      .map((name) => name.replace(SCRIPT, '').replace(/\/(?:index)?$/, ''));
+  }
+  if (PYTHON.test(path)) {
+    return (text.match(PYTHON_LINE) ?? []).flatMap((line) => {
+      const { names, folder, isRelative } = pythonImport(path, line);
+      // `import json` is not `app/json.py`, so one word counts only near the root.
+      const far = (name: string): string[] => (name.includes('/') ? [name] : [`/${name}`, `/src/${name}`]);
+      return names.flatMap((name) => [posix.join('/', folder, name), ...(isRelative ? [] : far(name))]);
+    });
+  }
+  return Array.from(text.matchAll(path.endsWith('.go') ? GO_LINE : OTHER_LINE), ([, name = '']) => {
+    const file = name.replace(/\.(?:h|hpp|rb|sh|php|dart|lua|s?css)$/, '');
+    if (file.startsWith('.')) return beside(file);
+    return file
+      .replace(/^(?:crate|super|self)::/, '')
+      .replace(/[.:\\]+/g, '/')
+      .replace(/\/$/, '');
+  });
+}
+
+/** How many files import each of the paths. */
+export function importerCounts(
+  files: readonly { readonly path: string; readonly imports: readonly string[] }[],
+  paths: readonly string[],
+): (path: string) => number {
+  const modules = new Map<string, string | null>();
+  for (const module of new Set(paths.filter((path) => classifyFile(path) === 'code').map(toModulePath))) {
+    modules.set(`/${module}`, module);
+    // An ending that two modules share names neither.
+    for (const ending of listEndings(module)) modules.set(ending, modules.has(ending) ? null : module);
+  }
+  const counts = new Map<string, number>();
+  for (const { path, imports } of files) {
+    const targets = imports.map((name) =>
+      listSpellings(name, path)
+        .map((spelling) => modules.get(spelling))
+        .find(Boolean),
+    );
+    for (const target of new Set(targets)) if (target) counts.set(target, (counts.get(target) ?? 0) + 1);
+  }
+  return (path) => counts.get(toModulePath(path)) ?? 0;
+}
+
+/** Go puts the module's address before a folder; Rust and Java may put an item's name after a file. */
+function listSpellings(name: string, importer: string): string[] {
+  if (importer.endsWith('.go'))
+    return listEndings(name)
+      .slice(1)
+      .map((ending) => `/${ending}`);
+  return /\.(?:rs|java|kt|scala)$/.test(importer) ? [name, posix.dirname(name)] : [name];
+}
+
+function listEndings(path: string): string[] {
+  return path.split('/').map((_, index, parts) => parts.slice(index).join('/'));
 }

@@ -1,18 +1,17 @@
 import {
   declaresChoice,
   explanation,
+  findRival,
   isUndecided,
   proseSentences,
   reasonedChoices,
-  rivalOf,
   type Statement,
   splitReason,
   weighsChoice,
 } from '../../formats/rationale/statements.js';
 import { countWords, cutAtWord, splitParagraphs, trimClause } from '../../formats/words/sentences.js';
 import type { Candidate, Commit, CommitSource } from '../candidate.js';
-import { type Message, messageOf } from './commit-message.js';
-import { titleOf } from './sentences.js';
+import { makeTitle } from './candidates.js';
 
 // Beyond this, most of a commit's files only came along.
 const GOVERNED_FILES = 5;
@@ -50,21 +49,44 @@ export const commitSource: CommitSource = sourceFor('commit');
 /** The same for the bodies of squashed and merged pull requests. No commit is read by both. */
 export const prSource: CommitSource = sourceFor('pr');
 
+/** A commit's message without what tools add to it. */
+interface Message {
+  /** The type of a conventional commit, in lower case. */
+  readonly type: string;
+  readonly subject: string;
+  /** The body by its headings and labels, in lower case. What comes before the first has an empty name. */
+  readonly sections: readonly { readonly name: string; readonly text: string }[];
+  readonly isPullRequest: boolean;
+}
+
+const PREFIX = /^(?:\[[^\]]{1,30}\]:? *|[A-Z]{2,10}-\d+:? +)*(?:([\w./-]{1,30})(?:\([^)]*\))?!?: +)?/;
+const MERGED_REQUEST = /^Merge(?:d)? (?:pull request|PR) /;
+const NUMBER = / \([#!]\d+\)$/;
+const TRAILER =
+  /^(?:[A-Z][a-z]*(?:-[A-Za-z]+)+: |(?:closes?|fix(?:es)?|resolves?|refs?):? \S*\d+\W*$|\(cherry picked |See merge request |\s*[-*] \[[ x]\] |-{3,}$)/i;
+const NAMES =
+  'why|motivation|rationale|reasons?|decision|what|changes|summary|context|background|problem|solution|alternatives(?: considered)?|trade-?offs?|consequences|test plan|testing|before|after';
+const LABEL = new RegExp(`^(?:\\*\\*)?(${NAMES})(?:[:?]\\*\\*|\\*\\*:?|[:?])\\s*(.*)`, 'i');
+const HEADING = /^#{1,4} +(\S.*)/;
+const REQUEST_BODY =
+  /^(?:#{1,4} +(?:why|motivation|what|changes|context|summary|description)\b|before:|See merge request )|\b(?:closes|fixes|resolves) #\d/im;
+const READ_CHARACTERS = 20_000;
+
 function sourceFor(name: 'commit' | 'pr'): CommitSource {
   return {
     name,
     prefilter: PREFILTER,
     read(commit) {
-      const message = messageOf(commit);
-      return message.isPullRequest === (name === 'pr') ? candidatesOf(name, commit, message) : [];
+      const message = parseMessage(commit);
+      return message.isPullRequest === (name === 'pr') ? findCandidates(name, commit, message) : [];
     },
   };
 }
 
 /** At most one, since the sentences of one message mostly repeat each other. */
-function candidatesOf(source: 'commit' | 'pr', commit: Commit, message: Message): Candidate[] {
+function findCandidates(source: 'commit' | 'pr', commit: Commit, message: Message): Candidate[] {
   if (CHORE.test(message.subject) || /^(?:style|fixup)$/.test(message.type)) return [];
-  const statement = statementOf(message);
+  const statement = readStatement(message);
   if (!statement) return [];
   const optional = {
     context: sectionText(message, /^(?:context|background)/),
@@ -75,7 +97,7 @@ function candidatesOf(source: 'commit' | 'pr', commit: Commit, message: Message)
     {
       source,
       key: commit.id,
-      title: titleOf(statement.decision),
+      title: makeTitle(statement.decision),
       ...statement,
       ...Object.fromEntries(Object.entries(optional).filter(([, text]) => text && text !== statement.rationale)),
       timestamp: commit.date,
@@ -85,7 +107,7 @@ function candidatesOf(source: 'commit' | 'pr', commit: Commit, message: Message)
   ];
 }
 
-function statementOf(message: Message): Statement | undefined {
+function readStatement(message: Message): Statement | undefined {
   const prose = message.sections.flatMap(({ name, text }) => (ASIDE.test(name) ? [] : text)).join('\n');
   const sentences = splitParagraphs(prose).flatMap(proseSentences);
   const why = sectionText(message, WHY) || sectionText(message, /^problem/);
@@ -95,7 +117,7 @@ function statementOf(message: Message): Statement | undefined {
   const choice = inSubject?.decision ?? trimClause(subject);
   const turns = decided !== '' || changesCourse(choice);
   const withReason = (decision: string, rationale?: string): Statement | undefined =>
-    rationale && !isUndecided(decision) ? { decision, rationale, ...rivalOf(decision) } : undefined;
+    rationale && !isUndecided(decision) ? { decision, rationale, ...findRival(decision) } : undefined;
   const inBody = reasonedChoices(prose, changesCourse)[0];
 
   const isExplained = why !== '' && !ROUTINE.test(choice) && !sentences.some(changesCourse);
@@ -141,4 +163,41 @@ function sectionText({ sections }: Message, name: RegExp): string {
   return /^\W*(?:n\/a|none|tbd|todo|no response)\W*$/i.test(first)
     ? ''
     : trimClause(cutAtWord(first, FIELD_CHARACTERS));
+}
+
+function parseMessage(commit: Commit): Message {
+  const body = commit.body.slice(0, READ_CHARACTERS).replace(/\r\n?/g, '\n');
+  const lines = body
+    .replace(/<!--[\s\S]*?(?:-->|$)|```[\s\S]*?(?:```|$)/g, '')
+    .trim()
+    .split('\n')
+    .filter((line) => !TRAILER.test(line));
+  // A forge's merge commit gives the request's title as the first line of its body.
+  const merged = MERGED_REQUEST.test(commit.subject) || /^See merge request /m.test(body);
+  const titled = merged && commit.subject.startsWith('Merge ');
+  const subject = titled ? (lines.shift() ?? '') : commit.subject.replace(/^Merged PR \d+: /, '');
+  const [prefix = '', type = ''] = PREFIX.exec(subject) ?? [];
+  return {
+    type: type.toLowerCase(),
+    subject: subject
+      .slice(prefix.length, prefix.length + 700)
+      .replace(NUMBER, '')
+      .trim(),
+    sections: splitSections(lines),
+    isPullRequest: merged || (body.trim() !== '' && NUMBER.test(subject)) || REQUEST_BODY.test(body),
+  };
+}
+
+function splitSections(lines: readonly string[]): Message['sections'] {
+  let current = { name: '', text: '' };
+  const sections = [current];
+  for (const line of lines) {
+    const [, name, rest = ''] = HEADING.exec(line) ?? LABEL.exec(line) ?? [];
+    if (name) {
+      current = { name: name.toLowerCase(), text: '' };
+      sections.push(current);
+    }
+    current.text += `${name ? rest : line}\n`;
+  }
+  return sections.filter(({ text }) => text.trim() !== '');
 }

@@ -5,8 +5,7 @@ import { opensMarker } from '../../formats/rationale/markers.js';
 import { declaresChoice, reasonedChoices } from '../../formats/rationale/statements.js';
 import { adrSource } from '../adr/source.js';
 import type { Candidate, FileSource } from '../candidate.js';
-import { isOwnFile, oncePerKey } from './own-text.js';
-import { keyOf, titleOf } from './sentences.js';
+import { decisionKey, isOwnFile, makeTitle, oncePerKey } from './candidates.js';
 
 const TEMPLATE = /(?:^|[/_.-])templates?(?:[/_.-]|$)/i;
 const NOT_DECIDED = /^(?:examples?|open questions?|alternatives?(?: considered)?|rejected\b.*)$/i;
@@ -24,7 +23,7 @@ export const markdownSource: FileSource = {
     const lines = text.split('\n');
     const found = splitPassages(text.replace(/<!--[\s\S]*?(?:-->|$)/g, (comment) => comment.replace(/[^\n]+/g, '')))
       .filter((passage) => isSpoken(passage, lines[passage.line - 1] ?? ''))
-      .flatMap((passage) => candidatesIn(path, passage));
+      .flatMap((passage) => findCandidates(path, passage));
     return found.length > 0 && isRecord(path, text) ? [] : found;
   },
   finish(found, { paths }) {
@@ -43,11 +42,11 @@ function isSpoken({ fenced, text, headings }: Passage, firstLine: string): boole
   return !isCode && !text.startsWith('|') && CUE.test(text) && !NOT_DECIDED.test(headings.at(-1) ?? '');
 }
 
-function candidatesIn(path: string, { text, headings }: Passage): Candidate[] {
+function findCandidates(path: string, { text, headings }: Passage): Candidate[] {
   return reasonedChoices(text, (decision) => declaresChoice(decision) && !opensMarker(decision)).map((statement) => ({
     source: 'markdown',
-    key: keyOf(statement.decision),
-    title: titleOf(statement.decision),
+    key: decisionKey(statement.decision),
+    title: makeTitle(statement.decision),
     ...statement,
     files: Array.from(`${statement.decision} ${statement.rationale}`.matchAll(NAMED_PATH), ([, name = '']) => name),
     span: { path, heading: headings, text },

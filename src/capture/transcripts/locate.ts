@@ -10,12 +10,12 @@ import type { Project } from '../../project/project.js';
 const SLUG_CHARACTERS = 200;
 
 /** A repository's own `.env` file has no say in where transcripts are looked for. */
-export function homeOf({ callerEnv }: Project): string {
+export function findHome({ callerEnv }: Project): string {
   return callerEnv.HOME || callerEnv.USERPROFILE || homedir();
 }
 
 /** The project's root in each worktree of its repository. */
-export async function rootsOf({ root, git: layout }: Project): Promise<string[]> {
+export async function listRoots({ root, git: layout }: Project): Promise<string[]> {
   if (!layout) return [root];
   const listing = await git(['worktree', 'list', '--porcelain'], { cwd: root });
   const tops = [...listing.matchAll(/^worktree (.+)$/gm)].map(([, top = '']) => top);
@@ -44,8 +44,8 @@ export function projectTest(project: Project, roots: readonly string[]): (cwd: s
 /** Where the agents keep transcripts that may be this project's. Claude Code names each folder after a directory. */
 export function agentFolders(project: Project, roots: readonly string[]): string[] {
   const { CLAUDE_CONFIG_DIR, CODEX_HOME } = project.callerEnv;
-  const claude = join(CLAUDE_CONFIG_DIR || join(homeOf(project), '.claude'), 'projects');
-  const codex = CODEX_HOME || join(homeOf(project), '.codex');
+  const claude = join(CLAUDE_CONFIG_DIR || join(findHome(project), '.claude'), 'projects');
+  const codex = CODEX_HOME || join(findHome(project), '.codex');
   const slugs = roots.map((root) => root.replace(/[^a-zA-Z0-9]/g, '-').slice(0, SLUG_CHARACTERS));
   const names = (isFolder(claude) ? fs.readdirSync(claude) : []).filter((name) =>
     slugs.some((slug) => name.startsWith(slug)),
@@ -56,10 +56,10 @@ export function agentFolders(project: Project, roots: readonly string[]): string
 }
 
 /** Every transcript below a folder, compressed ones too. A subagent talks to no person. */
-export function transcriptsIn(folder: string): string[] {
+export function listTranscripts(folder: string): string[] {
   return fs.readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
     const path = join(folder, entry.name);
-    if (entry.isDirectory()) return entry.name === 'subagents' ? [] : transcriptsIn(path);
+    if (entry.isDirectory()) return entry.name === 'subagents' ? [] : listTranscripts(path);
     return (entry.isFile() || entry.isSymbolicLink()) && /\.jsonl(?:\.zst)?$/i.test(entry.name) ? [path] : [];
   });
 }

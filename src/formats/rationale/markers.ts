@@ -6,9 +6,9 @@ import { type CommentLine, commentBlocks, isGenerated } from './comments.js';
 import {
   BECAUSE,
   declaresChoice,
+  findRival,
   proseSentences,
   reasonedChoices,
-  rivalOf,
   type Statement,
   splitReason,
   weighsChoice,
@@ -145,7 +145,7 @@ function readStatement([head, ...details]: [Marker, ...Marker[]]): Statement {
   const rationale = reason ?? (more.join(' ') || (markerField(head) === 'rationale' ? head.text : ''));
   // Without its tag, a rejection would read as the choice.
   if (head.tag === 'REJECTED') return { decision: `Rejected: ${decision}`, rationale, alternatives: decision };
-  return { decision, rationale, ...rivalOf(decision), ...given };
+  return { decision, rationale, ...findRival(decision), ...given };
 }
 
 export function opensMarker(line: string): boolean {

@@ -82,7 +82,7 @@ export function explanation(sentence: string): string | undefined {
 }
 
 /** What a choice says that it was preferred to. */
-export function rivalOf(decision: string): { alternatives?: string } {
+export function findRival(decision: string): { alternatives?: string } {
   const found = RIVAL.exec(decision) ?? CHOSEN_OVER.exec(decision) ?? REPLACED.exec(decision);
   const alternatives = trimClause(found?.[1] ?? found?.[2] ?? '');
   return alternatives ? { alternatives } : {};
@@ -97,7 +97,7 @@ function stated(choice: string, reason: string): Statement | undefined {
   const decision = trimClause(choice.replace(BOLD_LABEL, ''));
   const rationale = trimClause(choice.trimEnd().endsWith('(') ? reason.replace(/\)\.?$/, '') : reason);
   if (countWords(decision) === 0 || countWords(rationale) < 2) return undefined;
-  return { decision, rationale, ...rivalOf(decision) };
+  return { decision, rationale, ...findRival(decision) };
 }
 
 // Anything longer is data or minified code, and would only make the patterns slow.

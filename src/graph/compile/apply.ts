@@ -1,6 +1,5 @@
-import type { Base, Choice, Picks } from './model.js';
-import { keyOf, readStep, type Step, stepsOf } from './steps.js';
-import type { Conflict, GraphEntity, GraphRelationship } from './types.js';
+import { isRecord } from '../../base/records.js';
+import type { Base, Choice, ChoiceOption, Conflict, GraphEntity, GraphRelationship, Picks } from './model.js';
 
 /** The base with the deltas of the picked options. */
 export interface Applied {
@@ -16,6 +15,16 @@ export interface Applied {
 }
 
 type Refusal = readonly [kind: Conflict['kind'], cause: string];
+
+/** One operation of a delta, checked, with merged ids replaced by those that stand for them. */
+type Step = {
+  readonly verb: 'add' | 'replace' | 'remove';
+  readonly id: string;
+  readonly expected?: boolean;
+} & (
+  | { readonly type: 'entity'; readonly value?: GraphEntity }
+  | { readonly type: 'relationship'; readonly value?: GraphRelationship }
+);
 
 /** Applies the choices in the order given. An operation that conflicts is skipped, and the rest go on. */
 export function applyPicks(base: Base, choices: readonly Choice[], picks: Picks): Applied {
@@ -61,14 +70,14 @@ function retiredKeys(base: Base, known: ReadonlyMap<string, Choice>, replaces: r
     const earlier = known.get(id);
     for (const next of earlier?.replaces ?? []) reached.add(next);
     const option = earlier?.options.find(({ label }) => label === earlier.named);
-    for (const step of option ? stepsOf(base, option) : []) if (step.value) keys.add(keyOf(step.type, step.id));
+    for (const step of option ? listSteps(base, option) : []) if (step.value) keys.add(elementKey(step.type, step.id));
   }
   return keys;
 }
 
 function applyStep(graph: Applied, step: Step, decision: string, retired: ReadonlySet<string>): Refusal | undefined {
   const { verb, type, id, expected } = step;
-  const key = keyOf(type, id);
+  const key = elementKey(type, id);
   const writer = graph.writers.get(key);
   if (writer !== undefined && writer !== decision) {
     return ['written_twice', `would ${verb} the ${key}, which ${writer} has written`];
@@ -95,9 +104,62 @@ function dropLoose({ entities, relationships, writers, loose }: Applied): void {
     if (entities.has(from) && entities.has(to)) continue;
     relationships.delete(id);
     const wentWith = (end: string): boolean => {
-      const remover = writers.get(keyOf('entity', end));
+      const remover = writers.get(elementKey('entity', end));
       return !entities.has(end) && remover !== undefined && (decision ?? remover) === remover;
     };
     if (!wentWith(from) && !wentWith(to)) loose.push(relationship);
   }
+}
+
+/** An entity and a relationship may have the same id. */
+export function elementKey(type: Step['type'], id: string): string {
+  return `${type} ${id}`;
+}
+
+/** The sound operations of an option. */
+export function listSteps(base: Base, option: ChoiceOption): Step[] {
+  return option.operations.map((operation) => readStep(base, operation)).filter((step) => typeof step !== 'string');
+}
+
+/** The keys of every element that a step writes or points at. */
+export function listKeys(step: Step): string[] {
+  const ends = step.type === 'relationship' && step.value ? [step.value.from, step.value.to] : [];
+  return [elementKey(step.type, step.id), ...ends.map((id) => elementKey('entity', id))];
+}
+
+/** The step, or what is wrong with the operation. */
+function readStep({ standsFor }: Base, operation: unknown): Step | string {
+  if (!isRecord(operation)) return 'it is not a map';
+  const [verb, type, extra] = String(operation.op).split('_');
+  const isVerb = verb === 'add' || verb === 'replace' || verb === 'remove';
+  if (!isVerb || (type !== 'entity' && type !== 'relationship') || extra !== undefined) {
+    return `its op is ${JSON.stringify(operation.op ?? null)}, not add_, replace_ or remove_ with entity or relationship`;
+  }
+  const given = operation[type];
+  const payload = isRecord(given) ? given : {};
+  const named = asText(payload.id) || asText(operation.id);
+  if (!named) return `it lacks the id of the ${type}`;
+  const exists = isRecord(operation.expect) ? operation.expect.exists : operation.expect;
+  if (exists !== undefined && exists !== null && typeof exists !== 'boolean') {
+    return 'its expect.exists is neither true nor false';
+  }
+  const id = standsFor[type].get(named) ?? named;
+  const common = { verb, id, expected: exists ?? undefined } as const;
+  if (verb === 'remove') return { ...common, type };
+
+  const lacking = (type === 'entity' ? ['kind', 'name'] : ['kind', 'from', 'to']).filter(
+    (key) => !asText(payload[key]),
+  );
+  if (lacking.length > 0) return `its ${type} lacks ${lacking.join(' and ')}`;
+  const kind = asText(payload.kind);
+  if (type === 'entity') {
+    const description = asText(payload.description) || undefined;
+    return { ...common, type, value: { id, name: asText(payload.name), kind, description } };
+  }
+  const end = (value: unknown): string => standsFor.entity.get(asText(value)) ?? asText(value);
+  return { ...common, type, value: { id, from: end(payload.from), to: end(payload.to), kind } };
+}
+
+function asText(value: unknown): string {
+  return typeof value === 'string' || typeof value === 'number' ? String(value) : '';
 }

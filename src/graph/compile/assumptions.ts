@@ -1,8 +1,8 @@
 import type { Applied } from './apply.js';
+import { elementKey, listKeys, listSteps } from './apply.js';
 import { isOpenToChange } from './choices.js';
+import type { InvalidAssumption } from './model.js';
 import { addTo, type Base, type Capability, type Choice } from './model.js';
-import { keyOf, keysIn, stepsOf } from './steps.js';
-import type { InvalidAssumption } from './types.js';
 
 /** What no longer holds in `graph`. `recorded` is the graph of the log's own choices, and may be the same one. */
 export function invalidAssumptions(
@@ -43,13 +43,13 @@ function strandedOptions(
     options
       .filter(({ label }) => label !== graph.picks.get(decision))
       .flatMap((option) => {
-        const steps = stepsOf(base, option);
-        const brought = new Set(steps.filter(({ verb }) => verb === 'add').map(({ type, id }) => keyOf(type, id)));
-        return [...new Set(steps.flatMap(keysIn))].flatMap((key): InvalidAssumption[] => {
+        const steps = listSteps(base, option);
+        const brought = new Set(steps.filter(({ verb }) => verb === 'add').map(({ type, id }) => elementKey(type, id)));
+        return [...new Set(steps.flatMap(listKeys))].flatMap((key): InvalidAssumption[] => {
           const taker = takenBy.get(key);
           if (taker === undefined || taker === decision || replaces.includes(taker) || brought.has(key)) return [];
           const message = `${decision}=${option.label} needs the ${inWords(base, key)}, which is gone`;
-          return [{ kind: 'option_needs_removed', decision, option: option.label, element: idIn(key), message }];
+          return [{ kind: 'option_needs_removed', decision, option: option.label, element: findId(key), message }];
         });
       }),
   );
@@ -57,16 +57,16 @@ function strandedOptions(
 
 /** The id of a mined entity is a hash, which tells a reader nothing. */
 function inWords({ entities }: Base, key: string): string {
-  const name = entities.find(({ id }) => keyOf('entity', id) === key)?.name;
-  return name === undefined ? key : `entity ${name} (${idIn(key)})`;
+  const name = entities.find(({ id }) => elementKey('entity', id) === key)?.name;
+  return name === undefined ? key : `entity ${name} (${findId(key)})`;
 }
 
-function idIn(key: string): string {
+function findId(key: string): string {
   return key.slice(key.indexOf(' ') + 1);
 }
 
 function holds({ entities, relationships }: Applied, key: string): boolean {
-  return (key.startsWith('entity ') ? entities : relationships).has(idIn(key));
+  return (key.startsWith('entity ') ? entities : relationships).has(findId(key));
 }
 
 /** Silence proves nothing: a need is unmet only if a neighbour is known to lack it, or the one that met it has gone. */
@@ -80,7 +80,7 @@ function unmetCapabilities(
   const keyFor = (entity: string, stance: string, name: string): string =>
     `${entity}\n${stance}\n${name.toLowerCase()}`;
   const stated = new Set(capabilities.map(({ entity, stance, name }) => keyFor(entity, stance, name)));
-  const [now, before] = [neighboursIn(graph), neighboursIn(recorded)];
+  const [now, before] = [findNeighbours(graph), findNeighbours(recorded)];
   return needs.flatMap(({ entity, name }): InvalidAssumption[] => {
     const neighbour = (around: Map<string, string[]>, stance: string): string | undefined =>
       around.get(entity)?.find((id) => stated.has(keyFor(id, stance, name)));
@@ -91,7 +91,7 @@ function unmetCapabilities(
   });
 }
 
-function neighboursIn({ relationships }: Applied): Map<string, string[]> {
+function findNeighbours({ relationships }: Applied): Map<string, string[]> {
   const neighbours = new Map<string, string[]>();
   for (const { from, to } of relationships.values()) {
     addTo(neighbours, from, to);

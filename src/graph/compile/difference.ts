@@ -1,7 +1,7 @@
 import type { Applied } from './apply.js';
+import { elementKey, listKeys, listSteps } from './apply.js';
+import type { ChangedElement, Element, Graph, GraphEntity, GraphRelationship } from './model.js';
 import { type Base, byId, type Choice } from './model.js';
-import { keyOf, keysIn, stepsOf } from './steps.js';
-import type { ChangedElement, Element, Graph, GraphEntity, GraphRelationship } from './types.js';
 
 export interface Difference {
   readonly added: Element[];
@@ -10,7 +10,7 @@ export interface Difference {
 }
 
 /** Entities first, each kind by id. Which decision brings an element is no part of what it is. */
-export function differenceOf(before: Applied, after: Applied): Difference {
+export function diffGraphs(before: Applied, after: Applied): Difference {
   const entities = compare<GraphEntity>(
     before.entities,
     after.entities,
@@ -57,8 +57,8 @@ export function problemsOnlyIn(one: Problems, other: Problems): Problems {
 /** Those of the choices with an option that names something that differs. */
 export function touchedChoices(base: Base, choices: readonly Choice[], difference: Difference): Choice[] {
   const { added, removed, changed } = difference;
-  const differing = new Set([...added, ...removed, ...changed].map(({ type, id }) => keyOf(type, id)));
+  const differing = new Set([...added, ...removed, ...changed].map(({ type, id }) => elementKey(type, id)));
   return choices.filter(({ options }) =>
-    options.some((option) => stepsOf(base, option).some((step) => keysIn(step).some((key) => differing.has(key)))),
+    options.some((option) => listSteps(base, option).some((step) => listKeys(step).some((key) => differing.has(key)))),
   );
 }

@@ -1,5 +1,5 @@
 import { mermaidText } from '../../formats/mermaid.js';
-import type { Graph, GraphEntity, GraphRelationship, WhatIfResult } from './types.js';
+import type { Graph, GraphEntity, GraphRelationship, WhatIfResult } from './model.js';
 
 const STYLES = {
   added: 'stroke:#1a7f37,stroke-width:3px',

@@ -48,7 +48,7 @@ export function readCheckout(project: Project, layout: GitLayout): Checkout {
 }
 
 /** Changes whenever the working set or its imports may have, and costs no process. */
-export function fingerprintOf(project: Project, { commonDir }: GitLayout, checkout: Checkout): string {
+export function checkoutFingerprint(project: Project, { commonDir }: GitLayout, checkout: Checkout): string {
   const remoteHead = readBytes(join(commonDir, 'refs/remotes/origin/HEAD'), { maxBytes: 65_536 })?.toString() ?? '';
   const refs = [...TRUNKS.map((name) => `refs/${name}`), ...(remoteHead.match(/refs\/\S+/) ?? [])];
   const files = [

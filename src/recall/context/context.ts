@@ -2,7 +2,7 @@ import type { Diagnostic } from '../../base/diagnostics.js';
 import { TiebreakError, UsageError } from '../../base/errors.js';
 import { hashLogFiles, parseLog, readLogFiles } from '../../decisions/index.js';
 import { type Project, relativePath } from '../../project/project.js';
-import { type Checkout, fingerprintOf, readCheckout } from './checkout.js';
+import { type Checkout, checkoutFingerprint, readCheckout } from './checkout.js';
 import type { Context } from './choose.js';
 
 export interface ContextInput {
@@ -18,13 +18,13 @@ export interface ContextInput {
  */
 export async function recallContext(project: Project, { files: given, budget }: ContextInput = {}): Promise<Context> {
   const files = given?.length ? [...new Set(given.map((path) => within(project, path)))] : undefined;
-  const checkout = files ? undefined : checkoutOf(project);
+  const checkout = files ? undefined : loadCheckout(project);
   const logFiles = readLogFiles(project);
   const { flat, fragments, faults = [] } = logFiles;
   const key =
     checkout && project.git && faults.length === 0
       ? JSON.stringify([
-          fingerprintOf(project, project.git, checkout),
+          checkoutFingerprint(project, project.git, checkout),
           hashLogFiles(flat ? [flat, ...fragments] : fragments),
           [budget, project.env.LL_ISSUE_ID, project.config.issues],
         ])
@@ -54,7 +54,7 @@ async function hasLapsed({ items }: Context, { clock }: Project): Promise<boolea
 }
 
 /** Required rules hold even where git cannot say what has changed. */
-function checkoutOf(project: Project): Checkout | undefined {
+function loadCheckout(project: Project): Checkout | undefined {
   if (!project.git) return undefined;
   try {
     return readCheckout(project, project.git);

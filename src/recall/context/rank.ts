@@ -1,11 +1,10 @@
 import type { Diagnostic } from '../../base/diagnostics.js';
-import type { Entry, Log } from '../../decisions/index.js';
-import { activeEntries, isRequiredRule } from '../../decisions/index.js';
+import { activeEntries, type Entry, isRequiredRule, type Log } from '../../decisions/index.js';
 import { BrokenPattern } from '../../formats/pattern.js';
-import { claimMatcher, claimsOf } from '../governing.js';
+import { idKey } from '../../issues/index.js';
+import { claimMatcher, listClaims } from '../governing.js';
 import type { History } from '../history/history.js';
-import { scopeOf, stalenessOf } from '../history/staleness.js';
-import { isAbout, type Ranked, type Reason } from './relevance.js';
+import { entryScope, stalenessOf } from '../history/staleness.js';
 
 /** What is being worked on. */
 export interface Subject {
@@ -31,6 +30,20 @@ const STALE_PENALTY = 0.6;
 const FLOOR = 0.25;
 const MOST_GENERAL_RULES = 2;
 
+/** How an entry bears on the work. `match` is the file or the issue that ties them. */
+export interface Reason {
+  readonly kind: 'required' | 'issue' | 'file' | 'neighbour' | 'words' | 'everywhere';
+  readonly match?: string;
+}
+
+export interface Ranked {
+  readonly entry: Entry;
+  /** Relevance, confidence and freshness multiplied, from 0 to 1. */
+  readonly score: number;
+  /** The strongest first. */
+  readonly reasons: readonly Reason[];
+}
+
 /** Every required rule in the log's order, then the other active entries that bear on a subject, the best first. */
 export function rankEntries(log: Pick<Log, 'entries'>, subject: Subject): Ranked[] {
   const active = activeEntries(log).filter(({ type }) => type !== 'exception');
@@ -41,7 +54,7 @@ export function rankEntries(log: Pick<Log, 'entries'>, subject: Subject): Ranked
   const scored = others.flatMap((entry) => {
     const ties = tiesOf(entry);
     if (ties.length === 0) return [];
-    const ranked = scoreOf(entry, ties, subject);
+    const ranked = scoreEntry(entry, ties, subject);
     // Work on a file is what makes its entries stale, so staleness may demote those but never hides them.
     const isDirect = ties.some(({ kind }) => kind === 'file' || kind === 'issue');
     return isDirect || ranked.score >= FLOOR ? ranked : [];
@@ -54,9 +67,9 @@ export function withGeneralRules(log: Pick<Log, 'entries'>, ranked: readonly Ran
   if (ranked.every(({ entry }) => isRequiredRule(entry))) return ranked;
   const listed = new Set(ranked.map(({ entry }) => entry));
   const general = activeEntries(log)
-    .filter((entry) => entry.type === 'rule' && !listed.has(entry) && scopeOf(entry).length === 0)
+    .filter((entry) => entry.type === 'rule' && !listed.has(entry) && entryScope(entry).length === 0)
     .reverse()
-    .map((entry) => scoreOf(entry, [{ kind: 'everywhere', weight: WEIGHTS.everywhere }], {}))
+    .map((entry) => scoreEntry(entry, [{ kind: 'everywhere', weight: WEIGHTS.everywhere }], {}))
     .filter(({ score }) => score >= FLOOR);
   return [...ranked, ...general.slice(0, MOST_GENERAL_RULES)];
 }
@@ -65,7 +78,7 @@ function best(ranked: Ranked[]): Ranked[] {
   return ranked.sort((one, other) => other.score - one.score);
 }
 
-function scoreOf(entry: Entry, ties: Tie[], subject: Subject): Ranked {
+function scoreEntry(entry: Entry, ties: Tie[], subject: Subject): Ranked {
   const relevance = 1 - ties.reduce((doubt, { weight }) => doubt * (1 - weight), 1);
   // A person's word outweighs the guess of whatever found the entry.
   const confidence = entry.confirmed_by ? 1 : Math.min(1, entry.confidence ?? 1);
@@ -81,7 +94,7 @@ function tieFinder(subject: Subject): (entry: Entry) => Tie[] {
   const covered = claimMatcher([...files, ...neighbours]);
   const changed = new Set(files);
   const fileTie = (entry: Entry): Tie[] => {
-    const ties = claimsOf(entry).flatMap((claim): Tie[] => {
+    const ties = listClaims(entry).flatMap((claim): Tie[] => {
       // The subject's own files stand first, so the first match is the best.
       const match = unlessBroken(entry, subject, () => covered(claim))?.[0];
       if (match === undefined) return [];
@@ -111,4 +124,8 @@ export function unlessBroken<T>({ id }: Entry, { warn }: Subject, work: () => T)
     warn?.({ message: `${id}: ${error.message}`, remedy: 'Mend it with `tiebreak decisions amend`.' });
     return undefined;
   }
+}
+
+export function isAbout(entry: Entry, issueId: string): boolean {
+  return Boolean(entry.issue) && idKey(entry.issue ?? '') === idKey(issueId);
 }

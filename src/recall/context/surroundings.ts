@@ -4,8 +4,8 @@ import { classifyFile } from '../../formats/file-kinds.js';
 import { imports, moduleWord } from '../../formats/importers.js';
 import type { Project } from '../../project/project.js';
 import { filesHolding, readSource } from '../../project/sources.js';
-import { claimsOf } from '../governing.js';
-import { coChanged } from '../history/co-change.js';
+import { listClaims } from '../governing.js';
+import { coChanged } from '../history/history.js';
 import { readHistory } from '../history/read-history.js';
 import type { Subject } from './rank.js';
 
@@ -24,7 +24,7 @@ export async function surroundingsOf(
 ): Promise<Subject> {
   const named = new Set(
     activeEntries(log)
-      .flatMap(claimsOf)
+      .flatMap(listClaims)
       .map(({ pattern }) => pattern.replace(/^\.\//, '')),
   );
   if (named.size === 0) return { files };

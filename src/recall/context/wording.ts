@@ -1,7 +1,7 @@
-import type { Log } from '../../decisions/index.js';
-import { activeEntries, type Entry, summarizeEntry } from '../../decisions/index.js';
+import { activeEntries, type Entry, type Log, summarizeEntry } from '../../decisions/index.js';
 import { searchTerms } from '../../formats/words/terms.js';
-import { relatedEntries } from '../search/related.js';
+import type { Cache } from '../../platform/cache.js';
+import { loadTextIndex, type Match, rankByText } from '../search/text-index.js';
 
 const MOST_TERMS = 60;
 const LONG_LOG = 50;
@@ -9,7 +9,7 @@ const LONG_LOG = 50;
 /** The active rules and decisions that share much of a text's wording, the closest first. */
 export function closeInWording(log: Pick<Log, 'entries'>, text: string): Entry[] {
   const active = new Set(activeEntries(log).filter(({ type }) => type === 'rule' || type === 'decision'));
-  const opening = openingOf(text);
+  const opening = openingText(text);
   const terms = new Set(searchTerms(opening));
   const matches = relatedEntries(log, opening).filter(({ entry }) => active.has(entry));
   // In a long log some entry shares two words with any text.
@@ -24,11 +24,16 @@ export function closeInWording(log: Pick<Log, 'entries'>, text: string): Entry[]
 }
 
 /** A long text shares words with everything, and says what it is about at its start. */
-function openingOf(text: string): string {
+function openingText(text: string): string {
   const seen = new Set<string>();
   for (const { 0: word, index } of text.matchAll(/\S+/g)) {
     if (seen.size >= MOST_TERMS) return text.slice(0, index);
     for (const term of searchTerms(word)) seen.add(term);
   }
   return text;
+}
+
+/** The entries of any status that share a telling word with a text, best first. With `cache`, the index is kept. */
+export function relatedEntries(log: Pick<Log, 'entries'>, text: string, cache?: Cache): Match[] {
+  return rankByText([loadTextIndex(log.entries, cache)], text).matches;
 }

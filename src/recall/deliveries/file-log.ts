@@ -1,7 +1,7 @@
 import type { Entry, Log } from '../../decisions/index.js';
 import { activeEntries, hashLogFiles, parseLog, readLogFiles } from '../../decisions/index.js';
 import type { Project } from '../../project/project.js';
-import { claimsOf } from '../governing.js';
+import { listClaims } from '../governing.js';
 
 /** The active entries that can bear on an edit, and the faults of the whole log. */
 export type FileLog = Pick<Log, 'entries' | 'faults'>;
@@ -23,5 +23,5 @@ export async function readFileLog(project: Project): Promise<FileLog> {
 }
 
 function bearsOnFiles(entry: Entry): boolean {
-  return entry.type === 'exception' || entry.check !== undefined || claimsOf(entry).length > 0;
+  return entry.type === 'exception' || entry.check !== undefined || listClaims(entry).length > 0;
 }

@@ -7,6 +7,7 @@ import { collectFault } from '../../decisions/index.js';
 import { type Delivery, deliveryFormat } from '../../formats/generated/delivery.js';
 import { fileError, listNames, readBytes } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
+import { readLog, WITH_FILES } from '../../platform/git/log.js';
 import { readHead } from '../../platform/git/revisions.js';
 import type { Project } from '../../project/project.js';
 
@@ -18,6 +19,16 @@ interface Listener {
   readonly agent: string;
   /** Without one, nothing is remembered as said. */
   readonly conversation: string | undefined;
+}
+
+export interface Commit {
+  readonly id: string;
+  /** Undefined for the first commit. */
+  readonly parent: string | undefined;
+  /** When it was written, in seconds. A rebase keeps that. */
+  readonly time: number;
+  /** Relative to the project root. */
+  readonly paths: readonly string[];
 }
 
 /** A ledger that cannot be written only loses a count. */
@@ -38,7 +49,7 @@ export async function forgetNotices(project: Project, to: Listener): Promise<voi
 export function noticed(project: Project, to: Listener, beforeCall?: string): Set<string> {
   const ids = new Set<string>();
   if (to.conversation === undefined) return ids;
-  for (const { call, kind, items } of linesOf(project, fileOf(project, to))) {
+  for (const { call, kind, items } of readLines(project, ledgerFile(project, to))) {
     if (call === beforeCall) break;
     if (kind === 'reset') ids.clear();
     if (kind === 'notice') for (const { entry } of items) ids.add(entry);
@@ -54,10 +65,10 @@ export async function claimNotices(project: Project, to: Listener, items: Item[]
 
 /** Each conversation's deliveries, without the notices that lost a race. */
 export function readDeliveries(project: Project): Delivery[][] {
-  const folder = folderOf(project);
+  const folder = ledgerFolder(project);
   return listNames(folder).map((name) => {
     const ids = new Set<string>();
-    return linesOf(project, join(folder, name)).flatMap((line) => {
+    return readLines(project, join(folder, name)).flatMap((line) => {
       if (line.kind === 'reset') ids.clear();
       if (line.kind !== 'notice' || name.startsWith(UNNAMED)) return line.kind === 'reset' ? [] : line;
       const items = unseen(line.items, ids);
@@ -80,14 +91,14 @@ async function append(
 ): Promise<string | undefined> {
   const { root, git, clock, state } = project;
   const call = `${process.pid}-${Math.random().toString(36).slice(2)}`;
-  const file = fileOf(project, to);
+  const file = ledgerFile(project, to);
   try {
     const [at, head] = [clock.now().toISOString(), git && (await readHead(git))];
     const line: Delivery = { schema_version: 1, call, at, agent: to.agent, root, head, kind, items };
     if (!fs.existsSync(file)) {
       state.prepare();
-      fs.mkdirSync(folderOf(project), { recursive: true });
-      dropOldest(folderOf(project));
+      fs.mkdirSync(ledgerFolder(project), { recursive: true });
+      dropOldest(ledgerFolder(project));
     }
     // The leading line end closes a line that a full disk cut short.
     fs.appendFileSync(file, `\n${JSON.stringify(line)}\n`);
@@ -107,7 +118,7 @@ function dropOldest(folder: string): void {
   for (const { path } of aged.slice(LIMITS.hookConversations * 0.9)) fs.rmSync(path, { force: true });
 }
 
-function linesOf(project: Project, file: string): Delivery[] {
+function readLines(project: Project, file: string): Delivery[] {
   const faults: Diagnostic[] = [];
   const text = collectFault(faults, () => readBytes(file, { maxBytes: LIMITS.journalBytes }))?.toString() ?? '';
   for (const fault of faults) project.warn(fault);
@@ -124,13 +135,37 @@ function linesOf(project: Project, file: string): Delivery[] {
 
 const UNNAMED = 'unnamed-';
 
-function fileOf(project: Project, { agent, conversation }: Listener): string {
+function ledgerFile(project: Project, { agent, conversation }: Listener): string {
   const day = project.clock.now().toISOString().slice(0, 10);
   const name = conversation === undefined ? UNNAMED + day : `${agent}-${shortHash(conversation)}`;
-  return join(folderOf(project), `${name}.jsonl`);
+  return join(ledgerFolder(project), `${name}.jsonl`);
 }
 
 /** Shared, so that it outlives the worktree in which an agent ran. */
-function folderOf(project: Project): string {
+function ledgerFolder(project: Project): string {
   return join(project.state.shared, 'deliveries');
+}
+
+/** The commits of the checked-out branch since a time, oldest first, from one pass of git. */
+export async function commitsSince({ root, git }: Project, since: string): Promise<Commit[]> {
+  if (!git || !(await readHead(git))) return [];
+  const selection = ['--reverse', '--topo-order', '--no-merges', `--max-age=${toSeconds(since)}`, 'HEAD', '--'];
+  const logged = await readLog(root, [...WITH_FILES, ...selection]);
+  return logged.map(({ id, parents, authorTime, files }) => ({
+    id,
+    parent: parents[0],
+    time: authorTime,
+    paths: files,
+  }));
+}
+
+/** Git's times are whole seconds, so within the delivery's own second only its HEAD tells what came before. */
+export function commitsAfter(commits: readonly Commit[], { at, head }: Delivery): Commit[] {
+  const second = toSeconds(at);
+  const last = commits.findIndex(({ id }) => id === head);
+  return commits.filter(({ time }, index) => time > second || (time === second && index > last));
+}
+
+function toSeconds(time: string): number {
+  return Math.floor(Date.parse(time) / 1000);
 }

@@ -16,7 +16,7 @@ export function noticeLine({ entry, path }: Notice): string {
   const reason = entry.rationale.trim() === '' ? '' : ` Why: ${quoted(entry.rationale, REASON_CHARACTERS)}`;
   // A coupling's title would hide which files it asks for.
   const statement = summarizeEntry(entry.type === 'coupling' ? { ...entry, title: undefined } : entry);
-  const subject = `${oneLine(path)} is under ${kindOf(entry)} ${oneLine(entry.id)}`;
+  const subject = `${oneLine(path)} is under ${describeKind(entry)} ${oneLine(entry.id)}`;
   return `Tiebreak: ${subject}: ${quoted(statement, STATEMENT_CHARACTERS)}${reason}`;
 }
 
@@ -29,16 +29,16 @@ export function moreLine(left: readonly Notice[]): string[] {
 export function byWeight(one: Notice, other: Notice): number {
   const isExact = ({ pattern, path }: Notice): number => Number(pattern === path);
   const timeOf = ({ entry }: Notice): number => parseTime(entry.timestamp) || 0;
-  return rankOf(one) - rankOf(other) || isExact(other) - isExact(one) || timeOf(other) - timeOf(one);
+  return noticeRank(one) - noticeRank(other) || isExact(other) - isExact(one) || timeOf(other) - timeOf(one);
 }
 
-function rankOf({ entry: { type, enforcement, tier }, via }: Notice): number {
+function noticeRank({ entry: { type, enforcement, tier }, via }: Notice): number {
   if (via === 'evidence') return 3;
   if (type === 'rule' ? enforcement === 'required' : type === 'coupling' && tier === 'hard') return 0;
   return type === 'decision' ? 2 : 1;
 }
 
-function kindOf(entry: Entry): string {
+function describeKind(entry: Entry): string {
   const { type, enforcement = 'advisory', tier = 'soft' } = entry;
   const strength = { rule: `${enforcement} `, coupling: `${tier} `, decision: '', exception: '' }[type];
   return `${isProvisional(entry) ? 'provisional ' : ''}${strength}${type}`;

@@ -12,18 +12,25 @@ import {
   resolveEvidence,
   STATUSES,
   type Status,
+  summarizeEntry,
 } from '../../decisions/index.js';
 import { classifyFile } from '../../formats/file-kinds.js';
+import { keywords } from '../../formats/words/terms.js';
 import { idKey, listIssueFiles } from '../../issues/index.js';
+import { formatCommitTime } from '../../platform/git/log.js';
 import type { Project } from '../../project/project.js';
-import { type Brief, briefOf } from '../brief.js';
-import { isSweep } from '../history/co-change.js';
-import { dateOf, type History, lastChange } from '../history/history.js';
+import { type Brief, toBrief } from '../governing.js';
+import { type History, isSweep, lastChange, type Revert } from '../history/history.js';
 import { readHistory } from '../history/read-history.js';
-import { filesOf, type Staleness, stalenessOf } from '../history/staleness.js';
-import { type Conflict, conflictsAmong } from './conflicts.js';
-import { daysDue, deciderOf, type OutcomeRow, tallyOutcomes } from './outcomes.js';
-import { type Reversal, reversalFinder } from './reverted.js';
+import {
+  citedCommits,
+  findArrival,
+  governedFiles,
+  laterThan,
+  type Staleness,
+  stalenessOf,
+} from '../history/staleness.js';
+import { daysDue, nameDecider, type OutcomeRow, tallyOutcomes } from './outcomes.js';
 
 export interface Health {
   /** By status and type for all entries; by staleness for the active ones. */
@@ -56,6 +63,22 @@ interface Hotspot {
 const FEWEST_COMMITS = 3;
 const TOP_SHARE = 0.25;
 
+interface Conflict {
+  readonly kind: 'linked' | 'answers' | 'successors';
+  readonly entries: readonly string[];
+  readonly message: string;
+}
+
+interface Reversal {
+  readonly commit: string;
+  readonly date: string;
+  readonly subject: string;
+  /** What ties the revert to the entry, from the surest to the least sure. */
+  readonly tie: 'commit' | 'id' | 'issue' | 'wording';
+}
+
+const SHARED_WORDS = 2;
+
 /** What in the log needs a person's attention. It changes nothing. */
 export async function decisionHealth(project: Project): Promise<Health> {
   const log = await readLog(project);
@@ -65,7 +88,7 @@ export async function decisionHealth(project: Project): Promise<Health> {
   const proposals = log.entries.filter((entry) => getStatus(log, entry) === 'proposed');
   const decided = log.entries.filter((entry) => !['proposed', 'dismissed'].includes(getStatus(log, entry)));
   const measured = active.map((entry) => ({ entry, ...stalenessOf(entry, history) }));
-  const brief = (entry: Entry): Brief => briefOf(log, entry);
+  const brief = (entry: Entry): Brief => toBrief(log, entry);
   const activeWith = <Detail extends object>(detailOf: (entry: Entry) => Detail | false | undefined) =>
     active.flatMap((entry) => {
       const detail = detailOf(entry);
@@ -74,7 +97,7 @@ export async function decisionHealth(project: Project): Promise<Health> {
   const reversalOf = reversalFinder(history);
   const issueIds = new Set(listIssueFiles(project).files.map(({ id }) => idKey(id)));
   return {
-    counts: countsOf(log, measured),
+    counts: countEntries(log, measured),
     history: { state: history.state, ...(history.note && { note: history.note }), commits: history.commits.length },
     stale: measured
       .filter(({ state }) => state === 'stale')
@@ -110,12 +133,12 @@ export async function decisionHealth(project: Project): Promise<Health> {
     }).sort((one, other) => other.days - one.days),
     outcomes: {
       by_category: tallyOutcomes(decided, ({ category }) => category || '(none)'),
-      by_decider: tallyOutcomes(decided, deciderOf),
+      by_decider: tallyOutcomes(decided, nameDecider),
     },
   };
 }
 
-function countsOf(log: Log, measured: readonly Staleness[]): Health['counts'] {
+function countEntries(log: Log, measured: readonly Staleness[]): Health['counts'] {
   const names = [...STATUSES, ...ENTRY_TYPES, 'fresh', 'stale', 'unscoped', 'unknown'];
   const counts = {
     total: log.entries.length,
@@ -148,7 +171,7 @@ async function unresolvedEvidence(
   return entries.flatMap((entry) => {
     const lost = (current.get(entry) ?? entry.evidence ?? []).filter(({ state }) => state === 'unresolved');
     const paths = [...new Set(lost.flatMap(({ path }) => path ?? []))];
-    return lost.length > 0 ? { ...briefOf(log, entry), paths } : [];
+    return lost.length > 0 ? { ...toBrief(log, entry), paths } : [];
   });
 }
 
@@ -159,9 +182,107 @@ function ungovernedHotspots(active: readonly Entry[], history: History): Hotspot
     .map((path) => ({ path, commits: history.changes.get(path)?.filter((at) => !isSweep(history, at)).length ?? 0 }))
     .sort((one, other) => other.commits - one.commits || (one.path < other.path ? -1 : 1));
   const fewest = Math.max(FEWEST_COMMITS, files[Math.ceil(files.length * TOP_SHARE) - 1]?.commits ?? 0);
-  const governed = new Set(active.flatMap((entry) => (entry.type === 'exception' ? [] : filesOf(entry, history))));
+  const governed = new Set(
+    active.flatMap((entry) => (entry.type === 'exception' ? [] : governedFiles(entry, history))),
+  );
   return files.flatMap(({ path, commits }) => {
     const last = lastChange(history, path);
-    return last && commits >= fewest && !governed.has(path) ? { path, commits, last_changed: dateOf(last) } : [];
+    return last && commits >= fewest && !governed.has(path)
+      ? { path, commits, last_changed: formatCommitTime(last.time) }
+      : [];
   });
+}
+
+/** Active entries that are linked as conflicting, or that answer one question differently. Wording is never compared. */
+function conflictsAmong(active: readonly Entry[]): Conflict[] {
+  return [...linked(active), ...rivalAnswers(active)];
+}
+
+function linked(active: readonly Entry[]): Conflict[] {
+  const ids = new Set(active.map(({ id }) => id));
+  const pairs = active.flatMap(({ id, links }) =>
+    (links?.conflicts_with ?? []).filter((other) => other !== id && ids.has(other)).map((other) => [id, other].sort()),
+  );
+  return Array.from(new Map(pairs.map((pair) => [JSON.stringify(pair), pair])).values(), (entries) => ({
+    kind: 'linked',
+    entries,
+    message: `${entries.join(' and ')} are linked as conflicting, and both are active`,
+  }));
+}
+
+function rivalAnswers(active: readonly Entry[]): Conflict[] {
+  const byQuestion = new Map<string, [Entry, ...Entry[]]>();
+  for (const entry of active) {
+    if (!entry.issue || !entry.question || !entry.selected) continue;
+    const key = `${idKey(entry.issue)} ${entry.question.id} ${entry.question.hash}`;
+    if (!byQuestion.get(key)?.push(entry)) byQuestion.set(key, [entry]);
+  }
+  return [...byQuestion.values()]
+    .filter((answers) => answers.some(({ selected }) => selected !== answers[0].selected))
+    .map((answers) => {
+      const entries = answers.map(({ id }) => id);
+      const message = `${entries.join(' and ')} answer one question of ${answers[0].issue} differently`;
+      return { kind: 'answers', entries, message };
+    });
+}
+
+/** Gives the latest commit that may have taken an entry back. It is a hint for a person, and retires nothing. */
+function reversalFinder(history: History): (entry: Entry) => Reversal | undefined {
+  const reverts = standingReverts(history).map((revert) => ({
+    ...revert,
+    names: revert.subject.match(/[\p{L}\d]+(?:-[\p{L}\d]+)*/gu) ?? [],
+    words: new Set(keywords(revert.subject)),
+  }));
+  return (entry) => {
+    if (reverts.length === 0) return undefined;
+    const isLater = laterThan(entry, history);
+    const cited = citedCommits(entry);
+    // A commit that only brought the entry along, as an import does, is not its work.
+    const work = entry.issue ? history.commits[findArrival(entry, history) ?? -1]?.id : undefined;
+    const words = [...new Set(keywords(summarizeEntry(entry)))];
+    const tieTo = (revert: (typeof reverts)[number]): Reversal['tie'] | undefined => {
+      if ([...cited, work].some((id) => id && isTarget(revert, id))) return 'commit';
+      if (!isLater?.(revert.at)) return undefined;
+      if (revert.names.some((name) => isIdOf(entry, name))) return 'id';
+      if (entry.issue && revert.names.some((name) => idKey(name) === idKey(entry.issue ?? ''))) return 'issue';
+      if (words.filter((word) => revert.words.has(word)).length < SHARED_WORDS) return undefined;
+      const touches = governedFiles(entry, history).some((path) => history.changes.get(path)?.includes(revert.at));
+      return touches ? 'wording' : undefined;
+    };
+    for (const revert of reverts) {
+      const commit = history.commits[revert.at];
+      // An entry that was drawn from a revert records it.
+      if (!commit || cited.some((id) => commit.id.startsWith(id))) continue;
+      const tie = tieTo(revert);
+      if (tie) return { commit: commit.id, date: formatCommitTime(commit.time), subject: revert.subject, tie };
+    }
+    return undefined;
+  };
+}
+
+/** Newest first, without those that were reverted in turn, and without those that did so, which restore the work. */
+function standingReverts({ reverts, commits }: History): Revert[] {
+  const cancelled = new Set<Revert>();
+  const restores = new Set<Revert>();
+  const undone = new Map<Revert, Revert[]>();
+  for (const [index, revert] of reverts.entries()) {
+    const earlier = reverts.slice(0, index).filter(({ at }) => isTarget(revert, commits[at]?.id ?? ''));
+    undone.set(revert, earlier);
+    if (earlier.length > 0) restores.add(revert);
+  }
+  const newestFirst = reverts.toReversed();
+  for (const revert of newestFirst) {
+    if (!cancelled.has(revert)) for (const earlier of undone.get(revert) ?? []) cancelled.add(earlier);
+  }
+  return newestFirst.filter((revert) => !cancelled.has(revert) && !restores.has(revert));
+}
+
+function isTarget({ targets }: Revert, id: string): boolean {
+  return id !== '' && targets.some((target) => id.startsWith(target) || target.startsWith(id));
+}
+
+/** An id such as `7` or `cache` would be found in any message. */
+function isIdOf({ id }: Entry, name: string): boolean {
+  if (/^[0-9a-f]{8}$/.test(name) && id.length === 36) return id.startsWith(name);
+  return name.toLowerCase() === id.toLowerCase() && /\D/.test(id) && /[\d-]/.test(id);
 }

@@ -30,7 +30,7 @@ export function tallyOutcomes(entries: readonly Entry[], nameOf: (entry: Entry) 
   return [...rows.values()].sort((one, other) => measured(other) - measured(one) || (one.name < other.name ? -1 : 1));
 }
 
-export function deciderOf({ decided_by: by }: Entry): string {
+export function nameDecider({ decided_by: by }: Entry): string {
   if (!by) return '(not recorded)';
   return by.kind === 'person' ? (by.name ?? 'a person') : [by.host ?? 'a host', by.model].filter(Boolean).join('/');
 }

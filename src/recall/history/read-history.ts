@@ -31,10 +31,16 @@ async function readFrom({ root, cache }: Project, layout: GitLayout): Promise<Re
     cache.write('history', ends.join(), scan);
   }
   const { commits, reverts } = scan;
-  return { ...extentOf(scan, ends), commits, changes: new Map(scan.changes), tracked: new Set(scan.tracked), reverts };
+  return {
+    ...describeExtent(scan, ends),
+    commits,
+    changes: new Map(scan.changes),
+    tracked: new Set(scan.tracked),
+    reverts,
+  };
 }
 
-function extentOf({ truncated, commits }: Scan, ends: readonly string[]): Pick<History, 'state' | 'note'> {
+function describeExtent({ truncated, commits }: Scan, ends: readonly string[]): Pick<History, 'state' | 'note'> {
   if (truncated) return { state: 'truncated', note: `Only the latest ${commits.length} commits are counted.` };
   if (!commits.some(({ id }) => ends.includes(id))) return { state: 'complete' };
   const note = 'This is a shallow clone, so earlier changes are not counted. `git fetch --unshallow` gets them.';

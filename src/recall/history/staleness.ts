@@ -1,5 +1,5 @@
 import { type Entry, parseTime } from '../../decisions/index.js';
-import { type Claim, claimMatcher, claimsOf } from '../governing.js';
+import { type Claim, claimMatcher, listClaims } from '../governing.js';
 import type { History } from './history.js';
 
 export interface Staleness {
@@ -15,9 +15,9 @@ export interface Staleness {
 const STALE_FROM = 0.5;
 
 export function stalenessOf(entry: Entry, history: History): Staleness {
-  if (scopeOf(entry).length === 0) return { state: 'unscoped', score: 0, files: 0, changed: [] };
+  if (entryScope(entry).length === 0) return { state: 'unscoped', score: 0, files: 0, changed: [] };
   const since = changesSince(entry, history);
-  const named = filesOf(entry, history);
+  const named = governedFiles(entry, history);
   const changed = named.filter((path) => since?.(path).length).sort();
   // A file that was gone before the entry was recorded was never one of its files.
   const files = new Set([...named.filter((path) => history.tracked.has(path)), ...changed]).size;
@@ -28,20 +28,20 @@ export function stalenessOf(entry: Entry, history: History): Staleness {
 }
 
 /** The paths and globs that an entry is about. A file that only quotes it is not one of them. */
-export function scopeOf(entry: Entry): Claim[] {
-  return claimsOf(entry).filter(({ via }) => via !== 'evidence');
+export function entryScope(entry: Entry): Claim[] {
+  return listClaims(entry).filter(({ via }) => via !== 'evidence');
 }
 
 /** The files, present or deleted, that git knows within an entry's scope. */
-export function filesOf(entry: Entry, history: History): string[] {
-  return [...new Set(scopeOf(entry).flatMap(matcherOf(history)))];
+export function governedFiles(entry: Entry, history: History): string[] {
+  return [...new Set(entryScope(entry).flatMap(createMatcher(history)))];
 }
 
 /** Gives the places of the commits that changed a file since an entry was recorded. Undefined if that cannot be told. */
 export function changesSince(entry: Entry, history: History): ((path: string) => number[]) | undefined {
   const isLater = laterThan(entry, history);
   if (!isLater) return undefined;
-  const arrival = arrivalOf(entry, history);
+  const arrival = findArrival(entry, history);
   const own = citedCommits(entry);
   return (path) =>
     (history.changes.get(path) ?? []).filter((at, nth) => {
@@ -54,7 +54,7 @@ export function changesSince(entry: Entry, history: History): ((path: string) =>
 /** Tests whether the commit at a place came after an entry. Without a date, the entry dates from its first commit. */
 export function laterThan(entry: Entry, history: History): ((at: number) => boolean) | undefined {
   const recorded = Math.floor(parseTime(entry.timestamp) / 1000);
-  const arrival = arrivalOf(entry, history);
+  const arrival = findArrival(entry, history);
   if (history.commits.length === 0) return undefined;
   if (Number.isNaN(recorded)) return arrival === undefined ? undefined : (at) => at > arrival;
   return (at) => {
@@ -65,7 +65,7 @@ export function laterThan(entry: Entry, history: History): ((at: number) => bool
 }
 
 /** The place of the commit that first held an entry's fragment. History keeps it after a compaction. */
-export function arrivalOf(entry: Entry, history: History): number | undefined {
+export function findArrival(entry: Entry, history: History): number | undefined {
   if (predatesHistory(entry, history)) return undefined;
   return history.changes.get(`${history.fragments}/${entry.id}.json`)?.[0];
 }
@@ -84,7 +84,7 @@ export function predatesHistory(entry: Entry, { state, commits }: History): bool
 
 const matchers = new WeakMap<History, (claim: Claim) => readonly string[]>();
 
-function matcherOf(history: History): (claim: Claim) => readonly string[] {
+function createMatcher(history: History): (claim: Claim) => readonly string[] {
   const matcher = matchers.get(history) ?? claimMatcher([...new Set([...history.tracked, ...history.changes.keys()])]);
   matchers.set(history, matcher);
   return matcher;

@@ -1,12 +1,12 @@
 import type { Entry, Log, Status } from '../../decisions/index.js';
 import { findSuccessors, getStatus } from '../../decisions/index.js';
-import { type Support, supportOf } from './grounding.js';
-import { passagesOf, type ReadReference } from './passages.js';
-import { rankByText } from './rank.js';
+import { measureSupport, type Support } from './grounding.js';
+import { entryPassages, type ReadReference } from './passages.js';
 import type { TextIndex } from './text-index.js';
+import { rankByText } from './text-index.js';
 
 /** One project's log, ready to be searched. */
-export interface Shelf {
+export interface IndexedLog {
   readonly log: Log;
   readonly index: TextIndex;
   readonly readReference: ReadReference;
@@ -21,8 +21,8 @@ export interface Search {
   readonly anchored?: ReadonlySet<Entry>;
 }
 
-export interface Hit<S extends Shelf> extends Support {
-  readonly shelf: S;
+export interface Hit<S extends IndexedLog> extends Support {
+  readonly source: S;
   readonly entry: Entry;
   readonly status: Status;
   readonly score: number;
@@ -36,32 +36,34 @@ const NEAREST = 50;
 const JUDGED = 5;
 
 /** The best entries: rulings that answer, then other answers, then the nearest of the rest. */
-export function findAnswers<S extends Shelf>(shelves: readonly S[], search: Search): Hit<S>[] {
+export function findAnswers<S extends IndexedLog>(sources: readonly S[], search: Search): Hit<S>[] {
   const { question, limit, nearness, anchored = [] } = search;
   const { matches, weights } = rankByText(
-    shelves.map(({ index }) => index),
+    sources.map(({ index }) => index),
     question,
   );
   const scores = new Map(matches.map(({ entry, score }) => [entry, score / (matches[0]?.score ?? 1)]));
-  for (const [entry, share] of nearestOf(nearness)) scores.set(entry, (scores.get(entry) ?? 0) + share);
+  for (const [entry, share] of findNearest(nearness)) scores.set(entry, (scores.get(entry) ?? 0) + share);
   for (const entry of anchored) scores.set(entry, (scores.get(entry) ?? 0) + ANCHOR_BONUS);
-  const hitOf = (shelf: S, entry: Entry): Hit<S> => ({
-    ...supportOf(entry, passagesOf(entry, shelf.readReference), question, weights),
-    ...{ shelf, entry, status: getStatus(shelf.log, entry), score: scores.get(entry) ?? 0 },
+  const toHit = (source: S, entry: Entry): Hit<S> => ({
+    ...measureSupport(entry, entryPassages(entry, source.readReference), question, weights),
+    ...{ source, entry, status: getStatus(source.log, entry), score: scores.get(entry) ?? 0 },
   });
-  const shelfOf = new Map(shelves.flatMap((shelf) => shelf.log.entries.map((entry) => [entry, shelf] as const)));
+  const sourceByEntry = new Map(
+    sources.flatMap((source) => source.log.entries.map((entry) => [entry, source] as const)),
+  );
   const hits = [...scores]
     .sort(([, one], [, other]) => other - one)
     .slice(0, Math.max(limit, JUDGED))
     .flatMap(([entry], place) => {
-      const shelf = shelfOf.get(entry);
-      return shelf ? { ...hitOf(shelf, entry), ...(place >= JUDGED && { answers: false }) } : [];
+      const source = sourceByEntry.get(entry);
+      return source ? { ...toHit(source, entry), ...(place >= JUDGED && { answers: false }) } : [];
     })
-    .sort((one, other) => tierOf(one) - tierOf(other));
+    .sort((one, other) => hitTier(one) - hitTier(other));
   const shown = new Map<Entry, Hit<S>>();
   for (const hit of hits) {
-    for (const successor of currentVersions(hit.shelf.log, hit.entry)) {
-      if (!shown.has(successor)) shown.set(successor, { ...hitOf(hit.shelf, successor), replaces: hit.entry });
+    for (const successor of currentVersions(hit.source.log, hit.entry)) {
+      if (!shown.has(successor)) shown.set(successor, { ...toHit(hit.source, successor), replaces: hit.entry });
     }
     if (!shown.has(hit.entry)) shown.set(hit.entry, hit);
   }
@@ -69,17 +71,17 @@ export function findAnswers<S extends Shelf>(shelves: readonly S[], search: Sear
 }
 
 /** A proposal that was never accepted is no answer, however well it fits. A retired decision did once hold. */
-export function isGround({ answers, status }: Pick<Hit<Shelf>, 'answers' | 'status'>): boolean {
+export function isGround({ answers, status }: Pick<Hit<IndexedLog>, 'answers' | 'status'>): boolean {
   return answers && status !== 'proposed' && status !== 'dismissed';
 }
 
-function tierOf(hit: Hit<Shelf>): number {
+function hitTier(hit: Hit<IndexedLog>): number {
   if (!isGround(hit)) return hit.answers ? 2 : 3;
   return hit.status === 'deprecated' ? 1 : 0;
 }
 
 /** Each model has its own range of cosines, so the nearest entries are spread from 1 down to 0. */
-function nearestOf(nearness: Search['nearness'] = new Map()): [Entry, number][] {
+function findNearest(nearness: Search['nearness'] = new Map()): [Entry, number][] {
   const sorted = [...nearness].sort(([, one], [, other]) => other - one);
   const [best, floor] = [sorted[0]?.[1] ?? 0, sorted[NEAREST]?.[1] ?? 0];
   return sorted.filter(([, near]) => near > floor).map(([entry, near]) => [entry, (near - floor) / (best - floor)]);

@@ -32,11 +32,16 @@ const QUOTE_CHARACTERS = 400;
  * An entry answers when its own text, with one passage of its evidence, holds most of the question. Words scattered over
  * a long document do not add up, and neither labels nor nearness in meaning count: they show the topic, not an answer.
  */
-export function supportOf(entry: Entry, passages: readonly Passage[], question: string, weights: Weights): Support {
+export function measureSupport(
+  entry: Entry,
+  passages: readonly Passage[],
+  question: string,
+  weights: Weights,
+): Support {
   const read = passages.map((passage) => ({ passage, terms: heldTerms(passage.text, weights) }));
   const own = read.filter(({ passage }) => passage.kind !== 'evidence');
   // "Why ENH-12?" asks for the entry of that issue.
-  const named = [entry.id, entry.issue].filter((name) => name && namesIn(question).includes(name.toLowerCase()));
+  const named = [entry.id, entry.issue].filter((name) => name && findNames(question).includes(name.toLowerCase()));
   const held = new Set([...own.flatMap(({ terms }) => terms), ...heldTerms(named.join(' '), weights)]);
   const added = ({ terms }: { terms: string[] }): number =>
     weigh(
@@ -61,7 +66,7 @@ export function supportOf(entry: Entry, passages: readonly Passage[], question: 
     missing,
     quotes: (quoted.length > 0 ? quoted : own.slice(0, 1)).map(({ passage: { kind, ...passage } }) => ({
       ...passage,
-      text: excerptOf(passage.text, weights),
+      text: takeExcerpt(passage.text, weights),
     })),
   };
 }
@@ -80,18 +85,18 @@ function isNoAccident(
   const names = question.match(isSentenceCase ? /(?<=\w,? )\w*[A-Z]\w*|\b\d+\b/g : /\b\d+\b/g) ?? [];
   if (held.size < FEWEST_WORDS || searchWords(names.join(' ')).some(({ word }) => missing.includes(word))) return false;
   if (held.size >= MANY_WORDS) return true;
-  const asked = new Set(pairsIn(searchTerms(question), 1));
-  return texts.some((text) => pairsIn(searchTerms(text), NEAR_WORDS).some((pair) => asked.has(pair)));
+  const asked = new Set(listPairs(searchTerms(question), 1));
+  return texts.some((text) => listPairs(searchTerms(text), NEAR_WORDS).some((pair) => asked.has(pair)));
 }
 
 /** Each two terms that are at most `reach` apart, in either order. */
-function pairsIn(terms: readonly string[], reach: number): string[] {
+function listPairs(terms: readonly string[], reach: number): string[] {
   return terms.flatMap((term, index) =>
     terms.slice(index + 1, index + 1 + reach).map((other) => [term, other].sort().join(' ')),
   );
 }
 
-function namesIn(question: string): string[] {
+function findNames(question: string): string[] {
   return question.toLowerCase().match(/[\w-]+/g) ?? [];
 }
 
@@ -104,7 +109,7 @@ function weigh(terms: Iterable<string>, weights: Weights): number {
 }
 
 /** A long passage is quoted from the sentence that holds most of the question. */
-function excerptOf(passage: string, weights: Weights): string {
+function takeExcerpt(passage: string, weights: Weights): string {
   const text = oneLine(passage);
   if (text.length <= QUOTE_CHARACTERS) return text;
   const sentences = splitSentences(text, { anyCase: true });

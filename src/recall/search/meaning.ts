@@ -1,8 +1,11 @@
+import { TiebreakError } from '../../base/errors.js';
 import { sha256, shortHash } from '../../base/hash.js';
 import type { Entry } from '../../decisions/index.js';
-import type { Embedder } from '../../hosts/index.js';
+import { createEmbedder, type Embedder, Failed, projectRedactor } from '../../hosts/index.js';
 import type { Cache } from '../../platform/cache.js';
-import type { Passage } from './passages.js';
+import type { Project } from '../../project/project.js';
+import type { IndexedLog } from './find.js';
+import { entryPassages, type Passage } from './passages.js';
 
 /** One log, with the name under which its vectors are kept. */
 export interface Collection {
@@ -26,9 +29,9 @@ export async function nearnessTo(
   const asked = packed(numbers);
   const nearness = new Map<Entry, number>();
   for (const { name, passages } of collections) {
-    const texts = new Map([...passages].map(([entry, own]) => [entry, textsOf(own)]));
+    const texts = new Map([...passages].map(([entry, own]) => [entry, embeddedTexts(own)]));
     const place = { name: `embeddings-${shortHash(name)}`, key: `${embedder.identity} ${asked.length}` };
-    const vectors = await vectorsOf([...texts.values()].flat(), embedder, cache, place);
+    const vectors = await loadVectors([...texts.values()].flat(), embedder, cache, place);
     for (const [entry, own] of texts) {
       nearness.set(entry, Math.max(0, ...own.map((text) => cosine(asked, vectors.get(text)))));
     }
@@ -36,7 +39,7 @@ export async function nearnessTo(
   return nearness;
 }
 
-function textsOf(passages: readonly Passage[]): string[] {
+function embeddedTexts(passages: readonly Passage[]): string[] {
   const own = passages.filter(({ kind }) => kind !== 'evidence').map(({ text }) => text);
   const evidence = passages.filter(({ kind }) => kind === 'evidence').map(({ text }) => text);
   return [own.join('\n'), ...evidence.slice(0, EVIDENCE_TEXTS)]
@@ -44,7 +47,7 @@ function textsOf(passages: readonly Passage[]): string[] {
     .map((text) => text.slice(0, TEXT_CHARACTERS).replace(/[\ud800-\udbff]$/, ''));
 }
 
-async function vectorsOf(
+async function loadVectors(
   texts: readonly string[],
   embedder: Embedder,
   cache: Cache,
@@ -93,4 +96,25 @@ function cosine(one: Int8Array, other: Int8Array | undefined): number {
     otherSquared += b * b;
   }
   return product === 0 ? 0 : product / Math.sqrt(oneSquared * otherSquared);
+}
+
+/** Each entry's nearness to a question, or why it cannot be had. Only this project's server is asked, for every log. */
+export async function askEmbeddings(
+  project: Project,
+  model: string,
+  question: string,
+  sources: readonly (IndexedLog & { readonly root: string })[],
+): Promise<{ nearness?: Map<Entry, number>; fallback?: string }> {
+  const collections = sources.map(({ root, log, readReference }) => ({
+    name: root === project.root ? '.' : root,
+    passages: new Map(log.entries.map((entry) => [entry, entryPassages(entry, readReference)])),
+  }));
+  try {
+    return { nearness: await nearnessTo(question, collections, createEmbedder(project, model), project.cache) };
+  } catch (error) {
+    if (!(error instanceof Failed || error instanceof TiebreakError)) throw error;
+    const fallback = projectRedactor(project).content(error instanceof Failed ? error.failure.message : error.message);
+    project.warn({ message: `searching by full text alone, without embeddings: ${fallback}` });
+    return { fallback };
+  }
 }

@@ -14,7 +14,7 @@ export interface Passage {
 /** The text of a reference file, or undefined when it is not as it was recorded. */
 export type ReadReference = (ref: NonNullable<Entry['refs']>[number]) => string | undefined;
 
-export function passagesOf(entry: Entry, readReference?: ReadReference): Passage[] {
+export function entryPassages(entry: Entry, readReference?: ReadReference): Passage[] {
   const passages: Passage[] = [];
   const add = (kind: Passage['kind'], field: string, text: string | undefined, place?: Partial<Passage>): void => {
     if (text?.trim()) passages.push({ field, text, kind, ...place });
@@ -48,7 +48,7 @@ export function passagesOf(entry: Entry, readReference?: ReadReference): Passage
 }
 
 /** What an entry is filed under. It helps to find the entry, but answers nothing. */
-export function tagsOf({ id, issue = '', category, labels, files = [], check }: Entry): string {
+export function entryTags({ id, issue = '', category, labels, files = [], check }: Entry): string {
   return [id.length < 30 ? id : id.slice(0, 8), issue, category, ...labels, ...files, ...(check?.paths ?? [])].join(
     ' ',
   );

@@ -2,7 +2,7 @@ import { sha256 } from '../../base/hash.js';
 import type { Entry } from '../../decisions/index.js';
 import { compoundTerms, searchTerms } from '../../formats/words/terms.js';
 import { type Cache, noCache } from '../../platform/cache.js';
-import { type Passage, passagesOf, type ReadReference, tagsOf } from './passages.js';
+import { entryPassages, entryTags, type Passage, type ReadReference } from './passages.js';
 
 /**
  * Which entries hold each term, and how strongly. It is one text, so that a question reads only the lines of its own
@@ -27,7 +27,28 @@ const indexes = new WeakMap<readonly Entry[], TextIndex>();
 // A run searches for every issue, and issues share most of their words.
 const holders = new WeakMap<TextIndex, Map<string, readonly Holder[]>>();
 
-export function textIndexOf(
+export interface Match {
+  readonly entry: Entry;
+  /** BM25F: comparable within one search only. */
+  readonly score: number;
+  /** The share of the text's terms that the entry holds, each weighed by its rarity, from 0 to 1. */
+  readonly coverage: number;
+  /** How many different terms of the text it holds. */
+  readonly shared: number;
+}
+
+interface Ranking {
+  /** Best first. */
+  readonly matches: Match[];
+  /** The rarity of each of the text's terms. */
+  readonly weights: ReadonlyMap<string, number>;
+}
+
+const SATURATION = 1.2;
+// A short log cannot show which words are rare, so it is read as part of a longer one.
+const UNSEEN_ENTRIES = 20;
+
+export function loadTextIndex(
   entries: readonly Entry[],
   cache: Cache = noCache,
   readReference?: ReadReference,
@@ -39,7 +60,7 @@ export function textIndexOf(
   const key = cache === noCache ? '' : sha256(JSON.stringify([entries, references]));
   let postings = cache.read<string>(name, key);
   if (postings === undefined) {
-    postings = postingsOf(entries.map((entry) => fieldsOf(entry, passagesOf(entry, readReference))));
+    postings = readPostings(entries.map((entry) => indexedFields(entry, entryPassages(entry, readReference))));
     cache.write(name, key, postings);
   }
   if (references.length === 0) indexes.set(entries, { entries, postings });
@@ -47,7 +68,7 @@ export function textIndexOf(
 }
 
 /** The entries that hold a term, each with BM25F's weighted count of it. */
-export function holdersOf(index: TextIndex, term: string): readonly Holder[] {
+export function findHolders(index: TextIndex, term: string): readonly Holder[] {
   const known = holders.get(index) ?? new Map<string, readonly Holder[]>();
   const found = known.get(term) ?? readHolders(index, term);
   holders.set(index, known);
@@ -68,15 +89,15 @@ function readHolders({ entries, postings }: TextIndex, term: string): Holder[] {
   return found;
 }
 
-function fieldsOf(entry: Entry, passages: readonly Passage[]): Field[] {
+function indexedFields(entry: Entry, passages: readonly Passage[]): Field[] {
   return Object.entries(WEIGHTS).map(([kind, weight]) => {
     const texts = passages.filter((passage) => passage.kind === kind).map(({ text }) => text);
-    const text = kind === 'tags' ? tagsOf(entry) : texts.join('\n');
+    const text = kind === 'tags' ? entryTags(entry) : texts.join('\n');
     return { weight, terms: searchTerms(text).concat(compoundTerms(text)) };
   });
 }
 
-function postingsOf(documents: readonly (readonly Field[])[]): string {
+function readPostings(documents: readonly (readonly Field[])[]): string {
   const averages = Object.keys(WEIGHTS).map((_kind, field) => {
     const lengths = documents.map((fields) => fields[field]?.terms.length ?? 0).filter((length) => length > 0);
     return lengths.reduce((sum, length) => sum + length, 0) / lengths.length;
@@ -93,4 +114,31 @@ function postingsOf(documents: readonly (readonly Field[])[]): string {
     }
   });
   return `\n${[...lines.values()].join('\n')}\n`;
+}
+
+/** Ranks the entries of several logs as if they were one. */
+export function rankByText(indexes: readonly TextIndex[], text: string): Ranking {
+  const size = indexes.reduce((sum, { entries }) => sum + entries.length, UNSEEN_ENTRIES);
+  const weights = new Map<string, number>();
+  const found = new Map<Entry, { score: number; held: number; shared: number }>();
+  let total = 0;
+  for (const term of new Set(searchTerms(text))) {
+    const holders = indexes.flatMap((index) => findHolders(index, term));
+    const count = Math.max(holders.length, 1);
+    const weight = Math.log(1 + (size - count + 0.5) / (count + 0.5));
+    weights.set(term, weight);
+    total += weight;
+    for (const [entry, strength] of holders) {
+      const { score = 0, held = 0, shared = 0 } = found.get(entry) ?? {};
+      const gain = (weight * strength * (SATURATION + 1)) / (strength + SATURATION);
+      found.set(entry, { score: score + gain, held: held + weight, shared: shared + 1 });
+    }
+  }
+  const matches = [...found].map(([entry, { score, held, shared }]) => ({
+    entry,
+    score,
+    coverage: held / total,
+    shared,
+  }));
+  return { matches: matches.sort((one, other) => other.score - one.score), weights };
 }

@@ -29,27 +29,27 @@ export async function fallbackFor(project: Project, history: History, path: stri
   // Git credits every file to the commit at which a shallow clone is cut off.
   const cutOff = project.git ? shallowEnds(project.git) : [];
   const commits = logged.filter(({ commit }) => !cutOff.includes(commit));
-  const comments = commentsIn(path, textOf(project, path));
+  const comments = findComments(path, readSource(project, path));
   if (commits.length > 0) return { basis: 'git_history', commits, comments };
   return { basis: comments.length > 0 ? 'comment' : 'none', commits, comments };
 }
 
-function commentsIn(path: string, text: string): Fallback['comments'] {
+function findComments(path: string, text: string): Fallback['comments'] {
   return [...findMarkedChoices(path, text), ...(classifyFile(path) === 'doc' ? [] : findReasonedComments(text))]
     .slice(0, MOST_COMMENTS)
-    .map((found) => ({ line: lineOf(text, found.text), quote: found.text.slice(0, QUOTE_CHARACTERS) }))
+    .map((found) => ({ line: findLine(text, found.text), quote: found.text.slice(0, QUOTE_CHARACTERS) }))
     .sort((one, other) => one.line - other.line);
 }
 
 /** Found by its longest line, since the first may be a bare comment sign. */
-function lineOf(text: string, quote: string): number {
+function findLine(text: string, quote: string): number {
   const lines = quote.split('\n');
   const longest = lines.reduce((best, line) => (line.length > best.length ? line : best));
   return Math.max(1, lineAt(text, Math.max(0, text.indexOf(longest))) - lines.indexOf(longest));
 }
 
 /** Empty for a folder, a binary file, or a link that leads out of the project. */
-function textOf(project: Project, path: string): string {
+function readSource(project: Project, path: string): string {
   const absolute = join(project.root, path);
   if (!fs.existsSync(absolute) || isFolder(absolute)) return '';
   if (!fs.realpathSync(absolute).startsWith(project.root + sep)) return '';

@@ -4,13 +4,13 @@ import type { Entry, Log } from '../../decisions/index.js';
 import { activeEntries, getStatus, hasExpired, isRequiredRule, readLog, traceLineage } from '../../decisions/index.js';
 import { isFolder } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
+import { formatCommitTime } from '../../platform/git/log.js';
 import { type Project, relativePath } from '../../project/project.js';
-import { type Brief, briefOf } from '../brief.js';
-import { type Claim, claimMatcher, claimsOf, type Governing, naming } from '../governing.js';
+import { type Brief, type Claim, claimMatcher, type Governing, listClaims, naming, toBrief } from '../governing.js';
 import { formerNames } from '../history/file-commits.js';
-import { dateOf, type History } from '../history/history.js';
+import type { History } from '../history/history.js';
 import { readHistory } from '../history/read-history.js';
-import { changesSince, predatesHistory, type Staleness, scopeOf, stalenessOf } from '../history/staleness.js';
+import { changesSince, entryScope, predatesHistory, type Staleness, stalenessOf } from '../history/staleness.js';
 import type { Fallback } from './path-fallback.js';
 
 export interface PathResult
@@ -62,8 +62,8 @@ export async function whyPath(project: Project, { path: typed }: { readonly path
       ({ entry }) => getStatus(log, entry) === 'active' && !(entry.type === 'exception' && hasExpired(entry, now)),
     )
     .reverse()
-    .sort((one, other) => rankOf(one) - rankOf(other))
-    .map((found) => resultOf(log, history, found, paths));
+    .sort((one, other) => pathRank(one) - pathRank(other))
+    .map((found) => toResult(log, history, found, paths));
   const inLineage = new Set(results.flatMap(({ lineage }) => lineage.map(({ id }) => id)));
   const grounded = results.length > 0;
   return {
@@ -75,10 +75,10 @@ export async function whyPath(project: Project, { path: typed }: { readonly path
       : await (await import('./path-fallback.js')).fallbackFor(project, history, path)),
     results,
     everywhere: activeEntries(log)
-      .filter((entry) => isRequiredRule(entry) && scopeOf(entry).length === 0 && !inLineage.has(entry.id))
-      .map((entry) => briefOf(log, entry)),
+      .filter((entry) => isRequiredRule(entry) && entryScope(entry).length === 0 && !inLineage.has(entry.id))
+      .map((entry) => toBrief(log, entry)),
     not_binding: named
-      .map(({ entry }) => briefOf(log, entry))
+      .map(({ entry }) => toBrief(log, entry))
       .filter(({ id, status }) => status !== 'active' && status !== 'dismissed' && !inLineage.has(id)),
     before_rename: await leftBehind(project, log, history, path),
     history: { state: history.state, ...(history.note && { note: history.note }) },
@@ -96,7 +96,7 @@ async function leftBehind(
   const active = activeEntries(log).filter(({ type }) => type !== 'exception');
   const current = new Set(naming(active, [path]).map(({ entry }) => entry));
   const others = active.filter((entry) => !current.has(entry));
-  return names.flatMap((name) => naming(others, [name]).map(({ entry }) => ({ ...briefOf(log, entry), path: name })));
+  return names.flatMap((name) => naming(others, [name]).map(({ entry }) => ({ ...toBrief(log, entry), path: name })));
 }
 
 function filesWithin(folder: string, { tracked }: History): string[] {
@@ -105,12 +105,12 @@ function filesWithin(folder: string, { tracked }: History): string[] {
 
 const ORDER = ['exception', 'decision', 'rule', 'coupling'];
 
-function rankOf({ entry, via }: Governing): number {
+function pathRank({ entry, via }: Governing): number {
   if (via === 'evidence') return ORDER.length;
   return isRequiredRule(entry) ? -1 : ORDER.indexOf(entry.type);
 }
 
-function resultOf(log: Log, history: History, { entry, ...claim }: Governing, paths: readonly string[]): PathResult {
+function toResult(log: Log, history: History, { entry, ...claim }: Governing, paths: readonly string[]): PathResult {
   const { rationale, enforcement, check, tier, then_check, expires, issue, outcome } = entry;
   const since = changesSince(entry, history);
   const own = claimedAmong(entry, paths);
@@ -119,18 +119,18 @@ function resultOf(log: Log, history: History, { entry, ...claim }: Governing, pa
   const isKnown = since !== undefined && !predatesHistory(entry, history);
   const { state, score } = stalenessOf(entry, history);
   return {
-    ...briefOf(log, entry),
+    ...toBrief(log, entry),
     ...claim,
     ...{ rationale, enforcement, check, tier, then_check, expires, issue, outcome },
-    lineage: traceLineage(log, entry).map((other) => briefOf(log, other)),
+    lineage: traceLineage(log, entry).map((other) => toBrief(log, other)),
     changed_since: last !== undefined || (isKnown ? false : null),
     commits_since: commits.length,
-    ...(last && { last_changed: dateOf(last) }),
+    ...(last && { last_changed: formatCommitTime(last.time) }),
     staleness: { state, score },
   };
 }
 
 /** In a folder, only changes to the files that the entry names count against it. */
 function claimedAmong(entry: Entry, paths: readonly string[]): readonly string[] {
-  return paths.length === 1 ? paths : claimsOf(entry).flatMap(claimMatcher(paths));
+  return paths.length === 1 ? paths : listClaims(entry).flatMap(claimMatcher(paths));
 }

@@ -2,7 +2,7 @@ import type { Journal } from '../../engine/index.js';
 import type { Meter } from '../../hosts/index.js';
 import type { LandMode } from '../../workspace/index.js';
 import type { StepContext } from '../steps/context.js';
-import type { Decider } from '../steps/decide/verdict.js';
+import type { Decider } from '../steps/decide/standing.js';
 import type { Attempts } from './caps.js';
 import type { FailurePolicy } from './failures.js';
 import type { Progress } from './outcome.js';

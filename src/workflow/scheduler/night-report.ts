@@ -5,7 +5,7 @@ import { idKey, loadBacklog } from '../../issues/index.js';
 import type { Project } from '../../project/project.js';
 import { listWork, whereKept } from '../../workspace/index.js';
 import type { IssueResult } from '../machine-types.js';
-import { actorName, selectionOf } from '../steps/decide/rationale.js';
+import { actorName, describeSelection } from '../steps/decide/rationale.js';
 import { type IssueHistory, readHistory, type Spent, secondsLive, spentIn } from './history.js';
 import type { IssueOutcome } from './outcome.js';
 import { type RunState, readRun } from './run-state.js';
@@ -123,7 +123,7 @@ function decisionsOf(
       id: issue.id,
       entry: entry.id,
       question: entry.question.text ?? entry.title ?? issue.title,
-      choice: selectionOf(entry),
+      choice: describeSelection(entry),
       reason: entry.rationale,
       by: actorName(entry.decided_by),
       by_host: entry.decided_by?.kind === 'host',

@@ -3,7 +3,7 @@ import { shortHash } from '../../base/hash.js';
 import type { Journal } from '../../engine/index.js';
 import { oneLine } from '../../formats/text.js';
 import type { Project } from '../../project/project.js';
-import { answerCommand } from '../steps/decide/answer-command.js';
+import { answerCommand } from '../steps/decide/report.js';
 import type { NightReport } from './night-report.js';
 import type { IssueOutcome } from './outcome.js';
 import { tally } from './tally.js';

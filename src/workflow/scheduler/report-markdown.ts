@@ -1,7 +1,7 @@
 import { codeSpan, inlineText } from '../../formats/markdown-text.js';
 import type { IssueResult } from '../machine-types.js';
-import { answerCommand } from '../steps/decide/answer-command.js';
 import { optionName } from '../steps/decide/rationale.js';
+import { answerCommand } from '../steps/decide/report.js';
 import type { Spent } from './history.js';
 import type { NightReport, ReportedCapture, ReportedDecision, ReportedIssue } from './night-report.js';
 import { costOf, duration, tally } from './tally.js';

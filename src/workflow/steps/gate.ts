@@ -4,8 +4,8 @@ import type { Project } from '../../project/project.js';
 import { passesGate } from '../machine.js';
 import type { GateReading } from '../machine-types.js';
 import { whyUnworkable } from './admit.js';
-import { gapsOf } from './confidence-check/notes.js';
-import { hardGapsOf } from './refine/wire/couplings.js';
+import { listGaps } from './confidence-check/notes.js';
+import { findHardGaps } from './refine/wire/couplings.js';
 
 /** Reads the issue from disk, trusting nothing that an earlier step reported. */
 export async function readGate(project: Project, id: string, known?: Backlog): Promise<GateReading> {
@@ -17,8 +17,8 @@ export async function readGate(project: Project, id: string, known?: Backlog): P
   const reading = {
     flagSet: issue.decisionNeeded,
     scoresCurrent,
-    gaps: scoresCurrent ? gapsOf(issue, project.config.commands.confidence_gate) : [],
-    hardGaps: await hardGapsOf(project, issue),
+    gaps: scoresCurrent ? listGaps(issue, project.config.commands.confidence_gate) : [],
+    hardGaps: await findHardGaps(project, issue),
     blocked: hold !== undefined,
   };
   if (reading.flagSet) return { ...reading, reason: 'decision_needed is set.' };

@@ -4,7 +4,7 @@ import { readSoundLog } from '../../../src/decisions/read-log.js';
 import { findQuestions } from '../../../src/issues/questions/find-questions.js';
 import { answerIssue } from '../../../src/workflow/steps/decide/answer.js';
 import { decideIssue } from '../../../src/workflow/steps/decide/decide.js';
-import { waitingOptions } from '../../../src/workflow/steps/decide/waiting-options.js';
+import { waitingOptions } from '../../../src/workflow/steps/decide/scorecards.js';
 import { scriptedModel } from '../../support/scripted-model.js';
 import { issueText, stepFixture, WELL_WRITTEN } from '../../support/step-fixture.js';
 

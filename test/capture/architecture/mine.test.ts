@@ -5,9 +5,9 @@ import { readArchitecture } from '../../../src/decisions/architecture/read-archi
 import { writeRecords } from '../../../src/decisions/architecture/write-records.js';
 import { readSoundLog } from '../../../src/decisions/read-log.js';
 import { listClaims } from '../../../src/graph/claims.js';
+import { architectureGraph } from '../../../src/graph/compile-project.js';
 import { editDelta } from '../../../src/graph/delta.js';
-import { architectureGraph } from '../../../src/graph/graph.js';
-import { judgeEntity } from '../../../src/graph/judge-entity.js';
+import { judgeEntity } from '../../../src/graph/edit-records.js';
 import { reviewRecord } from '../../../src/graph/review-claims.js';
 import { listInbox } from '../../../src/inbox/inbox.js';
 import { verify } from '../../../src/rules/verify/verify.js';

@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import { confidenceOf } from '../../../src/capture/evidence/confidence.js';
-import { judgeAgainst } from '../../../src/capture/evidence/verdict.js';
+import { judgeAgainst, rateConfidence } from '../../../src/capture/evidence/gate.js';
 import { passageHash } from '../../../src/formats/passages.js';
 import { gated } from '../../support/candidates.js';
 
@@ -72,5 +71,5 @@ test.each([
   [['constructor'], 'unverified', 0.273],
   [['cli', 'adr', 'pr', 'commit', 'comment'], 'exact', 0.99],
 ])('confidence of %j, %s, is %d', (sources, verdict, confidence) => {
-  expect(confidenceOf(sources.map((source) => ({ source, verdict })))).toBe(confidence);
+  expect(rateConfidence(sources.map((source) => ({ source, verdict })))).toBe(confidence);
 });

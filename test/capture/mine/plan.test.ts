@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { targetsFirst, withLinks } from '../../../src/capture/mine/link-drafts.js';
+import { targetsFirst, withLinks } from '../../../src/capture/mine/draft.js';
 import { listLinks, supersededIds } from '../../../src/decisions/links.js';
 import { amendEntry } from '../../../src/decisions/use-cases/amend.js';
 import { compactLog } from '../../../src/decisions/use-cases/compact.js';

@@ -1,8 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { gate } from '../../../src/capture/evidence/gate.js';
-import { importedBy, importerCounts } from '../../../src/capture/sources/centrality.js';
-import { commentSource, markerSource } from '../../../src/capture/sources/comments.js';
+import { commentSource, importedBy, importerCounts, markerSource } from '../../../src/capture/sources/comments.js';
 import { markdownSource } from '../../../src/capture/sources/markdown.js';
 
 function mine(source, files) {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { applyReading, structureCandidates } from '../../../src/capture/structure/structure.js';
+import { applyReading, structureCandidates } from '../../../src/capture/structure.js';
 import { selectHost } from '../../../src/hosts/select-host.js';
 import { gated } from '../../support/candidates.js';
 import { sandbox } from '../../support/sandbox.js';

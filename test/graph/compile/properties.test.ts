@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { applyPicks } from '../../../src/graph/compile/apply.js';
-import { differenceOf } from '../../../src/graph/compile/difference.js';
-import { impactOf } from '../../../src/graph/compile/impact.js';
+import { diffGraphs } from '../../../src/graph/compile/difference.js';
+import { assessImpact } from '../../../src/graph/compile/impact.js';
 import { add, link, remove } from './fixture.js';
 
 const id = fc.constantFrom('a', 'b', 'c', 'd');
@@ -42,13 +42,13 @@ test('whatever the deltas, no edge dangles, and the difference leads from one gr
     );
     for (const { from, to } of after.relationships.values())
       expect(after.entities.has(from) && after.entities.has(to)).toBe(true);
-    const difference = differenceOf(before, after);
+    const difference = diffGraphs(before, after);
     const reached = new Set([...before.entities.keys(), ...before.relationships.keys()]);
     for (const { id } of difference.removed) reached.delete(id);
     for (const { id } of difference.added) reached.add(id);
     expect(reached).toEqual(new Set([...after.entities.keys(), ...after.relationships.keys()]));
-    expect(differenceOf(after, before).added).toEqual(difference.removed);
-    for (const { id, path, depth } of impactOf(before, after, difference)) {
+    expect(diffGraphs(after, before).added).toEqual(difference.removed);
+    for (const { id, path, depth } of assessImpact(before, after, difference)) {
       expect([after.entities.has(id), path[0], path.length]).toEqual([true, id, depth + 1]);
     }
   });

@@ -1,8 +1,8 @@
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { mermaidOf } from '../../../src/graph/compile/mermaid.js';
+import { architectureGraph } from '../../../src/graph/compile-project.js';
 import { inspectEntity } from '../../../src/graph/entity.js';
-import { architectureGraph } from '../../../src/graph/graph.js';
 import { whatIf } from '../../../src/graph/what-if.js';
 import { openQuestions } from '../../../src/issues/questions/find-questions.js';
 import { mcpClient } from '../../support/mcp-client.js';

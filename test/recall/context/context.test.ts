@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { buildDigest } from '../../../src/recall/context/choose.js';
 import { recallContext } from '../../../src/recall/context/context.js';
-import { digestOf } from '../../../src/recall/context/digest.js';
 import { rankEntries } from '../../../src/recall/context/rank.js';
 import { sandbox } from '../../support/sandbox.js';
 
@@ -121,7 +121,7 @@ test('the text keeps to its budget and to a line an entry, and no required rule 
     const entries = drawn.map(([binds, words], n) =>
       (binds ? required : entry)(`E${n}`, { rule: words, rationale: words, files: ['a'] }),
     );
-    const digest = digestOf(rankEntries({ entries }, { files: ['a'] }), budget);
+    const digest = buildDigest(rankEntries({ entries }, { files: ['a'] }), budget);
     const optional = digest.items.filter((item) => !item.required);
     expect(digest.items.length - optional.length).toBe(drawn.filter(([binds]) => binds).length);
     expect(digest.items.length + digest.omitted.length).toBe(entries.length);

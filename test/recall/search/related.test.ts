@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { searchTerms } from '../../../src/formats/words/terms.js';
-import { relatedEntries } from '../../../src/recall/search/related.js';
+import { relatedEntries } from '../../../src/recall/context/wording.js';
 
 const logOf = (...rules) => ({
   entries: rules.map((rule, index) => ({

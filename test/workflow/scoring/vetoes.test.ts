@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
-import { vetoesOf } from '../../../src/workflow/steps/decide/scoring/vetoes.js';
+import { findVetoes } from '../../../src/workflow/steps/decide/scoring/vetoes.js';
 import { decision, entry, options, rule, subjectOf } from './support.js';
 
 const NOW = new Date('2026-06-01');
 function vetoed(entries, first = 'Use Redis', second = 'Use SQLite') {
   const subject = subjectOf(options(first, second), entries);
   return subject.question.options
-    .filter((option) => vetoesOf(subject, option, NOW).length > 0)
+    .filter((option) => findVetoes(subject, option, NOW).length > 0)
     .map(({ label }) => label)
     .join();
 }

@@ -4,9 +4,9 @@ import { codeSpan } from '../../../formats/markdown-text.js';
 import type { Issue, Research } from '../../../issues/index.js';
 import { listFirst } from '../../../issues/index.js';
 import { hasRecordedAnswer } from '../../raise-flag.js';
-import { firstOpenQuestion } from '../decide/flag-question.js';
+import { firstOpenQuestion } from '../decide/topics.js';
 import type { Parts } from './builtin-readiness.js';
-import { complexityOf, type Mark, type Marks, type OUTCOME } from './criteria.js';
+import { type Mark, type Marks, type OUTCOME, sumComplexity } from './criteria.js';
 
 const MECHANICAL = /\b(typo|spelling|rename|reword|bump|docs?|documentation|readme)\b/i;
 const DEEP = /\b(redesign|rewrite|re-?architect|overhaul)\b/i;
@@ -18,7 +18,7 @@ export function outcomeMarks(research: Research, parts: Parts, issue: Issue): Pi
   // With no file named, only a full description gives grounds to think that the change is contained.
   const isBlind = research.planned.length === 0 && (isVague || parts.words < 40);
   return {
-    complexity: complexityOf(breadth(research, isBlind), depth(research, isBlind)),
+    complexity: sumComplexity(breadth(research, isBlind), depth(research, isBlind)),
     test_coverage: testCoverage(research, parts),
     ambiguity: ambiguity(research, isVague, issue),
     change_surface: changeSurface(research, isBlind),

@@ -31,7 +31,7 @@ export interface Criterion extends Mark {
 /** Under this readiness the advice is to stop, whatever the gate's threshold. */
 export const STOP_BELOW = 70;
 
-export function criteriaOf(marks: Marks): Criterion[] {
+export function listCriteria(marks: Marks): Criterion[] {
   const byKey = new Map(Object.entries(marks));
   const rows = (names: Record<string, string>, score: Criterion['score'], max: number): Criterion[] =>
     Object.entries(names).flatMap(([key, name]) => {
@@ -41,16 +41,16 @@ export function criteriaOf(marks: Marks): Criterion[] {
   return [...rows(READINESS, 'readiness', 20), ...rows(OUTCOME, 'outcome', 25)];
 }
 
-export function totalOf(criteria: readonly Criterion[], wanted: Criterion['score']): number {
+export function sumMarks(criteria: readonly Criterion[], wanted: Criterion['score']): number {
   return criteria.reduce((sum, { score, points }) => sum + (score === wanted ? points : 0), 0);
 }
 
 /** Complexity is the sum of two marks. */
-export function complexityOf(breadth: Mark, depth: Mark): Mark {
+export function sumComplexity(breadth: Mark, depth: Mark): Mark {
   return { points: breadth.points + depth.points, reason: `${breadth.reason} ${depth.reason}` };
 }
 
-export function recommendationOf(confidence: number, isBlocked: boolean): string {
+export function recommend(confidence: number, isBlocked: boolean): string {
   if (confidence < 50) return 'STOP — NOT READY';
   if (confidence < STOP_BELOW || isBlocked) return 'STOP — ADDRESS GAPS';
   return confidence < 90 ? 'PROCEED WITH CAUTION' : 'PROCEED';

@@ -3,7 +3,7 @@ import type { Issue } from '../../../issues/index.js';
 import { getPage, listUnder, paragraphs, quoted, readBullets } from '../../../issues/index.js';
 import type { Config } from '../../../project/config.js';
 import { generatedLines } from '../../generated-lines.js';
-import { type Criterion, OUTCOME, outcomeLabel, STOP_BELOW, totalOf } from './criteria.js';
+import { type Criterion, OUTCOME, outcomeLabel, STOP_BELOW, sumMarks } from './criteria.js';
 
 export const NOTES = { name: 'confidence', section: 'Confidence Check Notes' } as const;
 
@@ -21,7 +21,7 @@ interface Scoring {
 
 /** The notes on a scoring. They hold no date, so that the same scoring gives the same text. */
 export function notesOn({ by, criteria, choice }: Scoring, thresholds: Thresholds): string[] {
-  const [confidence, outcome] = [totalOf(criteria, 'readiness'), totalOf(criteria, 'outcome')];
+  const [confidence, outcome] = [sumMarks(criteria, 'readiness'), sumMarks(criteria, 'outcome')];
   const short = (wanted: Criterion['score']): string[] =>
     criteria
       .filter(({ score, points, max }) => score === wanted && points < max)
@@ -61,7 +61,7 @@ export function authoredNotes(text: string): string[] {
 }
 
 /** Why an issue is under the thresholds, in the words of its notes or else of its scores; empty when it is not. */
-export function gapsOf({ text, fields, confidence = 0, outcome = 0 }: Issue, thresholds: Thresholds): string[] {
+export function listGaps({ text, fields, confidence = 0, outcome = 0 }: Issue, thresholds: Thresholds): string[] {
   const { enabled, readiness_threshold, outcome_threshold } = thresholds;
   if (!enabled || (confidence >= readiness_threshold && outcome >= outcome_threshold)) return [];
   const own = ownNotes(text);

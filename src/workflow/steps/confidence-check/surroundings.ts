@@ -20,7 +20,7 @@ export interface Surroundings {
 const backlogs = new WeakMap<Project, Promise<Backlog>>();
 
 /** A run loads the backlog once for all its checks. Prerequisites are read again, as one may just have been finished. */
-export async function surroundingsOf(project: Project, issue: Issue): Promise<Surroundings> {
+export async function readSurroundings(project: Project, issue: Issue): Promise<Surroundings> {
   const loading = backlogs.get(project) ?? loadBacklog(project);
   backlogs.set(project, loading);
   const backlog = await loading;

@@ -1,9 +1,9 @@
 import { shortHash } from '../../../base/hash.js';
-import { hostLabel } from '../../../hosts/index.js';
-import type { Issue } from '../../../issues/index.js';
+import { type Host, hostLabel } from '../../../hosts/index.js';
 import {
   addSessionLog,
   adoptScores,
+  type Issue,
   scoreState,
   setFields,
   stampScores,
@@ -12,10 +12,12 @@ import {
 } from '../../../issues/index.js';
 import { forgetAnswered, raiseFlag } from '../../raise-flag.js';
 import type { StepContext } from '../context.js';
-import { type Criterion, totalOf } from './criteria.js';
+import { type Criterion, sumMarks } from './criteria.js';
 import { decisionCauses, readFlags, setAdvisoryFlags } from './note-flags.js';
 import { NOTES, notesOn } from './notes.js';
-import { RESCORE_KEY } from './rescoring.js';
+
+/** Holds the stamp of scores whose gaps a model has since answered. Findings alone do not make scores stale. */
+const RESCORE_KEY = 'rescore';
 
 export function flagFromAuthor(issue: Issue): Issue {
   // An earlier scorer's notes are about to be replaced, and no longer count.
@@ -29,7 +31,7 @@ export function isHalfScored({ confidence, outcome, fields }: Issue): boolean {
 }
 
 export function completeScores(issue: Issue, criteria: readonly Criterion[]): Issue {
-  const { confidence = totalOf(criteria, 'readiness'), outcome = totalOf(criteria, 'outcome') } = issue;
+  const { confidence = sumMarks(criteria, 'readiness'), outcome = sumMarks(criteria, 'outcome') } = issue;
   return withText(issue, setFields(issue.text, { confidence_score: confidence, outcome_confidence: outcome }));
 }
 
@@ -50,8 +52,8 @@ export function writeScores(
   const by = hostLabel(host, 'confidence-check');
   const parts = criteria.filter(({ score }) => score === 'outcome').map(({ key, points }) => [`score_${key}`, points]);
   const numbered = setFields(issue.text, {
-    confidence_score: totalOf(criteria, 'readiness'),
-    outcome_confidence: totalOf(criteria, 'outcome'),
+    confidence_score: sumMarks(criteria, 'readiness'),
+    outcome_confidence: sumMarks(criteria, 'outcome'),
     ...Object.fromEntries(parts),
     [RESCORE_KEY]: undefined,
   });
@@ -72,4 +74,19 @@ function flagFromNotes(context: StepContext, issue: Issue, causes: readonly stri
 /** A scorer's notes speak for a flag only when that scorer also doubted the outcome. */
 function isDoubtful({ project }: StepContext, { outcome = 0 }: Issue): boolean {
   return outcome < project.config.commands.confidence_gate.outcome_threshold;
+}
+
+/** Asks the host to look again at scores that it gave itself. */
+export function requestRescoring(issue: Issue, host: Host): string {
+  const { state, by } = scoreState(issue);
+  const isOwn = state === 'current' && by === hostLabel(host, 'confidence-check');
+  return isOwn ? setFields(issue.text, { [RESCORE_KEY]: String(issue.fields.scored_hash) }) : issue.text;
+}
+
+/** Whether this host should score the issue, or leave the scores that it has. */
+export function needsScoring(issue: Issue, host: Host): boolean {
+  const { state, by } = scoreState(issue);
+  // Builtin's scores cost nothing to work out again, and so follow the repository and the prerequisites.
+  if (state === 'none' || state === 'stale' || by === 'builtin') return true;
+  return host.kind === 'model' && state === 'current' && issue.fields[RESCORE_KEY] === issue.fields.scored_hash;
 }

@@ -6,15 +6,12 @@ import { oneLine } from '../../../formats/text.js';
 import type { Issue } from '../../../issues/index.js';
 import { readIssue } from '../../../issues/index.js';
 import { requirePerson } from '../../../project/person.js';
-import { choiceOf, labelIn } from './choice.js';
-import { FLAG_QUESTION } from './flag-question.js';
-import { recordPersonAnswer } from './person-answer.js';
+import { choiceOf, findLabel, recordPersonAnswer } from './person-answer.js';
 import { type Context, changedError } from './record.js';
 import { type DecideReport, decidedReport, decideReport, type QuestionReport } from './report.js';
 import { scorecardFor } from './scores.js';
-import { namedTopic } from './select-topic.js';
-import { standingOf } from './standing.js';
-import { findTopic, type Topic, topicsOf } from './topics.js';
+import { readStanding } from './standing.js';
+import { FLAG_QUESTION, findTopic, namedTopic, type Topic, topicsOf } from './topics.js';
 
 export const ANSWER_INPUT = {
   id: argument(field.text('the issue')),
@@ -34,13 +31,13 @@ export async function answerIssue(context: Context, id: string, input: AnswerInp
   const topics = topicsOf(issue, log);
   const report = (after: Issue, decided?: QuestionReport): DecideReport => {
     const others = topics.filter(({ question }) => question.id !== FLAG_QUESTION || after.decisionNeeded);
-    const standing = standingOf(project, after, log, others).filter((other) => other.id !== decided?.id);
+    const standing = readStanding(project, after, log, others).filter((other) => other.id !== decided?.id);
     const all = [...standing, ...(decided ? [decided] : [])].sort((a, b) => position(topics, a) - position(topics, b));
     return decideReport(after, all, dryRun, decided);
   };
   if (repeatsAnswerInWords(issue, log, input)) return report(issue);
 
-  const { topic, named } = targetOf(issue, topics, input);
+  const { topic, named } = findTarget(issue, topics, input);
   const { question } = topic;
   choiceOf(question, input.choose);
   const builtin = { ...context, host: { kind: 'builtin', name: 'builtin' } } as const;
@@ -65,7 +62,7 @@ function repeatsAnswerInWords(issue: Issue, log: Log, { choose, question = FLAG_
   );
 }
 
-function targetOf(issue: Issue, topics: readonly Topic[], input: AnswerInput): { topic: Topic; named: boolean } {
+function findTarget(issue: Issue, topics: readonly Topic[], input: AnswerInput): { topic: Topic; named: boolean } {
   if (input.seen !== undefined) {
     const topic = findTopic(topics, { id: input.question ?? '', hash: input.seen });
     if (!topic) throw changedError(issue);
@@ -79,7 +76,7 @@ function targetOf(issue: Issue, topics: readonly Topic[], input: AnswerInput): {
   const open = topics.find(({ state }) => state !== 'answered');
   const answered = topics.filter(({ state }) => state === 'answered');
   // With the flag set again over answered questions, a label says what the answer to one of them now is.
-  const revisits = open?.question.id === FLAG_QUESTION && answered.length > 0 && labelIn(input.choose) !== undefined;
+  const revisits = open?.question.id === FLAG_QUESTION && answered.length > 0 && findLabel(input.choose) !== undefined;
   if (open && !revisits) return { topic: open, named: false };
   if (revisits && answered.length > 1) {
     throw new UsageError(`${issue.id} has ${answered.length} questions, all answered`, {

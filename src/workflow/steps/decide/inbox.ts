@@ -4,9 +4,9 @@ import type { Log } from '../../../decisions/index.js';
 import { readLog } from '../../../decisions/index.js';
 import { findDependants, type IssueSummary, isActive, loadBacklog, readIssue } from '../../../issues/index.js';
 import type { Project } from '../../../project/project.js';
-import { answerCommand } from './answer-command.js';
 import type { QuestionReport } from './report.js';
-import { standingOf } from './standing.js';
+import { answerCommand } from './report.js';
+import { readStanding } from './standing.js';
 import { topicsOf } from './topics.js';
 
 export interface InboxItem extends Omit<QuestionReport, 'id'> {
@@ -33,7 +33,7 @@ export async function readInbox(project: Project): Promise<InboxItem[]> {
   for (const issue of backlog.issues.filter((issue) => issue.decisionNeeded && isActive(issue))) {
     const { id, title, priority, path } = issue;
     const holds_up = findDependants(backlog, id).map((dependant) => dependant.id);
-    const waiting = await waitingIn(project, issue, log);
+    const waiting = await listWaiting(project, issue, log);
     for (const report of waiting) {
       const { id: question_id, ...rest } = report;
       const command = answerCommand(id, report, waiting.length === 1);
@@ -43,11 +43,11 @@ export async function readInbox(project: Project): Promise<InboxItem[]> {
   return items;
 }
 
-async function waitingIn(project: Project, { id, path }: IssueSummary, log: Log): Promise<Waiting[]> {
+async function listWaiting(project: Project, { id, path }: IssueSummary, log: Log): Promise<Waiting[]> {
   try {
     const issue = await readIssue(project, id);
     const open = topicsOf(issue, log).filter(({ state }) => state !== 'answered');
-    const standing = standingOf(project, issue, log, open).map((report, at) => ({
+    const standing = readStanding(project, issue, log, open).map((report, at) => ({
       ...report,
       option_texts: Object.fromEntries(open[at]?.question.options.map(({ label, text }) => [label, text]) ?? []),
     }));

@@ -1,24 +1,24 @@
 // The issue's record of an answer is made from its log entry alone, so that finishing after a crash gives the same text.
 import type { Actor, Entry, EntryOption } from '../../../decisions/index.js';
 import { codeSpan, inlineText } from '../../../formats/markdown-text.js';
-import { clipped } from './flag-question.js';
 import { CRITERIA } from './scoring/scorecard.js';
+import { clipped } from './topics.js';
 
 export const RATIONALE_HEADING = '### Decision Rationale';
 
-export function calloutOf(entry: Entry): string {
-  return `> **Selected:** ${inlineText(selectionOf(entry))} — ${inlineText(clipped(entry.rationale))}`;
+export function renderCallout(entry: Entry): string {
+  return `> **Selected:** ${inlineText(describeSelection(entry))} — ${inlineText(clipped(entry.rationale))}`;
 }
 
 /** What stands under the heading, in little-loops' parts. */
-export function rationaleOf(entry: Entry): string[] {
+export function renderRationale(entry: Entry): string[] {
   const options = entry.options ?? [];
-  const evidence = options.flatMap(evidenceOf);
+  const evidence = options.flatMap(listEvidence);
   const name = inlineText(actorName(entry.decided_by));
   const who = entry.decided_by?.kind === 'host' ? `the ${name} host` : name;
   const paragraphs = [
     [`Decided by ${who} on ${entry.timestamp.slice(0, 10)}, and logged as ${codeSpan(entry.id)}.`],
-    [`**Selected**: ${inlineText(selectionOf(entry))}`],
+    [`**Selected**: ${inlineText(describeSelection(entry))}`],
     [`**Reasoning**: ${inlineText(entry.rationale)}`],
     ...(options.some(({ scores }) => scores) ? [['#### Scoring Summary'], scoreTable(options)] : []),
     ...(evidence.length > 0 ? [['**Key evidence**:', ...evidence]] : []),
@@ -36,7 +36,7 @@ export function actorName(actor: Actor | undefined): string {
   return actor?.name ?? 'a person';
 }
 
-export function selectionOf({ options = [], selected, rule = '' }: Entry): string {
+export function describeSelection({ options = [], selected, rule = '' }: Entry): string {
   const chosen = options.find(({ label }) => label === selected);
   if (chosen) return optionName(chosen);
   return options.length > 0 ? `None of the options: ${rule}` : rule;
@@ -52,7 +52,7 @@ function scoreTable(options: readonly EntryOption[]): string[] {
   return [header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`);
 }
 
-function evidenceOf({ label, evidence = [], vetoes = [] }: EntryOption): string[] {
+function listEvidence({ label, evidence = [], vetoes = [] }: EntryOption): string[] {
   const points = [...vetoes.map((veto) => `Vetoed: ${veto}`), ...evidence];
   if (points.length === 0) return [];
   return [`- For ${inlineText(label)}:`, ...points.map((point) => `  - ${inlineText(point)}`)];

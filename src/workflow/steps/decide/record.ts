@@ -1,21 +1,28 @@
 import { timestamp } from '../../../base/clock.js';
 import { ChangedError, type TiebreakError } from '../../../base/errors.js';
-import type { Entry } from '../../../decisions/index.js';
-import { addEntry, readSoundLog, toEntry } from '../../../decisions/index.js';
-import type { Issue, Question } from '../../../issues/index.js';
+import { withCurrentDeltas } from '../../../capture/index.js';
+import { type Actor, addEntry, type Draft, type Entry, readSoundLog, toEntry } from '../../../decisions/index.js';
+import { splitLines } from '../../../formats/text.js';
 import {
   addSessionLog,
   adoptScores,
   editIssue,
+  type Issue,
+  namesIn,
+  type Option,
   openQuestions,
+  openRepository,
+  type Question,
   setDecisionNeeded,
   withText,
 } from '../../../issues/index.js';
 import type { Project } from '../../../project/project.js';
 import type { StepContext } from '../context.js';
-import { type Answer, draftOf } from './draft.js';
-import { updateKept } from './kept-scores.js';
+import { actorName, optionName } from './rationale.js';
 import { UNSAVED } from './report.js';
+import { updateKept } from './scorecards.js';
+import type { Scorecard } from './scoring/scorecard.js';
+import { buildSubject } from './scoring/vetoes.js';
 import { answeredFlag, findTopic, STEP, type Topic, topicsOf } from './topics.js';
 import { writeAnswer } from './write-answer.js';
 
@@ -32,13 +39,25 @@ export interface Recorded {
   readonly entry?: Entry;
 }
 
+export interface Answer {
+  /** One of the question's options, or an answer in somebody's own words. */
+  readonly choice: Option | string;
+  readonly reason: string;
+  readonly by: Actor;
+  /** Absent for a question without options. */
+  readonly card?: Scorecard;
+}
+
+// The log states the choice, which may become a rule; that it was recommended is no part of it.
+const AUTHORS_MARK = / \((?:recommended|preferred)\)$/i;
+
 /** Writes the log entry, and then the callout, the rationale and the flag in one edit of the issue. */
 export async function record(context: Context, issue: Issue, question: Question, plan: Plan): Promise<Recorded> {
   const { project, dryRun } = context;
-  if (dryRun) return recordIn(context, issue, question, plan);
+  if (dryRun) return writeDecision(context, issue, question, plan);
   let recorded: Recorded | undefined;
   const edited = await editIssue(project, issue.id, async (current) => {
-    recorded = await recordIn(context, current, question, plan);
+    recorded = await writeDecision(context, current, question, plan);
     return recorded.issue.text;
   });
   if (!recorded) throw new Error('editIssue did not apply the edit');
@@ -70,7 +89,7 @@ export function changedError(issue: Issue): TiebreakError {
   });
 }
 
-async function recordIn(context: Context, issue: Issue, question: Question, plan: Plan): Promise<Recorded> {
+async function writeDecision(context: Context, issue: Issue, question: Question, plan: Plan): Promise<Recorded> {
   const { project, dryRun } = context;
   const topic = await topicNow(project, issue, question);
   const action = plan(topic);
@@ -85,7 +104,7 @@ async function recordIn(context: Context, issue: Issue, question: Question, plan
   };
   if (action === 'finish') return topic.entry ? written(topic.entry) : { issue, topic };
 
-  const draft = await draftOf(project, issue, topic, action);
+  const draft = await draftEntry(project, issue, topic, action);
   // Trying the edit first keeps an entry out of the log when the issue cannot take it.
   const trial = written(toEntry({ ...draft, id: UNSAVED, timestamp: timestamp(project.clock) }));
   return dryRun ? trial : written(await addEntry(project, draft));
@@ -99,4 +118,46 @@ function answeredText({ project }: Context, issue: Issue, topic: Topic, entry: E
   if (isThere && staysOpen === issue.decisionNeeded) return issue.text;
   const clock = isThere ? project.clock : { ...project.clock, now: () => new Date(entry.timestamp) };
   return setDecisionNeeded(addSessionLog(answered, STEP, clock), staysOpen);
+}
+
+/** The log entry for an answer. */
+async function draftEntry(project: Project, issue: Issue, topic: Topic, answer: Answer): Promise<Draft> {
+  const { question } = topic;
+  const { choice, card } = answer;
+  const [selected, rule, text] =
+    typeof choice === 'string'
+      ? [null, choice, choice]
+      : [choice.label, choice.title.replace(AUTHORS_MARK, '') || optionName(choice), choice.text];
+  const rejected = question.options.filter(({ label }) => label !== selected);
+  const files = await findNamedFiles(project, text);
+  const options = card?.options.some(({ delta }) => delta)
+    ? await withCurrentDeltas(
+        project,
+        card.options,
+        buildSubject(issue, topic, await readSoundLog(project)).log.entries,
+      )
+    : card?.options;
+  return {
+    type: 'decision',
+    category: 'architecture',
+    issue: issue.id,
+    rule,
+    rationale: answer.reason,
+    alternatives_rejected: rejected.map(optionName).join('; ') || undefined,
+    supersedes: topic.entry?.id,
+    context: `Raised by ${issue.id}: ${issue.title}${card ? ` (options scored by ${actorName(card.by)})` : ''}`,
+    files: files.length > 0 ? files : undefined,
+    question: { id: question.id, hash: question.hash, text: question.text },
+    options,
+    selected,
+    decided_by: answer.by,
+  };
+}
+
+/** Only names that mean exactly one file of the repository. */
+async function findNamedFiles(project: Project, text: string): Promise<string[]> {
+  const { paths } = namesIn(splitLines(text));
+  if (paths.length === 0) return [];
+  const repository = await openRepository(project);
+  return [...new Set(paths.map(repository.resolve).flatMap((matches) => (matches.length === 1 ? matches : [])))];
 }

@@ -3,14 +3,13 @@ import { readSoundLog } from '../../../decisions/index.js';
 import { hostLabel } from '../../../hosts/index.js';
 import type { Issue } from '../../../issues/index.js';
 import type { StepContext } from '../context.js';
-import { keptScorecard, readKept, scoredHash } from './kept-scores.js';
 import { actorName } from './rationale.js';
+import { keptScorecard, readKept, scoredHash } from './scorecards.js';
 import { builtinScores } from './scoring/builtin/builtin-scores.js';
 import { modelScores } from './scoring/model-scores.js';
-import type { Scorecard } from './scoring/scorecard.js';
-import type { Subject } from './scoring/subject.js';
+import type { Scorecard, Subject } from './scoring/scorecard.js';
+import { buildSubject, withFreshVetoes } from './scoring/vetoes.js';
 import type { Topic } from './topics.js';
-import { subjectOf, withFreshVetoes } from './vetoed.js';
 
 /**
  * A question's scores: the kept ones where they will do, else new ones. Kept scores stand for `builtin` and for the
@@ -23,7 +22,7 @@ export async function scorecardFor(
   reuse: 'current' | 'any',
 ): Promise<Scorecard> {
   const { project, host } = context;
-  const subject = subjectOf(issue, topic, await readSoundLog(project));
+  const subject = buildSubject(issue, topic, await readSoundLog(project));
   const kept = keptScorecard(readKept(project, issue.id), topic.question);
   const isCurrent = reuse === 'any' || kept?.issueHash === scoredHash(issue);
   if (kept && isCurrent && (host.kind === 'builtin' || actorName(kept.card.by) === hostLabel(host, 'decide'))) {
@@ -33,7 +32,7 @@ export async function scorecardFor(
   const card = await scoreQuestion(context, subject);
   if (host.kind === 'builtin') return card;
   // A rule may have been added while the model was thinking.
-  return withFreshVetoes(card, subjectOf(issue, topic, await readSoundLog(project)), project.clock.now());
+  return withFreshVetoes(card, buildSubject(issue, topic, await readSoundLog(project)), project.clock.now());
 }
 
 /** `builtin` takes points off a vetoed option, so its scores do not outlast a veto. */

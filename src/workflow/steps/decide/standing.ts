@@ -1,27 +1,79 @@
 import type { Log } from '../../../decisions/index.js';
 import type { Issue } from '../../../issues/index.js';
 import type { Project } from '../../../project/project.js';
-import { keptScorecard, readKept } from './kept-scores.js';
-import { selectionOf } from './rationale.js';
+import { describeSelection } from './rationale.js';
 import { answeredReport, type QuestionReport, waitingReport } from './report.js';
+import { keptScorecard, readKept } from './scorecards.js';
+import type { Scorecard, ScoredOption } from './scoring/scorecard.js';
+import { buildSubject, withFreshVetoes } from './scoring/vetoes.js';
 import type { Topic } from './topics.js';
-import { NO_OPTIONS, scoredReport, whyOnlyAPerson } from './verdict.js';
-import { subjectOf, withFreshVetoes } from './vetoed.js';
+
+export type Decider = 'auto' | 'human';
+
+interface Choice {
+  readonly selected: string | null;
+  readonly reason: string;
+}
+
+/** Why no host may answer a topic, whatever its scores say; undefined when one may. */
+export function whyOnlyAPerson(project: Project, topic: Topic, decider: Decider): string | undefined {
+  const { state, question, dismissed } = topic;
+  if (dismissed) return 'Its answer was dismissed, so a person answers it again.';
+  if (state === 'reopened' && question.options.length === 0) {
+    return 'decision_needed is set, though nothing in the issue is unanswered. Answer what it asks, or set it to false.';
+  }
+  if (state === 'reopened') return 'Its recorded answer has been taken out of the issue, so a person answers it again.';
+  if (!project.config.decisions.enabled) return 'decisions.enabled is false, so a person decides.';
+  return decider === 'human' || topic.isFromAgent ? 'This is for a person to decide.' : undefined;
+}
+
+/** How a scored question stands until it is answered. `suggested` is what the scores alone would choose. */
+export function scoredReport(project: Project, topic: Topic, card: Scorecard, decider: Decider): QuestionReport {
+  const { selected, reason } = choose(card, project.config.workflow.min_margin);
+  const reasons = [whyOnlyAPerson(project, topic, decider) ?? [], reason].flat();
+  return { ...waitingReport(topic.question, reasons.join(' '), card), suggested: selected ?? undefined };
+}
+
+export const NO_OPTIONS = 'decision_needed is set, but the issue lists no options to choose from.';
+
+/**
+ * The option that a host may choose alone, if any. A vetoed option is never chosen, but its score still counts against
+ * the rest: when the log forbids the best option, a person should weigh the two, and second best does not win by default.
+ */
+export function choose({ options, abstained, reason }: Omit<Scorecard, 'by'>, minMargin: number): Choice {
+  const [best, runnerUp] = options.toSorted((one, other) => other.total - one.total);
+  const vetoes = options.filter((option) => option.vetoes.length > 0).map(findVeto);
+  const waiting = (cause: string): Choice => ({ selected: null, reason: [cause, ...vetoes].join(' ') });
+  if (!best || !runnerUp) return waiting('A choice needs two or more options.');
+  if (vetoes.length === options.length) return waiting('Every option is vetoed.');
+  if (abstained) return waiting(reason);
+  const lead = best.total - runnerUp.total;
+  if (lead === 0) return waiting(`Options ${best.label} and ${runnerUp.label} tie at ${best.total}/12.`);
+  if (best.vetoes.length > 0) return waiting(`Option ${best.label} scores best, but only a person may choose it.`);
+  const leads = `Option ${best.label} leads Option ${runnerUp.label} by ${lead} ${lead === 1 ? 'point' : 'points'}`;
+  if (lead < minMargin) return waiting(`${leads}, and workflow.min_margin asks for ${minMargin}.`);
+  return { selected: best.label, reason: [`${leads}.`, reason, ...vetoes].filter(Boolean).join(' ') };
+}
+
+/** The score table lists every veto, so a reason needs only one. */
+function findVeto({ label, vetoes: [first, ...others] }: ScoredOption): string {
+  return `Option ${label} is vetoed: ${first}${others.length > 0 ? ` (and ${others.length} more)` : ''}.`;
+}
 
 /** How each topic stands, from the files alone: nothing is scored and nothing is written. */
-export function standingOf(project: Project, issue: Issue, log: Log, topics: readonly Topic[]): QuestionReport[] {
+export function readStanding(project: Project, issue: Issue, log: Log, topics: readonly Topic[]): QuestionReport[] {
   const kept = readKept(project, issue.id);
   const { decider } = project.config.workflow;
   return topics.map((topic) => {
     const { question, state, entry } = topic;
     if (state === 'answered') return answeredReport(topic);
     const found = keptScorecard(kept, question);
-    const card = found && withFreshVetoes(found.card, subjectOf(issue, topic, log), project.clock.now());
+    const card = found && withFreshVetoes(found.card, buildSubject(issue, topic, log), project.clock.now());
     if (state === 'interrupted' && entry) {
       const finish = `\`tiebreak decide ${issue.id}\` writes it there.`;
       return waitingReport(
         question,
-        `Its answer (${selectionOf(entry)}) is logged, but not in the issue. ${finish}`,
+        `Its answer (${describeSelection(entry)}) is logged, but not in the issue. ${finish}`,
         card,
       );
     }

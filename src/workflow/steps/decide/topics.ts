@@ -1,11 +1,20 @@
 // An answer is two writes: the log entry, then one edit of the issue that adds the callout, the rationale and a Session
 // Log line and clears the flag. So an entry that has left no mark in the issue was cut short by a crash and may be
 // finished, while a flag or a missing callout beside an entry that has left one is somebody's doing.
-import type { Entry, Log } from '../../../decisions/index.js';
-import { activeEntries } from '../../../decisions/index.js';
-import type { Issue, Question } from '../../../issues/index.js';
-import { AGENT_HEADING, findQuestions, lastWordedQuestion } from '../../../issues/index.js';
-import { FLAG_QUESTION, flagQuestion, holdsAnswer } from './flag-question.js';
+
+import { UsageError } from '../../../base/errors.js';
+import { activeEntries, type Entry, type Log } from '../../../decisions/index.js';
+import { oneLine } from '../../../formats/text.js';
+import {
+  AGENT_HEADING,
+  contentHash,
+  findQuestions,
+  getPage,
+  type Issue,
+  lastWordedQuestion,
+  type Question,
+  shortened,
+} from '../../../issues/index.js';
 
 export const STEP = 'decide-issue';
 
@@ -22,6 +31,13 @@ export interface Topic {
   readonly isFromAgent?: boolean;
 }
 
+export const FLAG_QUESTION = 'flag';
+
+const ASKING = /^\W*(?:open (?:questions?|decisions?)|decisions? (?:needed|required))\b/i;
+const LIST_ITEM = /^\s*(?:[-*+]|\d+[.)])\s+/;
+const SETTLED = /~~|\b(?:settled|resolved|answered)\b/i;
+const LONGEST = 300;
+
 /** The issue's questions. Where none of them explains a set flag, the flag itself is one more. */
 export function topicsOf(issue: Issue, log: Log): Topic[] {
   // Options that refine adds for an agent's question in words stand under another heading.
@@ -37,7 +53,7 @@ function readTopics(issue: Issue, log: Log): Topic[] {
   const isWritten = (entry: Entry): boolean => hasLeftMark(issue.text, entry, entries);
   const questions = findQuestions(issue.text);
   const topics = questions.map((question): Topic => {
-    const topic = topicOf(question, questions, active, isWritten);
+    const topic = toTopic(question, questions, active, isWritten);
     const dismissed = topic.state === 'answered' && dismissedAnswer(issue, question, entries);
     return dismissed ? { ...topic, state: 'reopened', dismissed } : topic;
   });
@@ -70,7 +86,7 @@ export function isByPerson(entry: Entry): boolean {
   return entry.decided_by?.kind === 'person' || entry.confirmed_by !== undefined;
 }
 
-function topicOf(
+function toTopic(
   question: Question,
   all: readonly Question[],
   active: readonly Entry[],
@@ -103,4 +119,56 @@ function hasLeftMark(text: string, entry: Entry, entries: readonly Entry[]): boo
   if (text.includes(entry.id)) return true;
   const lines = text.split(`\`/ll:${STEP}\` - ${entry.timestamp.slice(0, 19)}`).length - 1;
   return lines >= entries.filter(({ timestamp }) => timestamp === entry.timestamp).length;
+}
+
+/** The topic that `--question` names: by its id, its number or its whole text. */
+export function namedTopic(issueId: string, topics: readonly Topic[], typed: string): Topic {
+  const wanted = oneLine(typed).toLowerCase();
+  const byText = topics.filter(({ question }) => question.text.toLowerCase() === wanted);
+  const topic =
+    topics.find(({ question }) => question.id === wanted || question.id === `q${wanted}`) ??
+    (byText.length === 1 ? byText[0] : undefined);
+  if (topic) return topic;
+  const known = topics.map(({ question }) => `${question.id} (${question.text})`).join(', ');
+  throw new UsageError(`${issueId} has no question "${oneLine(typed)}"`, {
+    remedy: known === '' ? 'It has none at all.' : `Give one of ${known}.`,
+  });
+}
+
+/** Stands for whatever a set flag asks when no open set of options says. */
+function flagQuestion(issue: Issue): Question {
+  return {
+    id: FLAG_QUESTION,
+    text: clipped(lastWordedQuestion(issue.text) ?? '') || (firstOpenQuestion(issue.text) ?? issue.title),
+    hash: contentHash(issue.text),
+    section: '',
+    start: 0,
+    end: 0,
+    options: [],
+    answered: undefined,
+  };
+}
+
+/** Whether the issue has a callout or a rationale, whoever wrote it. */
+function holdsAnswer(text: string): boolean {
+  const { callouts, rationales } = getPage(text);
+  return callouts.length + rationales.length > 0;
+}
+
+export function clipped(text: string): string {
+  return shortened(oneLine(text), LONGEST);
+}
+
+/** The first unsettled question under a heading such as `Open Questions`. */
+export function firstOpenQuestion(text: string): string | undefined {
+  const page = getPage(text);
+  const heading = page.headings.find(({ text }) => ASKING.test(text));
+  if (!heading) return undefined;
+  for (let line = heading.start + 1; line < heading.end; line++) {
+    const paragraph = page.blockAt('paragraph', line);
+    if (paragraph?.start !== line) continue;
+    const words = page.prose.slice(line, paragraph.end).join(' ').replace(LIST_ITEM, '').replaceAll('**', '');
+    if (words.includes('?') && !SETTLED.test(words)) return clipped(words);
+  }
+  return undefined;
 }

@@ -13,8 +13,8 @@ import {
   insertParagraph,
   type Verdict,
 } from '../../../issues/index.js';
-import { FLAG_QUESTION } from './flag-question.js';
-import { calloutOf, RATIONALE_HEADING, rationaleOf } from './rationale.js';
+import { RATIONALE_HEADING, renderCallout, renderRationale } from './rationale.js';
+import { FLAG_QUESTION } from './topics.js';
 
 interface Edit {
   readonly line: number;
@@ -25,7 +25,13 @@ interface Edit {
 export function writeAnswer(text: string, question: Question, entry: Entry): string {
   // A section of its own keeps this answer from being read as that of options which someone adds later.
   if (question.id === FLAG_QUESTION) {
-    return appendToSection(text, 'Decision', [calloutOf(entry), '', RATIONALE_HEADING, '', ...rationaleOf(entry)]);
+    return appendToSection(text, 'Decision', [
+      renderCallout(entry),
+      '',
+      RATIONALE_HEADING,
+      '',
+      ...renderRationale(entry),
+    ]);
   }
   const questions = findQuestions(text);
   const current = questions.find(({ id }) => id === question.id) ?? question;
@@ -61,7 +67,7 @@ function earlierAnswer(text: string, questions: readonly Question[], question: Q
 function calloutEdit({ options, end }: Question, entry: Entry): Edit {
   const option = options.find(({ label }) => label === entry.selected);
   const line = option?.calloutLine ?? Math.max(end, ...options.map(({ calloutLine }) => calloutLine));
-  const callout = `${option?.calloutIndent ?? ''}${calloutOf(entry)}`;
+  const callout = `${option?.calloutIndent ?? ''}${renderCallout(entry)}`;
   if (!option || option.form === 'row') return { line, apply: (text) => insertParagraph(text, line, [callout]) };
   // Without a blank line after it, the author's next line would join the quote.
   return {
@@ -71,7 +77,7 @@ function calloutEdit({ options, end }: Question, entry: Entry): Edit {
 }
 
 function rationaleEdit(text: string, { options }: Question, entry: Entry, earlier: EarlierAnswer): Edit {
-  const lines = rationaleOf(entry);
+  const lines = renderRationale(entry);
   if (earlier.rationale || earlier.callouts.length > 0) {
     const callouts = earlier.callouts.flatMap(({ text }) => ['', `Its callout read: ${inlineText(text)}`]);
     lines.push('', '#### Earlier Answer', ...callouts);

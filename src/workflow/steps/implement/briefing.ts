@@ -15,8 +15,8 @@ import type { Project } from '../../../project/project.js';
 import { isAbout, surroundingsOf } from '../../../recall/index.js';
 import { plannedChanges, targetsOf } from '../../../rules/index.js';
 import { precedentsFor } from '../../precedents.js';
-import { clipped, FLAG_QUESTION } from '../decide/flag-question.js';
-import { actorName, optionName, selectionOf } from '../decide/rationale.js';
+import { actorName, describeSelection, optionName } from '../decide/rationale.js';
+import { clipped, FLAG_QUESTION } from '../decide/topics.js';
 
 const MOST_DECISIONS = 40;
 
@@ -54,12 +54,12 @@ function answerLines(issue: Issue, entries: readonly Entry[]): string[] {
     if (!answered) return [];
     const entry = entries.findLast((one) => one.question?.hash === hash && one.selected === answered.label);
     const option = options.find(({ label }) => label === answered.label);
-    if (entry) return `${text} → ${selectionOf(entry)}. ${why(entry)}`;
+    if (entry) return `${text} → ${describeSelection(entry)}. ${why(entry)}`;
     return `${text} → ${option ? optionName(option) : 'as the issue says beside the options'}.`;
   });
   const worded = entries
     .filter(({ question }) => question?.id === FLAG_QUESTION)
-    .map((entry) => `${entry.question?.text} → ${selectionOf(entry)}. ${why(entry)}`);
+    .map((entry) => `${entry.question?.text} → ${describeSelection(entry)}. ${why(entry)}`);
   return [...chosen, ...worded].map((line) => `- ${oneLine(line)}`);
 }
 

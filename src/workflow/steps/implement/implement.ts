@@ -30,7 +30,7 @@ import {
 import type { IssueEvent } from '../../machine-types.js';
 import { raiseFlag } from '../../raise-flag.js';
 import { HostFailedError, type StepContext } from '../context.js';
-import { clipped } from '../decide/flag-question.js';
+import { clipped } from '../decide/topics.js';
 import { whyRecalled } from '../gate.js';
 import { restoreWatchedFlag, watchingFlags } from './flag-watch.js';
 import { allowedCommands, writePrompt } from './prompt.js';

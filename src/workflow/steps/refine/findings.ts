@@ -12,11 +12,11 @@ const CLOSEST_DECISIONS = 3;
 export function codeFindings({ repository, found, missing, symbols, planned, links }: Research): string[] {
   const files = found.map((path) => {
     const own = links.filter(({ target }) => target === path);
-    return [codeSpan(path), ...usesOf(own)].join('; ');
+    return [codeSpan(path), ...findUses(own)].join('; ');
   });
   const defined = symbols.map(({ name, definitions }) => {
     const own = links.filter(({ subject }) => subject === name);
-    return [`${codeSpan(name)} is defined at ${listFirst(definitions.map(place))}`, ...usesOf(own)].join('; ');
+    return [`${codeSpan(name)} is defined at ${listFirst(definitions.map(place))}`, ...findUses(own)].join('; ');
   });
   const isNew = (name: string): boolean => planned.some(({ path, listed }) => path === name && listed === 'create');
   const notFound = repository.hasCode ? missing.filter((path) => path.includes('/') && !isNew(path)) : [];
@@ -43,7 +43,7 @@ function describeEntry(entry: Entry): string {
   return `${quoted(summarizeEntry(entry))} (${kind.toLowerCase()} ${codeSpan(entry.id)}${origin})`;
 }
 
-function usesOf(links: readonly Link[]): string[] {
+function findUses(links: readonly Link[]): string[] {
   const phrase = (verb: string, ...roles: Link['role'][]): string[] => {
     const places = firstPerFile(links.filter(({ role }) => roles.includes(role))).map(place);
     return places.length === 0 ? [] : [`${verb} ${listFirst(places)}`];

@@ -6,9 +6,8 @@ import { shortened } from '../../../../issues/index.js';
 import { isAbout } from '../../../../recall/index.js';
 import { precedentsFor } from '../../../precedents.js';
 import { replyOrThrow, type StepContext } from '../../context.js';
-import { type Scorecard, totalOf } from './scorecard.js';
-import { type Subject, wordingOf } from './subject.js';
-import { cite, vetoesOf } from './vetoes.js';
+import { type Scorecard, type Subject, sumScores, wordingOf } from './scorecard.js';
+import { cite, findVetoes } from './vetoes.js';
 
 const INSTRUCTIONS = `You score the options of one question in a software issue. You do not choose: the caller adds up your scores.
 
@@ -38,7 +37,7 @@ export async function modelScores(
       step: 'decide',
       issueId: issue.id,
       instructions: INSTRUCTIONS,
-      material: materialOf(subject),
+      material: buildMaterial(subject),
       reply: scoreReplyFormat,
       faultsOf: (value) => labelFaults(value, labels),
       signal,
@@ -55,12 +54,12 @@ export async function modelScores(
           label: option.label,
           title: option.title,
           scores,
-          total: totalOf(scores),
+          total: sumScores(scores),
           evidence: [
             ...evidence.slice(0, MOST_EVIDENCE).map(tidy),
             ...against.map((entry) => `Goes against ${cite(entry)}`),
           ],
-          vetoes: vetoesOf(subject, option, project.clock.now(), ids),
+          vetoes: findVetoes(subject, option, project.clock.now(), ids),
           ...(against.length > 0 ? { goes_against: against.map(({ id }) => id) } : {}),
         };
       }),
@@ -71,7 +70,7 @@ export async function modelScores(
   return { by, options, abstained: reply.abstain, reason: reply.abstain ? `The model abstained. ${reason}` : reason };
 }
 
-function materialOf({ issue, question, log }: Subject): string {
+function buildMaterial({ issue, question, log }: Subject): string {
   const { rules, decisions } = precedentsFor(log, issue, wordingOf(question));
   const exceptions = activeEntries(log).filter((entry) => entry.type === 'exception' && isAbout(entry, issue.id));
   const list = (entries: readonly Entry[]): string => entries.map(describe).join('\n') || 'None.';

@@ -19,7 +19,7 @@ export interface Claims {
 
 const known = new WeakMap<Option, Claims>();
 
-export function claimsOf(option: Option): Claims {
+export function readClaims(option: Option): Claims {
   const remembered = known.get(option);
   if (remembered) return remembered;
   const code = codeOf(option.text).flatMap((block) =>
@@ -41,6 +41,6 @@ export function contentWords(text: string): string[] {
 }
 
 /** The keywords of each product or symbol that a phrase names. */
-export function namesOf(phrase: string): string[][] {
+export function findNames(phrase: string): string[][] {
   return (phrase.match(NAME) ?? []).map(contentWords).filter((words) => words.length > 0);
 }

@@ -5,8 +5,8 @@ import { keywords, shareIn } from '../../../../formats/words/terms.js';
 import type { Option } from '../../../../issues/index.js';
 import { plainSentences } from '../../../../issues/index.js';
 import { affirmedBy, affirmedClauses } from './affirmed.js';
-import { claimsOf, contentWords, namesOf } from './phrases.js';
-import { type Subject, wordingOf } from './subject.js';
+import { contentWords, findNames, readClaims } from './phrases.js';
+import { type Subject, wordingOf } from './scorecard.js';
 
 const BAN =
   /(?:\b(?:never|(?:do|does|must|shall|should|may|will) not|(?:do|must|should|can|wo)n['’]t|cannot|avoid|forbid|prohibit|ban|instead of|rather than)|(?:^|[,:] |\b(?:and|add|use|have) )no|, not) (.+)/i;
@@ -24,21 +24,23 @@ const SCOPE = /\s(?:for|in|inside|within|from|when|as|on|at|outside)\s/i;
 
 /** True when an option does what the rule forbids, or passes over what it demands where another option takes it up. */
 export function breaksWording(rule: Entry, option: Option, subject: Subject): boolean {
-  return partsOf(rule).some(
-    (part) => bansOf(part).some((ban) => does(option, ban, subject)) || shunsDemand(part, option, subject),
+  return splitRule(rule).some(
+    (part) => findBans(part).some((ban) => does(option, ban, subject)) || shunsDemand(part, option, subject),
   );
 }
 
 /** True when an option's title takes up a product or symbol that the rule asks for. */
 export function followsWording(rule: Entry, option: Option): boolean {
-  return partsOf(rule).some((part) => demandsOf(part).some((name) => shareIn(name, claimsOf(option).title) === 1));
+  return splitRule(rule).some((part) =>
+    findDemands(part).some((name) => shareIn(name, readClaims(option).title) === 1),
+  );
 }
 
-function partsOf(rule: Entry): string[] {
+function splitRule(rule: Entry): string[] {
   return plainSentences(summarizeEntry(rule)).flatMap((sentence) => sentence.replace(/\.$/, '').split(/; | [—–] /));
 }
 
-function bansOf(part: string): string[] {
+function findBans(part: string): string[] {
   const phrase = (BANNED_SUBJECT.exec(part) ?? BAN.exec(part))?.[1]?.replace(/\(\)/g, '').replace(REASON, '');
   // "Never before X" bans a time or place for something that the phrase does not name.
   if (!phrase || /^(?:before|after|in|on|at|when)\b/i.test(phrase)) return [];
@@ -54,8 +56,8 @@ function bansOf(part: string): string[] {
 function does(option: Option, ban: string, subject: Subject): boolean {
   const { issue, question } = subject;
   if (ANY_DEPENDENCY.test(ban)) return affirmedBy(option).some((clause) => ADDS_DEPENDENCY.test(clause));
-  const { words, clauses } = claimsOf(option);
-  const names = namesOf(ban);
+  const { words, clauses } = readClaims(option);
+  const names = findNames(ban);
   const wanted = contentWords(ban);
   if (names.length > 0) {
     const rest = wanted.filter((word) => !names.flat().includes(word) && !/^(?:dependenc|librar|packag)/.test(word));
@@ -70,16 +72,16 @@ function does(option: Option, ban: string, subject: Subject): boolean {
   return isSaid(own) && contentWords(thing).some((word) => words.has(word) || topic.has(word));
 }
 
-function demandsOf(part: string): string[][] {
+function findDemands(part: string): string[][] {
   if (BANNED_SUBJECT.test(part)) return [];
-  return namesOf(DEMAND.exec(affirmedClauses(part).join(' '))?.[1] ?? '');
+  return findNames(DEMAND.exec(affirmedClauses(part).join(' '))?.[1] ?? '');
 }
 
 function shunsDemand(part: string, option: Option, subject: Subject): boolean {
   const { question } = subject;
-  const names = demandsOf(part);
+  const names = findDemands(part);
   const takesUp = (words: ReadonlySet<string>): boolean => names.some((name) => shareIn(name, words) === 1);
-  if (takesUp(claimsOf(option).words) || !question.options.some((other) => takesUp(claimsOf(other).title)))
+  if (takesUp(readClaims(option).words) || !question.options.some((other) => takesUp(readClaims(other).title)))
     return false;
   const scope = contentWords(part).filter((word) => !names.flat().includes(word));
   return isInScope(scope, subject);

@@ -1,3 +1,6 @@
+import type { Log } from '../../../../decisions/index.js';
+import type { Issue, Question } from '../../../../issues/index.js';
+
 export const CRITERIA = ['consistency', 'simplicity', 'testability', 'risk'] as const;
 export type Criterion = (typeof CRITERIA)[number];
 
@@ -27,6 +30,18 @@ export interface Scorecard {
   readonly reason: string;
 }
 
-export function totalOf(scores: Scores): number {
+/** What is scored, and what it is held against. */
+export interface Subject {
+  readonly issue: Pick<Issue, 'id' | 'title' | 'text'>;
+  readonly question: Question;
+  readonly log: Pick<Log, 'entries'>;
+}
+
+export function sumScores(scores: Scores): number {
   return CRITERIA.reduce((sum, criterion) => sum + scores[criterion], 0);
+}
+
+/** The question with all its options, as one text to search with. */
+export function wordingOf({ text, options }: Question): string {
+  return [text, ...options.map(({ title }) => title), ...options.map((option) => option.text)].join('\n');
 }

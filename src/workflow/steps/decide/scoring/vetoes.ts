@@ -2,17 +2,19 @@ import {
   activeEntries,
   type Entry,
   isRequiredRule,
+  type Log,
   pathsUnder,
   summarizeEntry,
   whyIdle,
 } from '../../../../decisions/index.js';
 import { BrokenPattern, matchesIn } from '../../../../formats/pattern.js';
 import { oneLine } from '../../../../formats/text.js';
-import { namesIn, type Option, shortened } from '../../../../issues/index.js';
+import { type Issue, namesIn, type Option, shortened } from '../../../../issues/index.js';
+import type { Topic } from '../topics.js';
 import { affirmedBy, codeOf } from './affirmed.js';
 import { rejectedAs } from './decision-wording.js';
 import { breaksWording } from './rule-wording.js';
-import type { Subject } from './subject.js';
+import type { Scorecard, Subject } from './scorecard.js';
 
 type Outcome = { readonly found: string | undefined } | { readonly fault: string };
 
@@ -20,7 +22,7 @@ type Outcome = { readonly found: string | undefined } | { readonly fault: string
  * Why no host may choose an option: one line for each required rule that it breaks and each decision that rejected it.
  * `reported` holds the ids of entries that a model says it goes against; they add vetoes and never lift one.
  */
-export function vetoesOf(subject: Subject, option: Option, now: Date, reported: readonly string[] = []): string[] {
+export function findVetoes(subject: Subject, option: Option, now: Date, reported: readonly string[] = []): string[] {
   const active = activeEntries(subject.log);
   const exceptions = active.filter((entry) => entry.type === 'exception' && covers(entry, subject, option, now));
   return active.flatMap((entry) => {
@@ -44,7 +46,7 @@ function ruleVeto(rule: Entry, option: Option, subject: Subject, isReported: boo
   if (isReported) return broken;
   const { forbid, paths = [] } = rule.check ?? {};
   // A bare file name may stand in any folder, so only whole paths show that the option keeps out of the rule's way.
-  const named = pathsOf(option);
+  const named = optionPaths(option);
   if (
     paths.length > 0 &&
     named.length > 0 &&
@@ -63,11 +65,11 @@ function ruleVeto(rule: Entry, option: Option, subject: Subject, isReported: boo
 function covers(exception: Entry, { issue }: Subject, option: Option, now: Date): boolean {
   if (whyIdle(exception, { issue: issue.id, now }) !== undefined) return false;
   if (!exception.paths?.length) return true;
-  const named = pathsOf(option);
+  const named = optionPaths(option);
   return named.length > 0 && pathsUnder(exception.paths, named).length === named.length;
 }
 
-function pathsOf({ text }: Option): readonly string[] {
+function optionPaths({ text }: Option): readonly string[] {
   return namesIn(text.split('\n')).paths;
 }
 
@@ -83,4 +85,19 @@ function findForbidden(pattern: string, option: Option): Outcome {
     if (error instanceof BrokenPattern) return { fault: error.message };
     throw error;
   }
+}
+
+/** A topic with the log that it is held against. Its own earlier answers, which a new one replaces, are left out. */
+export function buildSubject(issue: Issue, { question, entry }: Topic, log: Log): Subject {
+  const isEarlier = (other: Entry): boolean => other.issue === issue.id && other.question?.id === entry?.question?.id;
+  return { issue, question, log: entry ? { entries: log.entries.filter((other) => !isEarlier(other)) } : log };
+}
+
+/** The same scores, vetoed by the log as it is now. What a model reported counts while that entry still binds. */
+export function withFreshVetoes(card: Scorecard, subject: Subject, now: Date): Scorecard {
+  const options = card.options.map((scored) => {
+    const option = subject.question.options.find(({ label }) => label === scored.label);
+    return option ? { ...scored, vetoes: findVetoes(subject, option, now, scored.goes_against) } : scored;
+  });
+  return { ...card, options };
 }

@@ -23,39 +23,39 @@ export interface Coupled {
   readonly hardGaps: readonly string[];
 }
 
-export async function couplingsOf(project: Project, issue: Issue): Promise<Coupled> {
+export async function findCouplings(project: Project, issue: Issue): Promise<Coupled> {
   const log = await readLog(project);
   const couplings = activeCouplings(log);
   if (couplings.length === 0) return { checks: [], fyi: [], hardGaps: [] };
-  const given = await caseOf(project, issue, log);
+  const given = await matchCoupling(project, issue, log);
   const verdicts = await judge(couplings, given);
   const applying = verdicts.filter(({ state }) => state === 'passed' || state === 'violated').map(({ entry }) => entry);
   const lines = (entries: readonly Entry[]): string[] => entries.flatMap((entry) => checkLine(entry, issue, given));
   return {
     checks: lines(applying.filter(({ tier }) => tier !== 'fyi')),
     fyi: lines(applying.filter(({ tier }) => tier === 'fyi')),
-    hardGaps: verdicts.filter(({ entry }) => entry.tier === 'hard').flatMap(gapsIn),
+    hardGaps: verdicts.filter(({ entry }) => entry.tier === 'hard').flatMap(findGaps),
   };
 }
 
 /** What hard couplings demand and the plan lacks. For the gate, so a log with faults is an error. */
-export async function hardGapsOf(project: Project, issue: Issue): Promise<string[]> {
+export async function findHardGaps(project: Project, issue: Issue): Promise<string[]> {
   const log = await readSoundLog(project);
   const hard = activeCouplings(log).filter(({ tier }) => tier === 'hard');
-  return hard.length === 0 ? [] : (await judge(hard, await caseOf(project, issue, log))).flatMap(gapsIn);
+  return hard.length === 0 ? [] : (await judge(hard, await matchCoupling(project, issue, log))).flatMap(findGaps);
 }
 
 function activeCouplings(log: Log): Entry[] {
   return bindingEntries(log).filter(({ type }) => type === 'coupling');
 }
 
-async function caseOf(project: Project, issue: Issue, log: Log): Promise<Case> {
+async function matchCoupling(project: Project, issue: Issue, log: Log): Promise<Case> {
   const changes = await plannedChanges(project, issue);
   const exceptions = activeExceptions(log);
   return { changes, exceptions, issue: issue.id, now: project.clock.now(), reach: reachIn(project) };
 }
 
-function gapsIn({ entry, problems }: Verdict): string[] {
+function findGaps({ entry, problems }: Verdict): string[] {
   return problems.map(({ target, path, detail }) =>
     oneLine(
       target === undefined

@@ -20,7 +20,7 @@ import { materialOf } from '../../../material.js';
 import { addedLines, thinkThenEdit } from '../../../step-edit.js';
 import { isStamped, stamp } from '../../../step-stamp.js';
 import { replyOrThrow, type StepContext } from '../../context.js';
-import { type Coupled, couplingsOf } from './couplings.js';
+import { type Coupled, findCouplings } from './couplings.js';
 
 export interface WireReport {
   readonly id: string;
@@ -74,7 +74,7 @@ export async function wireIssue(context: StepContext, id: string, { force = fals
   const edited = await thinkThenEdit(context, id, async (issue) => {
     const map = !force && isStamped(issue, 'wired', host) ? undefined : await traceMap(context, issue);
     // The log may have changed although the issue has not, so no stamp covers these.
-    couplings = await couplingsOf(project, issue);
+    couplings = await findCouplings(project, issue);
     const lines = listUnder('Wiring Phase', couplings.checks, couplings.checks.length);
     return (current) => writeWiring(context, current, map, lines);
   });

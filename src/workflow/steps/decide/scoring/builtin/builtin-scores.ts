@@ -1,8 +1,8 @@
 import { type Option, openRepository, type Question } from '../../../../../issues/index.js';
 import type { Project } from '../../../../../project/project.js';
-import { type Criterion, type Scorecard, type ScoredOption, totalOf } from '../scorecard.js';
-import type { Subject } from '../subject.js';
-import { vetoesOf } from '../vetoes.js';
+import type { Subject } from '../scorecard.js';
+import { type Criterion, type Scorecard, type ScoredOption, sumScores } from '../scorecard.js';
+import { findVetoes } from '../vetoes.js';
 import { assessmentSignals } from './assessments.js';
 import { codeSignals } from './code-signals.js';
 import { logSignals } from './log-signals.js';
@@ -32,7 +32,7 @@ export async function builtinScores(project: Project, subject: Subject): Promise
     ...(await codeSignals(await openRepository(project), question)),
   ];
   const options = question.options.map((option) =>
-    scored(option, signals, vetoesOf(subject, option, project.clock.now())),
+    scored(option, signals, findVetoes(subject, option, project.clock.now())),
   );
   const { abstained, reason } = verdictOn(options, signals, recommendations);
   return { by: { kind: 'host', host: 'builtin' }, options, abstained, reason };
@@ -59,7 +59,7 @@ function scored({ label, title }: Option, signals: readonly Signal[], vetoes: st
     label,
     title,
     scores,
-    total: totalOf(scores),
+    total: sumScores(scores),
     evidence: [...new Set(own.map(({ evidence }) => evidence))],
     vetoes,
   };

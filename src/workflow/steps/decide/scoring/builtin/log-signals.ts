@@ -3,7 +3,7 @@ import type { Option } from '../../../../../issues/index.js';
 import { precedentsFor } from '../../../../precedents.js';
 import { repeatsChoice } from '../decision-wording.js';
 import { breaksWording, followsWording } from '../rule-wording.js';
-import { type Subject, wordingOf } from '../subject.js';
+import { type Subject, wordingOf } from '../scorecard.js';
 import { cite } from '../vetoes.js';
 import type { Signal } from './signal.js';
 

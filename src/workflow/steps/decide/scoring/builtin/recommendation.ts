@@ -1,7 +1,7 @@
 // Finds the option that the author recommends, and those that the author advises against.
 import { shareIn } from '../../../../../formats/words/terms.js';
 import type { Question } from '../../../../../issues/index.js';
-import { claimsOf, contentWords } from '../phrases.js';
+import { contentWords, readClaims } from '../phrases.js';
 import { type Mention, mentionsIn, type Remark } from './remarks.js';
 import { quoted, type Signal } from './signal.js';
 
@@ -139,8 +139,10 @@ function describedBy({ options }: Question, phrase: string): string | undefined 
     .split(/[;,—–(]|\b(?:over|because|since|rather than|instead of|not)\b/i);
   const said = contentWords(head).slice(0, 6);
   const fitting = options.filter((option) => {
-    const others = new Set(options.filter((other) => other !== option).flatMap((other) => [...claimsOf(other).title]));
-    const own = [...claimsOf(option).title].filter((word) => !others.has(word));
+    const others = new Set(
+      options.filter((other) => other !== option).flatMap((other) => [...readClaims(other).title]),
+    );
+    const own = [...readClaims(option).title].filter((word) => !others.has(word));
     return shareIn(own, new Set(said)) >= 0.5 || shareIn(said, new Set(own)) >= 0.5;
   });
   return fitting.length === 1 ? fitting[0]?.label : undefined;

@@ -1,6 +1,6 @@
 import type { Option, Question } from '../../../../../issues/index.js';
 import { findQuestions, getPage, type Page, readSentences, type Sentence } from '../../../../../issues/index.js';
-import type { Subject } from '../subject.js';
+import type { Subject } from '../scorecard.js';
 
 /** A sentence of the issue that may speak of one question's options. */
 export interface Remark extends Sentence {
