@@ -11,6 +11,7 @@ import {
   commitOf,
   currentIssue,
   exceptedPlans,
+  hasStaticCheck,
   judge,
   pathsInScope,
   pathsOf,
@@ -63,7 +64,7 @@ export async function follower(project: Project, log: Log, since: string | undef
     return verdict;
   };
   return async (delivery, entry, path) => {
-    if (!entry || !isCheckable(entry)) return 'not_checkable';
+    if (!entry || (entry.type !== 'coupling' && !hasStaticCheck(entry))) return 'not_checkable';
     return follow(delivery, entry, path).catch((error: unknown) => {
       if (error instanceof BrokenPattern) return 'not_checkable';
       throw error;
@@ -71,17 +72,14 @@ export async function follower(project: Project, log: Log, since: string | undef
   };
 }
 
-function isCheckable({ type, check }: Entry): boolean {
-  return type === 'coupling' || (type === 'rule' && (check?.forbid ?? check?.require) !== undefined);
-}
-
 async function verdictOn(entry: Entry, given: Case): Promise<FollowUp> {
   // A notice may be about a file that the entry names but does not check.
   if ((entry.type === 'coupling' ? triggersOf(entry, given) : pathsInScope(entry, given)).length === 0) {
     return 'not_checkable';
   }
-  const [verdict] = await judge([{ ...entry, check: { ...entry.check, command: undefined } }], given);
-  if (verdict?.state === 'passed') return 'followed';
-  if (verdict?.state === 'violated') return 'contradicted';
-  return verdict?.state === 'excepted' ? 'excepted' : 'not_checkable';
+  const verdicts = await judge([{ ...entry, check: { ...entry.check, command: undefined } }], given);
+  const states = new Set(verdicts.map(({ state }) => state));
+  if (states.has('violated')) return 'contradicted';
+  if (states.has('broken') || states.has('not_checkable')) return 'not_checkable';
+  return states.has('excepted') ? 'excepted' : 'followed';
 }

@@ -1,5 +1,5 @@
 import { TiebreakError } from '../base/errors.js';
-import { type Entry, logPaths } from '../decisions/index.js';
+import { CHECK_KINDS, type Entry, logPaths } from '../decisions/index.js';
 import { BrokenPattern } from '../formats/pattern.js';
 import { realPath } from '../platform/real-path.js';
 import { type Project, relativePath } from '../project/project.js';
@@ -30,7 +30,7 @@ interface Work extends Place {
 
 const NOTICES_PER_EDIT = 3;
 
-/** Blocks an edit that corrupts a log or adds a forbidden line; otherwise tells of the decisions on its files. */
+/** Blocks an edit that corrupts a log or breaks a required rule; otherwise tells of the decisions on its files. */
 export async function judgeToolUse(call: HookCall): Promise<HookAnswer> {
   const edits = toolEditsOf(call.payload, call.cwd);
   const placeOf = placeFinder(call);
@@ -84,7 +84,8 @@ async function forbiddenIn({ project, configured, log, edits }: Work, call: Hook
 }
 
 function forbids({ type, enforcement, check }: Entry): boolean {
-  return type === 'rule' && enforcement === 'required' && check?.forbid !== undefined;
+  const kinds = CHECK_KINDS.filter((kind) => kind !== 'require' && kind !== 'command');
+  return type === 'rule' && enforcement === 'required' && kinds.some((kind) => check?.[kind]);
 }
 
 function pathsOf(edits: readonly ProjectEdit[]): string[] {

@@ -2,7 +2,7 @@ import type { Diagnostic } from '../base/diagnostics.js';
 import { TiebreakError } from '../base/errors.js';
 import { LIMITS } from '../base/limits.js';
 import { formatJson, parseJson } from '../formats/json.js';
-import { detectLineEnd } from '../formats/text.js';
+import { detectLineEnd, lineAt } from '../formats/text.js';
 import { decodeLeniently, decodeText, encodeText } from '../formats/utf8.js';
 import type { Entry } from './entry.js';
 import type { StoredEntry, Tier } from './log.js';
@@ -16,10 +16,31 @@ export function parseFragments(files: readonly LogFile[]): Tier {
   const stored: StoredEntry[] = [];
   const faults: Diagnostic[] = [];
   for (const { path, bytes } of files) {
-    const entry = collectFault(faults, () => toEntry(parseJson(decodeText(bytes, path), path), { path }));
-    if (entry) stored.push({ entry, tier: 'fragment', path, line: 1 });
+    collectFault(faults, () => {
+      const text = decodeText(bytes, path);
+      const entry = toEntry(parseJson(text, path), { path });
+      const repeated = findRepeatedKey(text);
+      stored.push({ entry, tier: 'fragment', path, line: 1, ...(repeated && { repeated }) });
+    });
   }
   return { stored: stored.sort(inFragmentOrder), faults };
+}
+
+/** In valid JSON. `JSON.parse` keeps the last of two equal keys, and says nothing. */
+function findRepeatedKey(json: string): StoredEntry['repeated'] {
+  const open: Set<string>[] = [];
+  for (const { 0: token, 1: quoted = '', 2: colon, index } of json.matchAll(
+    /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|[{}]/g,
+  )) {
+    if (token === '{') open.push(new Set());
+    else if (token === '}') open.pop();
+    else if (colon) {
+      const key: string = quoted.includes('\\') ? JSON.parse(quoted) : quoted.slice(1, -1);
+      if (open.at(-1)?.has(key)) return { key, line: lineAt(json, index) };
+      open.at(-1)?.add(key);
+    }
+  }
+  return undefined;
 }
 
 export function inFragmentOrder(a: StoredEntry, b: StoredEntry): number {

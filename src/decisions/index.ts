@@ -52,6 +52,7 @@ export {
 } from './architecture/record.js';
 export { writeRecords } from './architecture/write-records.js';
 export { type Changed, changeEntry, hasBrokenSeal, openEntry, recordChange, withChange } from './change-entry.js';
+export { CHECK_KINDS, type Check, formatCheck, listUnknownChecks } from './check.js';
 export { canonicalJson } from './compare.js';
 export { parseEditedLog } from './edited-log.js';
 export {
@@ -104,14 +105,14 @@ export { AMEND_INPUT, type AmendInput, amendEntry } from './use-cases/amend.js';
 export { type CompactReport, compactLog } from './use-cases/compact.js';
 export { confirmEntry } from './use-cases/confirm.js';
 export { DEPRECATE_INPUT, deprecateEntry } from './use-cases/deprecate.js';
-export { ENTRY_AND_REASON, type EntryAndReason, NEEDED, STORED_AS } from './use-cases/fields.js';
+export { CHECK_KEYS, ENTRY_AND_REASON, type EntryAndReason, NEEDED, STORED_AS } from './use-cases/fields.js';
 export { LINK_INPUT, linkEntries } from './use-cases/link.js';
 export { type ListedEntry, listed } from './use-cases/listed-entry.js';
 export { mergeLogFile } from './use-cases/merge-driver.js';
-export { ADD_INPUT, checkDate, type NewEntry } from './use-cases/new-entry.js';
+export { ADD_INPUT, checkDate, type NewEntry, requireWholeCheck, type VetRule } from './use-cases/new-entry.js';
 export { OUTCOME_INPUT, recordOutcome } from './use-cases/outcome.js';
 export { previewRef, type RefPreview } from './use-cases/preview-ref.js';
-export { PROMOTE_INPUT, promoteDecision } from './use-cases/promote.js';
+export { PROMOTE_INPUT, type PromoteInput, promoteDecision } from './use-cases/promote.js';
 export { listProposals, type Proposal } from './use-cases/proposals.js';
 export { undoChange } from './use-cases/undo.js';
 export { withLogLock } from './write-log.js';

@@ -9,6 +9,8 @@ export interface StoredEntry {
   readonly path: string;
   /** Where it starts, counted from 1. */
   readonly line: number;
+  /** A key that it gives twice. The last value counts, as in PyYAML, and `verify` fails. */
+  readonly repeated?: { readonly key: string; readonly line: number };
 }
 
 /** What the flat file, or the fragments, hold. An entry that breaks the schema is a fault instead. */

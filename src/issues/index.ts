@@ -7,6 +7,7 @@ export { forgetEdits, hashIssueText, readStretches, withLf } from './edit-ledger
 export { type Issue, type IssueSummary, idKey, isActive, isEpic, isResolved, STATUSES } from './issue.js';
 export { findIssueFile, holdingFile, issueFolders, listCategories, listIssueFiles } from './issue-files.js';
 export { nextIds } from './numbering.js';
+export { affirmedBy, affirmedClauses, codeOf } from './questions/affirmed.js';
 export { assignAnswers, PLACEHOLDER } from './questions/answers.js';
 export { findQuestions, openQuestions } from './questions/find-questions.js';
 export { shortened } from './questions/labels.js';

@@ -3,21 +3,30 @@ export { acceptEdit } from './accept-edit.js';
 export { AUDIT_INPUT, type AuditReport, audit } from './audit/audit.js';
 export { auditChanges } from './audit/audit-changes.js';
 export { activeExceptions, bindingEntries, commandsOf, notAmong } from './audit/binding.js';
-export { type Changes, type FileText, pathsOf } from './audit/changes.js';
+export { type Changes, pathsOf } from './audit/changes.js';
 export { targetsOf, triggersOf } from './audit/coupling-check.js';
 export { currentIssue } from './audit/current-issue.js';
 export { exceptedPlans } from './audit/excepted-plans.js';
 export { type Lines, linesOfBlobs } from './audit/file-lines.js';
 export { commitOf, type DiffRow, diffRows, folderOf, topOf } from './audit/git-diff.js';
 export { coversThis, hinter } from './audit/hints.js';
-export { judge } from './audit/judge.js';
-export { checkPatterns, pathsInScope } from './audit/pattern-check.js';
+export { hasStaticCheck, judge } from './audit/judge.js';
 export { plannedChanges } from './audit/planned-changes.js';
 export { changesOf, readChanges } from './audit/read-changes.js';
 export { explanationOf, type Finding, findingOf, type RuleRow } from './audit/report.js';
+export { pathsInScope } from './audit/scope.js';
 export type { Case, Problem, Verdict } from './audit/verdict.js';
+export {
+  addWithCheck,
+  amendWithCheck,
+  type Confirm,
+  DERIVE_FIELDS,
+  DRAFT_FIELDS,
+  type NewCheck,
+  promoteWithCheck,
+} from './author/write-rule.js';
 export { configOf, type LogState, logStateOf } from './log-state.js';
-export { revisionTree, type Snapshot, workingTree } from './snapshot.js';
+export { openCodeTree, revisionTree, type Snapshot, workingTree } from './snapshot.js';
 export { FEWEST_DECISIONS, type Suggestion, type Suggestions, suggestRules } from './suggest/suggest-rules.js';
 export { type VerifyInput, type VerifyReport, verify } from './verify/verify.js';
 export { type FileEdit, faultsAddedBy } from './verify/verify-edit.js';

@@ -2,8 +2,10 @@ import { resolve } from 'node:path';
 import { TiebreakError, UsageError } from '../base/errors.js';
 import { LIMITS } from '../base/limits.js';
 import type { Log } from '../decisions/index.js';
+import type { CodeTree } from '../formats/code/tree.js';
+import { decodeLeniently } from '../formats/utf8.js';
 import { listNames, readBytes } from '../platform/files.js';
-import { tryGit } from '../platform/git/run.js';
+import { git, NO_REPOSITORY, splitOnNul, tryGit } from '../platform/git/run.js';
 import { openTree } from '../platform/git/tree.js';
 import type { Project } from '../project/project.js';
 import { logStateOf } from './log-state.js';
@@ -17,6 +19,8 @@ export interface Snapshot {
   read(paths: readonly string[]): Promise<Map<string, Buffer>>;
   /** The names directly in a folder. */
   list(folder: string): Promise<string[]>;
+  /** Every file. On disk, those that git tracks or does not ignore. */
+  paths(): Promise<string[]>;
   /** Those of these files that wait for a merge conflict to be resolved. */
   unmerged(paths: readonly string[]): Promise<string[]>;
 }
@@ -34,6 +38,14 @@ export function workingTree(project: Project): Snapshot {
       return files;
     },
     list: async (folder) => listNames(resolve(project.root, folder), folder),
+    async paths() {
+      if (!project.git) return [];
+      const list = async (...flags: string[]): Promise<string[]> =>
+        splitOnNul(await git(['ls-files', '-z', ...flags], { cwd: project.root, env: NO_REPOSITORY }));
+      const [listed, deleted] = await Promise.all([list('-co', '--exclude-standard'), list('--deleted')]);
+      const gone = new Set(deleted);
+      return listed.filter((path) => !gone.has(path));
+    },
     unmerged: async () => [],
   };
 }
@@ -56,6 +68,15 @@ export function revisionTree(project: Project, revision: string): Snapshot {
   return { kind: 'revision', label: revision, ...openTree(project.root, top, { revision, whenUnlisted }) };
 }
 
+/** A snapshot as the readers of code take it. */
+export async function openCodeTree(snapshot: Snapshot): Promise<CodeTree> {
+  return {
+    paths: new Set(await snapshot.paths()),
+    read: async (paths) =>
+      new Map([...(await snapshot.read(paths))].map(([path, bytes]) => [path, decodeLeniently(bytes)])),
+  };
+}
+
 /** The log that a snapshot holds, at the place that the snapshot's own config gives. */
 export async function logOf(project: Project, snapshot: Snapshot): Promise<Log> {
   return (await logStateOf(project, snapshot)).log;
@@ -67,7 +88,7 @@ export function unknownRevision(revision: string): UsageError {
   });
 }
 
-function repositoryTop({ git }: Project): string {
-  if (git) return git.top;
+function repositoryTop(project: Project): string {
+  if (project.git) return project.git.top;
   throw new UsageError('this is not a git repository', { remedy: 'Only the working tree can be judged here.' });
 }

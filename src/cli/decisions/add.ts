@@ -1,19 +1,22 @@
 import type { Command } from 'commander';
 import { UsageError } from '../../base/errors.js';
-import { field, optional } from '../../base/input.js';
-import { ADD_INPUT, addToLog, NEEDED, type NewEntry } from '../../decisions/index.js';
+import { field, grouped, optional } from '../../base/input.js';
+import { ADD_INPUT, NEEDED, type NewEntry } from '../../decisions/index.js';
 import { runningStep } from '../../project/person.js';
 import type { Project } from '../../project/project.js';
+import { addWithCheck, DERIVE_FIELDS } from '../../rules/index.js';
 import { commonOptions, projectOf, report } from '../command.js';
 import { defineCommand } from '../define-command.js';
 import { EXIT } from '../exit-codes.js';
 import { isInteractive, note } from '../output.js';
 import { noteEffects } from './change-command.js';
+import { confirmCheck } from './new-check.js';
 
 export const { define } = defineCommand({
   description: 'Add a rule, decision, exception or coupling. On a terminal, it asks for what is missing.',
   input: {
     ...ADD_INPUT,
+    ...grouped("A rule's check:", DERIVE_FIELDS),
     type: optional(ADD_INPUT.type),
     category: optional(ADD_INPUT.category),
     entryId: field.text('the same as --id', { takes: 'id', conflicts: 'id' }),
@@ -23,6 +26,8 @@ export const { define } = defineCommand({
   examples: [
     "tiebreak decisions add --type decision --category storage --rule 'Keep sessions in SQLite' --issue FEAT-12",
     "tiebreak decisions add --type rule --category style --rule 'No console.log' --paths src --forbid 'console\\.log'",
+    "tiebreak decisions add --type rule --category design --rule 'No new dependencies' --enforcement required",
+    "tiebreak decisions add --type rule --category design --rule 'Views use the API' --paths src/ui --forbid-import src/db",
     'tiebreak decisions add --type exception --category style --rule-ref 3918de12 --paths src/cli --expires 2030-01-31',
     "tiebreak decisions add --type coupling --category docs --if-changed 'src/api/**' --then-check docs/api.md",
   ],
@@ -34,7 +39,7 @@ export const { define } = defineCommand({
       process.exitCode = EXIT.failed;
       return;
     }
-    const entry = await addToLog(project, input);
+    const entry = await addWithCheck(project, input, confirmCheck(command));
     report(command, entry, ({ type, id }) => `Added ${type} entry: ${id}`);
     noteEffects(entry);
   },

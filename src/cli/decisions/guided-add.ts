@@ -1,6 +1,13 @@
 import { TiebreakError } from '../../base/errors.js';
 import type { ListedEntry } from '../../decisions/index.js';
-import { admitPattern, checkDate, type EntryType, type NewEntry, summarizeEntry } from '../../decisions/index.js';
+import {
+  admitPattern,
+  CHECK_KEYS,
+  checkDate,
+  type EntryType,
+  type NewEntry,
+  summarizeEntry,
+} from '../../decisions/index.js';
 import type { Project } from '../../project/project.js';
 import { listEntries } from '../../recall/index.js';
 import { commaList } from '../command.js';
@@ -45,7 +52,7 @@ const ASK_BY_TYPE: Record<EntryType, (flags: Answers, entries: readonly ListedEn
         ['advisory', 'Advisory: breaking it gives a warning'],
         ['required', 'Required: breaking it stops the commit'],
       ])),
-    ...((flags.forbid ?? flags.require ?? flags.checkCommand) === undefined && (await askCheck(flags))),
+    ...(CHECK_KEYS.every((key) => flags[key] === undefined) && (await askCheck(flags))),
   }),
   exception: async (flags, entries) => ({
     ruleRef: flags.ruleRef ?? (await askLifted(entries)),
@@ -71,13 +78,28 @@ async function askCheck(flags: Answers): Promise<Answers> {
     ['forbid', 'By a pattern that no added line may match'],
     ['require', 'By a pattern that each changed file must match'],
     ['checkCommand', 'By a shell command that must succeed'],
+    ['forbidImport', 'By modules or folders that may not be imported'],
+    ['forbidDependency', 'By packages that may not be added'],
+    ['forbidCode', 'By a syntax pattern that no new code may match'],
+    ['frozen', 'By paths that may not change'],
   ]);
   if (kind === 'none') return {};
-  const value = await (kind === 'checkCommand'
-    ? required('Which command?')
-    : required('Which regular expression?', admitPattern));
-  return { [kind]: value, paths: flags.paths ?? listOf(await optional('In which paths?', 'src, lib/**/*.ts')) };
+  if (kind === 'frozen') return { frozen: true, paths: flags.paths ?? listOf(await required('Which paths?')) };
+  const check = await ASK_BY_CHECK[kind]();
+  return { ...check, paths: flags.paths ?? listOf(await optional('In which paths?', 'src, lib/**/*.ts')) };
 }
+
+const ASK_BY_CHECK = {
+  forbid: async () => ({ forbid: await required('Which regular expression?', admitPattern) }),
+  require: async () => ({ require: await required('Which regular expression?', admitPattern) }),
+  checkCommand: async () => ({ checkCommand: await required('Which command?') }),
+  forbidImport: async () => ({ forbidImport: listOf(await required('Which modules or folders?')) }),
+  forbidDependency: async () => ({ forbidDependency: listOf(await required('Which packages? * is any new one.')) }),
+  forbidCode: async () => ({
+    forbidCode: await required('Which pattern? Such as eval($$$)'),
+    example: await required('Give a line of code that it must match.'),
+  }),
+};
 
 async function askLifted(entries: readonly ListedEntry[]): Promise<string> {
   const binding = entries.filter(({ type, status }) => status === 'active' && type !== 'exception');

@@ -16,6 +16,7 @@ export const { define } = defineCommand({
     'tiebreak audit',
     'tiebreak audit --staged',
     'tiebreak audit --base origin/main --format github',
+    'tiebreak audit --all',
     'tiebreak audit --issue FEAT-007',
   ],
   async run({ format: given, ...input }, command) {

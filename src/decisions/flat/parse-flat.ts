@@ -47,7 +47,7 @@ export function hashItems({ path, bytes }: LogFile, stored: readonly StoredEntry
   const items = ANCHOR.test(text) ? undefined : splitItems(text)?.items;
   if (!items) return [];
   const byLine = new Map(items.map((item) => [item.line, hashItem(item)]));
-  return stored.map(({ line }) => byLine.get(line) ?? '');
+  return stored.map(({ line, repeated }) => (repeated ? '' : (byLine.get(line) ?? '')));
 }
 
 function hashItem({ text }: ItemText): string {
@@ -75,14 +75,16 @@ function* oneByOne(
   items: readonly ItemText[],
   path: string,
   faults: Diagnostic[],
-  linked?: ReadonlyMap<ItemText, unknown>,
+  linked?: ReadonlyMap<ItemText, Item>,
   known?: KnownItems,
 ): Generator<Item> {
   for (const item of items) {
     const { text, line } = item;
     const entry = known?.get(hashItem(item));
-    const data = entry ?? linked?.get(item) ?? collectFault(faults, () => parseItems(text, path, line))?.[0]?.data;
-    if (data !== undefined) yield { data, line, entry };
+    const read = entry
+      ? { data: entry, entry }
+      : (linked?.get(item) ?? collectFault(faults, () => parseItems(text, path, line))?.[0]);
+    if (read?.data !== undefined) yield { ...read, line };
   }
 }
 
@@ -117,11 +119,15 @@ function isListOfMaps(text: string): boolean {
  * The data of the items that share an anchor with another. Each group of them is parsed as one document, so that an
  * alias does not cost the memory of parsing the whole file. A group that cannot be parsed is left out.
  */
-function readLinkedItems(items: readonly ItemText[], path: string): Map<ItemText, unknown> {
-  const data = new Map<ItemText, unknown>();
+function readLinkedItems(items: readonly ItemText[], path: string): Map<ItemText, Item> {
+  const data = new Map<ItemText, Item>();
   for (const group of groupByAnchor(items)) {
     const parsed = collectFault([], () => parseItems(group.map(({ text }) => text).join(''), path));
-    if (parsed?.length === group.length) for (const [at, item] of group.entries()) data.set(item, parsed[at]?.data);
+    for (const [at, read] of parsed?.length === group.length ? parsed.entries() : []) {
+      const item = group[at];
+      // Lines were counted within the group.
+      if (item) data.set(item, { ...read, repeated: read.repeated && { ...read.repeated, line: item.line } });
+    }
   }
   return data;
 }

@@ -1,4 +1,4 @@
-import { type Document, isAlias, isMap, isNode, isScalar, isSeq, visit } from 'yaml';
+import { type Document, isAlias, isMap, isNode, isPair, isScalar, isSeq, type Scalar, visit } from 'yaml';
 import type { Diagnostic } from '../../base/diagnostics.js';
 import { LIMITS } from '../../base/limits.js';
 import { isRecord } from '../../base/records.js';
@@ -15,6 +15,7 @@ export interface Item {
   readonly line: number;
   /** What the same text gave before. */
   readonly entry?: Entry;
+  readonly repeated?: StoredEntry['repeated'];
 }
 
 type Fail = ParsedYaml['fail'];
@@ -40,7 +41,23 @@ export function parseItems(text: string, path: string, firstLine = 1): Item[] {
   refuseRepeated('entries', document.contents, fail);
   for (const node of nodes) refuseRepeated('id', node, fail);
   markUnquoted(document, fail);
-  return listIn(toData(), fail).map((data, index) => ({ data, line: lineAt(nodeOffset(nodes[index])) }));
+  return listIn(toData(), fail).map((data, index) => {
+    const key = findRepeatedKey(nodes[index]);
+    const repeated = key && { key: String(key.value), line: lineAt(nodeOffset(key)) };
+    return { data, line: lineAt(nodeOffset(nodes[index])), repeated };
+  });
+}
+
+function findRepeatedKey(node: unknown): Scalar | undefined {
+  const seen = new Set<unknown>();
+  for (const item of isMap(node) || isSeq(node) ? node.items : []) {
+    const [key, value] = isPair(item) ? [item.key, item.value] : [undefined, item];
+    // Each `<<` merges another map in.
+    if (isScalar(key) && key.source !== '<<' && seen.size === seen.add(key.value).size) return key;
+    const inner = findRepeatedKey(value);
+    if (inner) return inner;
+  }
+  return undefined;
 }
 
 /** Of repeated keys the last wins, as in PyYAML, but for these two that would drop whole entries unseen. */
@@ -115,9 +132,9 @@ function scalar(text: string, wanted: unknown): unknown {
 export function toTier(items: Iterable<Item>, path: string): Tier {
   const stored: StoredEntry[] = [];
   const faults: Diagnostic[] = [];
-  for (const { data, line, entry: known } of items) {
+  for (const { data, line, entry: known, repeated } of items) {
     const entry = known ?? collectFault(faults, () => toEntry(withTypes(data, { path, line }), { path, line }));
-    if (entry) stored.push({ entry, tier: 'flat', path, line });
+    if (entry) stored.push({ entry, tier: 'flat', path, line, ...(repeated && { repeated }) });
   }
   return { stored, faults };
 }

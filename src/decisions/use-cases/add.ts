@@ -9,13 +9,15 @@ import { attachRefs } from '../refs/attach-refs.js';
 import { getStatus } from '../status.js';
 import { afterAdding, type Effects } from './after-change.js';
 import { plainFields } from './fields.js';
-import { checkedInput, checkOf, type NewEntry } from './new-entry.js';
+import { checkedInput, checkOf, type NewEntry, requireWholeCheck, type VetRule } from './new-entry.js';
 
 /** Adds a rule, decision, exception or coupling to the log, as one new fragment. */
-export async function addToLog(project: Project, raw: NewEntry): Promise<Entry & Effects> {
+export async function addToLog(project: Project, raw: NewEntry, vet?: VetRule): Promise<Entry & Effects> {
   const input = checkedInput(raw, project.warn);
   const decidedBy = await author(project, input);
-  const draft = { ...draftOf(input), ...(await linksFor(project, input)), decided_by: decidedBy };
+  const given = { ...draftOf(input), ...(await linksFor(project, input)), decided_by: decidedBy };
+  const draft = { ...given, ...(input.type === 'rule' && (await vet?.(given))) };
+  requireWholeCheck(draft.check);
   const entry = await attachRefs(project, input.ref, (refs) => addEntry(project, { ...draft, refs }));
   const effects = await afterAdding(project, entry);
   await warnIfIdle(project, entry);

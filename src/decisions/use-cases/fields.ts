@@ -9,12 +9,22 @@ export const ENTRY_AND_REASON = {
 };
 export type EntryAndReason = Input<typeof ENTRY_AND_REASON>;
 
-/** The kinds of check. A rule has one. */
+/** The kinds of check. The first four combine freely; of the last three a rule has one. */
 export const CHECK_FIELDS = {
+  forbidDependency: field.list("packages that no manifest may gain, or '*' for any new one", { takes: 'names' }),
+  forbidImport: field.list("modules, or globs of the project's files, that may not be imported", { takes: 'targets' }),
+  forbidCode: field.text("a syntax pattern that no new code may match, such as 'eval($$$)'", {
+    takes: 'pattern',
+    once: true,
+  }),
+  example: field.text('code that the syntax pattern must match', { takes: 'code', once: true }),
+  frozen: field.boolean('nothing under the paths may change'),
   forbid: field.text('a regular expression that no added line may match', { takes: 'pattern', once: true }),
   require: field.text('a regular expression that each changed file must match', { takes: 'pattern', once: true }),
   checkCommand: field.text('a shell command that must succeed', { takes: 'command', once: true }),
 };
+
+export const CHECK_KEYS = Object.keys(CHECK_FIELDS) as (keyof typeof CHECK_FIELDS)[];
 
 export const ENTRY_FIELDS = {
   category: field.text('free text, such as architecture or testing'),
@@ -58,6 +68,8 @@ export const STORED_AS: Record<Field, keyof Entry | keyof NonNullable<Entry['che
   ...{ scope: 'scope', alternativesRejected: 'alternatives_rejected', ruleRef: 'rule_ref', ifChanged: 'if_changed' },
   ...{ thenCheck: 'then_check', tier: 'tier', archetype: 'archetype', paths: 'paths', forbid: 'forbid' },
   ...{ require: 'require', checkCommand: 'command', expires: 'expires' },
+  ...{ forbidDependency: 'forbid_dependency', forbidImport: 'forbid_import', forbidCode: 'forbid_code' },
+  ...{ example: 'example', frozen: 'frozen' },
 };
 
 export const NEEDED: Record<EntryType, readonly Field[]> = {
@@ -70,7 +82,7 @@ export const NEEDED: Record<EntryType, readonly Field[]> = {
 const ONLY_FOR: readonly [keys: readonly Field[], types: readonly EntryType[]][] = [
   [['rule'], ['rule', 'decision']],
   [['enforcement'], ['rule', 'coupling']],
-  [['forbid', 'require', 'checkCommand'], ['rule']],
+  [CHECK_KEYS, ['rule']],
   [['paths'], ['rule', 'exception']],
   [['scope'], ['decision']],
   [['alternativesRejected'], ['decision', 'exception']],

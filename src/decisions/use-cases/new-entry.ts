@@ -1,8 +1,10 @@
 import type { Diagnostic } from '../../base/diagnostics.js';
 import { flagName, type NameField, TiebreakError } from '../../base/errors.js';
 import { field, type Input, required } from '../../base/input.js';
+import type { Draft } from '../add-entry.js';
+import type { Check } from '../check.js';
 import { ENTRY_TYPES, type Entry, parseTime } from '../entry.js';
-import { type CHECK_FIELDS, ENTRY_FIELDS, type Field, type Fields, NEEDED, typesFor } from './fields.js';
+import { type CHECK_FIELDS, CHECK_KEYS, ENTRY_FIELDS, type Field, type Fields, NEEDED, typesFor } from './fields.js';
 
 /** What `decisions add` takes. */
 export const ADD_INPUT = {
@@ -13,11 +15,17 @@ export const ADD_INPUT = {
 };
 export type NewEntry = Input<typeof ADD_INPUT>;
 
+/**
+ * Sees a rule as it would be written, before the log is locked, and may change its words or its check. It throws to
+ * stop the write. `rules` gives one, since reading code and issues is beyond the log's store.
+ */
+export type VetRule = (rule: Draft, before?: Entry) => Promise<Pick<Draft, 'rule' | 'check'>>;
+
 type CheckInput = Pick<Fields, 'paths' | keyof typeof CHECK_FIELDS>;
 
 // little-loops ignores its flags on an entry of another type, and scripts rely on that. These are ours alone, and
 // ignoring one would leave a rule unchecked or an exception without its bounds.
-const NEVER_IGNORED: readonly Field[] = ['forbid', 'require', 'checkCommand', 'paths', 'expires'];
+const NEVER_IGNORED: readonly Field[] = [...CHECK_KEYS, 'paths', 'expires'];
 
 /** The input without blank values, which scripts pass for "none". Throws unless it makes a whole entry of its type. */
 export function checkedInput(raw: NewEntry, warn: (warning: Diagnostic) => void): NewEntry {
@@ -48,23 +56,75 @@ export function checkedInput(raw: NewEntry, warn: (warning: Diagnostic) => void)
   return input;
 }
 
-/** A rule's check after these flags. A new pattern or command takes the place of the earlier one, and keeps its paths. */
-export function checkOf(input: CheckInput, earlier?: Entry['check']): Entry['check'] {
-  const kinds = (['forbid', 'require', 'checkCommand'] as const).filter((key) => input[key] !== undefined);
-  if (kinds.length > 1) {
-    throw new TiebreakError((name) => `a rule has one check, not ${kinds.map(name).join(' and ')}`, {
+/**
+ * A rule's check after these flags. Each takes the place of its own earlier value, and a regular expression or a
+ * command that of the other two as well.
+ */
+export function checkOf(input: CheckInput, earlier?: Check): Check | undefined {
+  const rivals = (['forbid', 'require', 'checkCommand'] as const).filter((key) => input[key] !== undefined);
+  if (rivals.length > 1) {
+    throw new TiebreakError((name) => `a rule has one check, not ${rivals.map(name).join(' and ')}`, {
       remedy: 'Add a rule for each.',
     });
   }
-  const paths = input.paths ? [...input.paths] : earlier?.paths;
-  if (kinds.length > 0) return { paths, forbid: input.forbid, require: input.require, command: input.checkCommand };
-  if (input.paths && !earlier) {
-    throw new TiebreakError((name) => `${name('paths')} says where a check applies, and this rule has none`, {
-      remedy: (name) =>
-        `Add ${name('forbid')}, ${name('require')} or ${name('checkCommand')}, or name the files that it governs with ${name('files')}.`,
-    });
+  const {
+    paths,
+    forbid,
+    require,
+    checkCommand: command,
+    forbidDependency,
+    forbidImport,
+    forbidCode,
+    example,
+    frozen,
+  } = input;
+  const given: Check = {
+    paths: paths && [...paths],
+    forbid_dependency: forbidDependency && [...new Set(forbidDependency)],
+    forbid_import: forbidImport && [...new Set(forbidImport)],
+    ...{ forbid_code: forbidCode, example, frozen },
+  };
+  const isSet = ([, value]: [string, unknown]): boolean => value !== undefined;
+  const merged = {
+    ...earlier,
+    ...Object.fromEntries(Object.entries(given).filter(isSet)),
+    ...(rivals.length > 0 && { forbid, require, command }),
+  };
+  const check: Check = Object.fromEntries(Object.entries(merged).filter(isSet));
+  return Object.keys(check).length > 0 ? check : undefined;
+}
+
+/** Throws for a check that lacks a part, and so would guard nothing. */
+export function requireWholeCheck(check: Check | undefined): void {
+  const fail = (cause: (name: NameField) => string, remedy: (name: NameField) => string): never => {
+    throw new TiebreakError(cause, { remedy });
+  };
+  if (!check) return;
+  if ((check.forbid_code === undefined) !== (check.example === undefined)) {
+    fail(
+      (name) => `${name('forbidCode')} and ${name('example')} go together`,
+      () => 'A wrong pattern matches nothing in silence, so each needs an example of code that it must match.',
+    );
   }
-  return earlier && { ...earlier, paths };
+  if (check.frozen && !check.paths?.length) {
+    fail(
+      (name) => `${name('frozen')} needs ${name('paths')}`,
+      () => 'Name the files that may not change.',
+    );
+  }
+  if (check.forbid_import?.every((target) => target.startsWith('!'))) {
+    fail(
+      (name) => `${name('forbidImport')} forbids nothing`,
+      () => 'A target with ! only allows a part of another.',
+    );
+  }
+  if (Object.keys(check).every((key) => key === 'paths')) {
+    fail(
+      (name) => `${name('paths')} says where a check applies, and this rule has none`,
+      (name) =>
+        `Add a check such as ${name('forbidImport')} or ${name('forbid')}, or name the files that it governs with ${name('files')}.`,
+    );
+  }
 }
 
 /** An unset variable in a script must not blank a field, or leave a rule unchecked. */

@@ -7,14 +7,15 @@ import { ENFORCEMENTS, type Entry } from '../entry.js';
 import type { Log } from '../log.js';
 import { getStatus } from '../status.js';
 import { afterChange, type ChangeReport } from './after-change.js';
+import { vetChange } from './amend.js';
 import { confirmed } from './confirm.js';
 import { CHECK_FIELDS, ENTRY_AND_REASON } from './fields.js';
-import { checkOf, refuseBlanks } from './new-entry.js';
+import { checkOf, refuseBlanks, type VetRule } from './new-entry.js';
 
 export const PROMOTE_INPUT = {
   ...ENTRY_AND_REASON,
   enforcement: field.oneOf(ENFORCEMENTS, 'required by default', { takes: 'level' }),
-  rule: field.text("the rule's words (default: the decision's)"),
+  rule: field.text("the rule's words (default: made from the decision)"),
   ...CHECK_FIELDS,
   paths: field.list('where the check applies', { takes: 'globs' }),
   force: field.boolean('promote even a decision that was reversed or no longer binds'),
@@ -22,11 +23,11 @@ export const PROMOTE_INPUT = {
 export type PromoteInput = Input<typeof PROMOTE_INPUT>;
 
 /** Turns a decision into a rule with the same id and every key that it had. Whoever promotes it also confirms it. */
-export async function promoteDecision(project: Project, input: PromoteInput): Promise<ChangeReport> {
+export async function promoteDecision(project: Project, input: PromoteInput, vet?: VetRule): Promise<ChangeReport> {
   const { id, force, reason, enforcement = 'required', ...fields } = input;
   const by = await requirePerson(project, 'promote a decision');
   refuseBlanks(fields);
-  const changed = await changeEntry(project, id, { action: 'promote', by, note: reason }, (entry, log) => {
+  const promote = (entry: Entry, log: Log): Entry => {
     if (entry.type !== 'decision') {
       throw new TiebreakError(`${entry.id} is not a decision: its type is ${entry.type}`, {
         remedy: `To change it, use \`tiebreak decisions amend ${entry.id}\`.`,
@@ -39,8 +40,9 @@ export async function promoteDecision(project: Project, input: PromoteInput): Pr
         remedy: (name) => `Give it with ${name('rule')}.`,
       });
     return { ...confirmed(entry, by), type: 'rule', rule, enforcement, check: checkOf(fields, entry.check) };
-  });
-  return afterChange(project, changed);
+  };
+  const vetted = await vetChange(project, id, promote, vet);
+  return afterChange(project, await changeEntry(project, id, { action: 'promote', by, note: reason }, vetted));
 }
 
 function requireStanding(log: Log, entry: Entry): void {

@@ -19,6 +19,7 @@ interface Revision {
 interface GitTree {
   read(paths: readonly string[]): Promise<Map<string, Buffer>>;
   list(folder: string): Promise<string[]>;
+  paths(): Promise<string[]>;
   unmerged(paths: readonly string[]): Promise<string[]>;
 }
 
@@ -74,6 +75,12 @@ export function openTree(root: string, top: string, source?: Revision): GitTree 
         .replace(/^\.\//, '');
       const inside = [...all.keys()].filter((path) => path.startsWith(start));
       return [...new Set(inside.map((path) => path.slice(start.length).replace(/\/.*/s, '')))];
+    },
+    async paths() {
+      const all = [...(await rows()).keys()];
+      return prefix === ''
+        ? all
+        : all.flatMap((path) => (path.startsWith(`${prefix}/`) ? path.slice(prefix.length + 1) : []));
     },
     unmerged: async (paths) => [...(await find(paths))].filter(([, row]) => row.unmerged).map(([path]) => path),
   };

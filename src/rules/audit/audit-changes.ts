@@ -1,10 +1,12 @@
 import type { Entry, Log } from '../../decisions/index.js';
 import { getStatus } from '../../decisions/index.js';
 import { activeExceptions, bindingEntries, notAmong } from './binding.js';
+import { pathsOf } from './changes.js';
 import { hinter, type Pending } from './hints.js';
 import { judge } from './judge.js';
 import { distinctFindings, type Finding, findingOf, type RuleRow, rowsOf } from './report.js';
-import type { Case, Verdict } from './verdict.js';
+import { createIdleGlobFinder } from './scope.js';
+import { brokenCheck, type Case, notCheckable, type Verdict } from './verdict.js';
 
 export interface Audit extends Omit<Case, 'exceptions'> {
   /** The log that judges. */
@@ -17,19 +19,37 @@ export interface Audit extends Omit<Case, 'exceptions'> {
 }
 
 /** Judges a change by a log. It blocks when a finding has the level `error`. */
-export async function auditChanges(audit: Audit): Promise<{ findings: Finding[]; rules: RuleRow[] }> {
+export async function auditChanges(
+  audit: Audit,
+): Promise<{ findings: Finding[]; rules: RuleRow[]; verdicts: Verdict[] }> {
   const { log, archetype, pending, earlier, issue } = audit;
   const given: Case = { ...audit, exceptions: activeExceptions(log) };
   const recorded = bindingEntries(log, archetype);
   const unrecorded = pending ? notAmong(bindingEntries(pending.log, archetype), recorded) : [];
-  const verdicts = await judge([...recorded, ...unrecorded], given);
+  const verdicts = await doubtIdleRules(await judge([...recorded, ...unrecorded], given), given);
   const findings = verdicts.flatMap(({ entry, problems }) => {
     if (problems.length === 0) return [];
     const hintsFor = hinter(entry, given, pending);
     return problems.map((problem) => findingOf(entry, problem, issue, hintsFor(problem)));
   });
   const shown = earlier ? [...(await escapes(audit, earlier, given)), ...newExceptions(verdicts, earlier)] : [];
-  return { findings: distinctFindings([...findings, ...shown]), rules: rowsOf(verdicts) };
+  return { findings: distinctFindings([...findings, ...shown]), rules: rowsOf(verdicts), verdicts };
+}
+
+/** A rule whose glob matches no file, such as `scr/**`, finds nothing, and that is not a pass. */
+async function doubtIdleRules(verdicts: readonly Verdict[], { changes }: Case): Promise<Verdict[]> {
+  const hasGlobs = ({ entry, state }: Verdict): boolean =>
+    state === 'passed' && (entry.check?.paths ?? entry.check?.forbid_import ?? entry.if_changed) !== undefined;
+  if (!changes.code || !verdicts.some(hasGlobs)) return [...verdicts];
+  const findIdleGlob = createIdleGlobFinder([...(await changes.code.tree()).paths, ...pathsOf(changes.files)]);
+  return verdicts.map((verdict) => {
+    try {
+      const why = hasGlobs(verdict) ? findIdleGlob(verdict.entry) : undefined;
+      return why === undefined ? verdict : notCheckable(verdict.entry, why);
+    } catch (error) {
+      return brokenCheck(verdict.entry, error);
+    }
+  });
 }
 
 /** Retiring a rule is a person's right, so these warn: a reviewer sees the retirement, and what it lets through. */

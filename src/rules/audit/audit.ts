@@ -13,13 +13,15 @@ import { currentIssue } from './current-issue.js';
 import { exceptedPlans } from './excepted-plans.js';
 import { commitOf, differingOnDisk, folderOf, type Side, topOf } from './git-diff.js';
 import type { Pending } from './hints.js';
-import { readChanges } from './read-changes.js';
+import { readChanges, readWholeTree } from './read-changes.js';
 import type { Finding, RuleRow } from './report.js';
+import type { Commands } from './verdict.js';
 
 export const AUDIT_INPUT = {
   staged: field.boolean('judge what the next commit will hold, and not the working tree'),
   base: field.text('judge the commits made since this branch left that git revision', { takes: 'revision' }),
   issue: field.text('judge the files that an issue plans to touch', { takes: 'id' }),
+  all: field.boolean('judge every file of the working tree, so that old violations count too'),
   archetype: field.text('of the couplings, take only those of this archetype', { takes: 'name' }),
 };
 
@@ -57,17 +59,24 @@ interface Comparison {
   readonly merged?: string;
   readonly side: Side;
   readonly snapshot: Snapshot;
+  readonly isWholeTree?: boolean;
 }
 
 /** Judges a change by the rules and couplings. It reads the config from what it judges, not from `project.config`. */
 export async function audit(project: Project, input: AuditInput = {}): Promise<AuditReport> {
-  const { staged = false, base, issue, archetype, runCommands = false } = input;
-  if ([staged, base !== undefined, issue !== undefined].filter(Boolean).length > 1) {
-    throw new UsageError((name) => `give only one of ${name('staged')}, ${name('base')} and ${name('issue')}`, {
-      remedy: 'To say which issue a diff belongs to, set LL_ISSUE_ID.',
-    });
+  const { staged = false, all = false, base, issue, archetype, runCommands = false } = input;
+  if ([staged, all, base !== undefined, issue !== undefined].filter(Boolean).length > 1) {
+    throw new UsageError(
+      (name) => `give only one of ${name('all')}, ${name('staged')}, ${name('base')} and ${name('issue')}`,
+      {
+        remedy: 'To say which issue a diff belongs to, set LL_ISSUE_ID.',
+      },
+    );
   }
-  const compare = (): Promise<Comparison> => (base === undefined ? uncommitted(project, staged) : range(project, base));
+  const compare = async (): Promise<Comparison> => {
+    if (base !== undefined) return range(project, base);
+    return { ...(await uncommitted(project, staged)), ...(all && { label: 'the whole tree', isWholeTree: true }) };
+  };
   const subject = await (issue === undefined ? diffOf(project, await compare(), runCommands) : planOf(project, issue));
   const logs = [subject.log, subject.pending?.log, subject.earlier].filter((log) => log !== undefined);
   const selects = (log: Log): boolean => bindingEntries(log, archetype).some(({ type }) => type === 'coupling');
@@ -108,14 +117,14 @@ async function planOf(opened: Project, id: string): Promise<Subject> {
 }
 
 async function diffOf(opened: Project, comparison: Comparison, runCommands: boolean): Promise<Subject> {
-  const { label, base, start, side, merged, snapshot } = comparison;
+  const { label, base, start, side, merged, snapshot, isWholeTree } = comparison;
   const state = await logStateOf(opened, snapshot);
   const project = { ...opened, config: state.config };
   const log = soundLog(project, state.log);
   const logAt = async (commit: string | undefined): Promise<Log | undefined> =>
     commit === undefined ? undefined : (await revisionBaseline(project, commit, state)).state.log;
   const [changes, issue, earlier, pending] = await Promise.all([
-    readChanges(project, start, side, merged),
+    isWholeTree ? readWholeTree(project) : readChanges(project, start, side, merged, snapshot),
     currentIssue(project),
     logAt(start),
     side === 'working tree' ? undefined : pendingLog(project, side === 'index' ? 'staged' : 'committed'),
@@ -129,7 +138,12 @@ async function diffOf(opened: Project, comparison: Comparison, runCommands: bool
   }
   const trusted = commandsOf(base === start ? earlier : await logAt(base));
   const timeoutSeconds = project.config.decisions.check_timeout_seconds;
-  const commands = runCommands ? { trusted, cwd: project.root, timeoutSeconds, differing } : undefined;
+  const run: Commands['run'] = async (line, options) => {
+    const { runSandboxed } = await import('../../project/sandbox/run-sandboxed.js');
+    return runSandboxed(project, line, { ...options, role: 'command', cwd: project.root });
+  };
+  const isCommitted = typeof side === 'object';
+  const commands = runCommands ? { trusted, base: start, isCommitted, timeoutSeconds, run, differing } : undefined;
   const exceptions = [log, pending?.log].flatMap((one) => (one ? activeExceptions(one) : []));
   const planned = issue === undefined ? await exceptedPlans(project, exceptions) : undefined;
   return { judged: label, log, changes, issue, planned, reach, earlier, pending, commands };

@@ -1,20 +1,17 @@
 import { somePaths } from '../../base/wording.js';
 import type { Entry } from '../../decisions/index.js';
-import { NO_REPOSITORY } from '../../platform/git/run.js';
-import { pathsInScope } from './pattern-check.js';
-import { type Case, levelOf, notCheckable, splitByExceptions, type Verdict, verdictOf } from './verdict.js';
+import { pathsInScope } from './scope.js';
+import {
+  type Case,
+  type Commands,
+  levelOf,
+  notCheckable,
+  splitByExceptions,
+  type Verdict,
+  verdictOf,
+} from './verdict.js';
 
-/** Which command checks may run, and where. */
-export interface Commands {
-  /** The commands of the base revision's active rules. A command is code, and a change may not bring its own. */
-  readonly trusted: ReadonlySet<string>;
-  readonly cwd: string;
-  readonly timeoutSeconds: number;
-  readonly signal?: AbortSignal;
-  /** The tracked files that are not, in `cwd`, as they are in the change being judged. */
-  differing(): Promise<readonly string[]>;
-}
-
+const COMPARES_WITH_HEAD = /\bgit\b[^|;&]*\bdiff\b[^|;&]*(?:\sHEAD(?![~^.\w])|--cached|--staged)/;
 const LINES_SHOWN = 20;
 const CHARACTERS_SHOWN = 300;
 
@@ -36,8 +33,10 @@ export async function checkCommand(rule: Entry, command: string, given: Case): P
   const { failure, timedOut, output } = await run(command, commands, given.issue);
   const elsewhere = `in the working tree, which differs from what is judged in ${somePaths(differing)}`;
   if (failure === undefined) {
-    if (differing.length === 0) return verdictOf(rule, []);
-    const why = `its command succeeded, but ${elsewhere}`;
+    const isBlind = commands.isCommitted && COMPARES_WITH_HEAD.test(command) && !command.includes('TIEBREAK_BASE');
+    if (differing.length === 0 && !isBlind) return verdictOf(rule, []);
+    const blind = 'it compares with HEAD, which already holds the change; compare with "$TIEBREAK_BASE"';
+    const why = `its command succeeded, but ${isBlind ? blind : elsewhere}`;
     return notCheckable(rule, why, [{ level: 'warning', detail: why }]);
   }
   const detail = `the command \`${command}\` ${failure}${differing.length > 0 ? ` ${elsewhere}` : ''}`;
@@ -47,17 +46,14 @@ export async function checkCommand(rule: Entry, command: string, given: Case): P
 
 async function run(
   command: string,
-  { cwd, timeoutSeconds, signal: stop }: Commands,
+  { base, timeoutSeconds, run: runLine }: Commands,
   issue: string | undefined,
 ): Promise<{ failure: string | undefined; timedOut: boolean; output: string }> {
-  const { runProcess } = await import('../../platform/run-process.js');
   const { stripVTControlCharacters } = process.getBuiltinModule('node:util');
   const lines: string[] = [];
-  const { exitCode, signal, timedOut } = await runProcess(command, {
-    cwd,
-    env: { ...NO_REPOSITORY, LL_ISSUE_ID: issue },
+  const { exitCode, signal, timedOut } = await runLine(command, {
+    env: { LL_ISSUE_ID: issue, TIEBREAK_BASE: base },
     timeoutMs: timeoutSeconds * 1000,
-    signal: stop,
     onLine(line) {
       if (line.trim() !== '' && lines.push(line.slice(0, CHARACTERS_SHOWN)) > LINES_SHOWN) lines.shift();
     },

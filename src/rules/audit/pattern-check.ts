@@ -1,9 +1,9 @@
 import { LIMITS } from '../../base/limits.js';
 import type { Entry } from '../../decisions/index.js';
-import { pathsUnder } from '../../decisions/index.js';
 import { BrokenPattern, matchesIn } from '../../formats/pattern.js';
 import { oneLine } from '../../formats/text.js';
-import { type FileText, pathsOf, type Unreadable } from './changes.js';
+import { type FileText, type Unreadable, WHY_UNREAD } from './changes.js';
+import { pathsInScope } from './scope.js';
 import {
   type Case,
   levelOf,
@@ -17,18 +17,6 @@ import {
 export type Texts = ReadonlyMap<string, FileText | Unreadable>;
 type Hit = Pick<Problem, 'detail' | 'line'> & { readonly path: string };
 type Readable = FileText & { readonly path: string };
-
-const WHY_UNREAD: Record<Unreadable, string> = {
-  'too large': `the file is over the limit of ${LIMITS.auditFileBytes} bytes for patterns`,
-  'not UTF-8': 'the file is UTF-16, which patterns cannot read; convert it with `iconv -f UTF-16 -t UTF-8`',
-};
-
-/** The changed paths that a rule's check applies to. */
-export function pathsInScope({ check }: Entry, { changes, reach }: Case): string[] {
-  const globs = (check?.paths ?? []).filter((glob) => glob.trim() !== '');
-  const paths = pathsOf(changes.files).filter((path) => reach(path, globs));
-  return globs.length === 0 ? paths : pathsUnder(globs, paths);
-}
 
 /** Applies `forbid` to added lines and `require` to whole files. `texts` is undefined for a plan. */
 export function checkPatterns(rule: Entry, given: Case, texts: Texts | undefined): Verdict {

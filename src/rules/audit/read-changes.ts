@@ -1,11 +1,14 @@
 import { join } from 'node:path';
 import { TiebreakError } from '../../base/errors.js';
 import { collectFault, coupledPaths } from '../../decisions/index.js';
+import { once } from '../../formats/code/tree.js';
+import { classifyFile } from '../../formats/file-kinds.js';
 import { fs } from '../../platform/fs.js';
 import { tryGit } from '../../platform/git/run.js';
 import { withScratchFolder } from '../../platform/scratch-folder.js';
 import type { Project } from '../../project/project.js';
-import { type Changes, type FileText, pathsOf, type Unreadable } from './changes.js';
+import { openCodeTree, revisionTree, type Snapshot, stagedTree, workingTree } from '../snapshot.js';
+import { type Changes, type CodeChanges, type FileText, pathsOf, type Unreadable } from './changes.js';
 import { type Lines, linesOfBlobs, linesOnDisk } from './file-lines.js';
 import { type DiffRow, diffRows, type Side, topOf } from './git-diff.js';
 
@@ -29,13 +32,24 @@ export async function readChanges(
   base: string | undefined,
   side: Side,
   merged?: string,
+  snapshot?: Snapshot,
 ): Promise<Changes> {
   const parents = await Promise.all([base, ...(merged ? [merged] : [])].map((one) => diffRows(project, one, side)));
-  return changesOf(project, side, parents);
+  return changesOf(project, side, parents, snapshot);
 }
 
-/** The same from diffs that have been read, one for each parent. */
-export function changesOf(project: Project, side: Side, parents: readonly (readonly DiffRow[])[]): Changes {
+/** The working tree, as if one change had added all of it. */
+export async function readWholeTree(project: Project): Promise<Changes> {
+  return { ...(await readChanges(project, undefined, 'working tree')), isWholeTree: true };
+}
+
+/** The same from diffs that have been read, one for each parent. A `snapshot` of `side` spares listing it again. */
+export function changesOf(
+  project: Project,
+  side: Side,
+  parents: readonly (readonly DiffRow[])[],
+  snapshot?: Snapshot,
+): Changes {
   const byPath = parents.map((rows) => new Map(rows.map((row) => [row.path, row])));
   const [rows = []] = parents;
   const touched = pathsOf(parents.flat());
@@ -48,7 +62,63 @@ export function changesOf(project: Project, side: Side, parents: readonly (reado
       for (const [path, text] of other ?? []) own.set(path, addedToBoth(own.get(path), text));
       return own;
     },
+    code: readCodeChanges(project, side, byPath, snapshot),
   };
+}
+
+function readCodeChanges(
+  project: Project,
+  side: Side,
+  parents: readonly ReadonlyMap<string, DiffRow>[],
+  snapshot: Snapshot | undefined,
+): CodeChanges {
+  const [own = new Map<string, DiffRow>()] = parents;
+  const tree = once(() => openCodeTree(snapshot ?? openSide(project, side)));
+  return {
+    async readAfter(paths) {
+      const rows = paths.flatMap((path) => own.get(path) ?? []).filter(({ after }) => after !== undefined);
+      const blobs = await linesOfBlobs(
+        topOf(project),
+        side === 'working tree' ? [] : rows.flatMap(({ after }) => after ?? []),
+      );
+      return new Map(
+        rows.map(({ path, name, after = '' }) => {
+          const lines = blobs.get(after) ?? linesOnDisk(project.root, name);
+          return [path, typeof lines === 'string' ? lines : { text: `${lines.join('\n')}\n` }];
+        }),
+      );
+    },
+    readBefore: (paths) =>
+      Promise.all(
+        parents.map(async (parent) => {
+          const rows = paths.flatMap((path) => parent.get(path) ?? []);
+          const blobs = await linesOfBlobs(
+            topOf(project),
+            rows.flatMap(({ before }) => before ?? []),
+          );
+          return new Map(
+            rows.flatMap(({ path, before = '' }) => {
+              const lines = blobs.get(before);
+              return typeof lines === 'object' ? [[path, `${lines.join('\n')}\n`] as const] : [];
+            }),
+          );
+        }),
+      ),
+    tree,
+    // Settings are read as they are now, so that a new alias does not make an old import look new.
+    async treeBefore() {
+      const now = await tree();
+      const paths = new Set(now.paths);
+      for (const { path, status } of own.values()) if (status === 'added' || status === 'renamed') paths.delete(path);
+      for (const { path, from = path, status } of own.values()) if (status !== 'added') paths.add(from);
+      return { ...now, paths };
+    },
+  };
+}
+
+function openSide(project: Project, side: Side): Snapshot {
+  if (side === 'working tree') return workingTree(project);
+  return side === 'index' ? stagedTree(project) : revisionTree(project, side.commit);
 }
 
 type Text = FileText | Unreadable;
@@ -65,7 +135,7 @@ async function readTexts(project: Project, side: Side, rows: readonly DiffRow[])
   const pairs = present.flatMap((row) => {
     const before = blob(row.before);
     const after = side === 'working tree' ? linesOnDisk(project.root, row.name) : blob(row.after);
-    if (typeof after === 'string' && after !== 'binary') texts.set(row.path, after);
+    if (typeof after === 'string' && (after !== 'binary' || isSource(row.path))) texts.set(row.path, after);
     return typeof after === 'string' ? [] : [{ ...row, before: typeof before === 'string' ? [] : before, after }];
   });
   const added = await addedLines(pairs);
@@ -74,6 +144,10 @@ async function readTexts(project: Project, side: Side, rows: readonly DiffRow[])
     texts.set(path, { lines: after, added: (added[index] ?? []).filter((line) => !quotes.has(after[line] ?? '')) });
   }
   return texts;
+}
+
+function isSource(path: string): boolean {
+  return ['code', 'test'].includes(classifyFile(path));
 }
 
 /** The rules that sync has copied into an agent's file quote what they forbid. */

@@ -1,7 +1,8 @@
 import type { Entry, Reach } from '../../decisions/index.js';
 import { coveredPaths, type Occasion } from '../../decisions/index.js';
+import { BrokenPattern } from '../../formats/pattern.js';
+import type { ProcessResult } from '../../platform/run-process.js';
 import type { Changes } from './changes.js';
-import type { Commands } from './command-check.js';
 
 export type Level = 'error' | 'warning' | 'note';
 export type RuleState = 'passed' | 'violated' | 'excepted' | 'not_checkable' | 'broken';
@@ -16,6 +17,24 @@ export interface Case extends Occasion {
   readonly commands?: Commands;
 }
 
+/** Which command checks may run, and how. */
+export interface Commands {
+  /** The commands of the base revision's active rules. A command is code, and a change may not bring its own. */
+  readonly trusted: ReadonlySet<string>;
+  /** The commit that the change starts from. */
+  readonly base: string | undefined;
+  /** True where HEAD is the end of the change, and not its start. */
+  readonly isCommitted?: boolean;
+  readonly timeoutSeconds: number;
+  /** Runs a line of shell in the project's root, among the files that are judged. */
+  run(
+    line: string,
+    options: { env: NodeJS.ProcessEnv; timeoutMs: number; onLine(line: string): void },
+  ): Promise<ProcessResult>;
+  /** The tracked files that are not, there, as they are in the change being judged. */
+  differing(): Promise<readonly string[]>;
+}
+
 export interface Problem {
   readonly level: Level;
   readonly detail: string;
@@ -28,6 +47,8 @@ export interface Problem {
   readonly output?: string;
   /** The paths that an exception would have to cover; absent where none would help. */
   readonly causes?: readonly string[];
+  /** No violation, but a reason why the rule cannot be said to hold. */
+  readonly isDoubt?: boolean;
 }
 
 /** What one rule or coupling makes of a change. */
@@ -61,8 +82,17 @@ export function splitByExceptions(
 
 export function verdictOf(entry: Entry, problems: readonly Problem[], exceptions: Iterable<Entry> = []): Verdict {
   const exceptedBy = [...new Set(exceptions)];
+  const [first] = problems;
+  if (first && problems.every(({ isDoubt }) => isDoubt))
+    return notCheckable(entry, `${first.path}: ${first.detail}`, problems);
   const unviolated = exceptedBy.length > 0 ? 'excepted' : 'passed';
   return { entry, state: problems.length > 0 ? 'violated' : unviolated, problems, exceptedBy };
+}
+
+/** An invalid or runaway pattern always blocks. Any other error is thrown on. */
+export function brokenCheck(entry: Entry, error: unknown): Verdict {
+  if (!(error instanceof BrokenPattern)) throw error;
+  return { entry, state: 'broken', problems: [{ level: 'error', detail: `the check is broken: ${error.message}` }] };
 }
 
 export function notCheckable(entry: Entry, why: string, problems: readonly Problem[] = []): Verdict {

@@ -1,6 +1,6 @@
 import { errorMessage } from '../../base/errors.js';
 import type { Entry, Flaw, Log } from '../../decisions/index.js';
-import { knownKeys, listLinks, sealed } from '../../decisions/index.js';
+import { knownKeys, listLinks, listUnknownChecks, sealed } from '../../decisions/index.js';
 import type { Unread } from './unread.js';
 
 /** Blank ids, days that do not exist, links that lead nowhere, and patterns that do not compile. */
@@ -40,6 +40,10 @@ function dateFlaws(entry: Entry): Flaw[] {
 export function keyFlaws({ entries }: Log): Flaw[] {
   const flaws: Flaw[] = [];
   for (const entry of entries) {
+    for (const key of entry.check ? listUnknownChecks(entry) : []) {
+      const message = `entry ${entry.id}: this version of Tiebreak does not know check.${key}, so it checks nothing`;
+      flaws.push({ entry, kind: 'key', message, remedy: 'Correct its spelling, or upgrade Tiebreak.' });
+    }
     for (const key in entry) {
       if (knownKeys.has(key)) continue;
       const meant = key.toLowerCase().replace(/[ -]/g, '_');

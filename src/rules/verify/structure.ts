@@ -7,5 +7,12 @@ import { readingFaults, unreadParts } from './unread.js';
 export function structuralFaults(state: LogState): Fault[] {
   const { log } = state;
   const flaws = [...entryFlaws(log, unreadParts(state)), ...cycleFlaws(log), ...conflictFlaws(log)];
-  return [...readingFaults(state), ...placed(log, flaws)];
+  const repeats = log.stored.flatMap(({ entry, path, repeated }): Fault[] => {
+    if (!repeated) return [];
+    const message = `entry ${entry.id}: the key ${repeated.key} is given twice, and only the last counts`;
+    return [
+      { level: 'error', kind: 'key', entries: [entry.id], path, line: repeated.line, message, remedy: 'Keep one.' },
+    ];
+  });
+  return [...readingFaults(state), ...repeats, ...placed(log, flaws)];
 }

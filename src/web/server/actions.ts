@@ -1,16 +1,17 @@
 // The routes that write, each in the name of the person who started the server. None takes a command or asks a model.
+
 import { pick, required } from '../../base/input.js';
 import {
   confirmEntry,
   ENTRY_AND_REASON,
   OUTCOME_INPUT,
   PROMOTE_INPUT,
-  promoteDecision,
   recordOutcome,
   undoChange,
 } from '../../decisions/index.js';
 import { CORRECTION, REVIEW_INPUT, reviewRecord, UNDO_REVIEW_INPUT, undoReview } from '../../graph/index.js';
 import { ANSWER_LOOP_INPUT, answerLoop } from '../../loops/index.js';
+import { promoteWithCheck } from '../../rules/index.js';
 import { ANSWER_INPUT, answer, dismissEntry } from '../../workflow/index.js';
 import { route } from './route.js';
 
@@ -32,6 +33,6 @@ export const ACTIONS = {
   // A check that runs a command cannot be made here.
   '/api/promote': route(
     pick(PROMOTE_INPUT, 'id', 'enforcement', 'rule', 'reason', 'force', 'paths', 'forbid', 'require'),
-    promoteDecision,
+    promoteWithCheck,
   ),
 };

@@ -3,6 +3,7 @@ import { formatDiagnostic } from '../../../base/diagnostics.js';
 import { TiebreakError } from '../../../base/errors.js';
 import { type Fault, type Log, reachIn, soundLog } from '../../../decisions/index.js';
 import { projectRedactor } from '../../../hosts/index.js';
+import { runSandboxed } from '../../../project/sandbox/run-sandboxed.js';
 import {
   activeExceptions,
   auditChanges,
@@ -71,10 +72,11 @@ export async function violations(candidate: Candidate, logs: Logs, signal?: Abor
     reach: reachIn({ ...project, config }),
     commands: {
       trusted: commandsOf(logs.base.log),
-      cwd: work.root,
+      base: work.base,
       timeoutSeconds: config.decisions.check_timeout_seconds,
       differing: async () => [],
-      signal,
+      run: (line, options) =>
+        runSandboxed({ ...project, config }, line, { ...options, role: 'command', cwd: work.root, signal }),
     },
   });
   for (const finding of findings.filter(({ level }) => level === 'warning')) {

@@ -2,8 +2,8 @@
 import { type Entry, summarizeEntry } from '../../../../decisions/index.js';
 import { keywordsExcept, shareIn, wordList } from '../../../../formats/words/terms.js';
 import type { Option } from '../../../../issues/index.js';
+import { affirmedClauses } from '../../../../issues/index.js';
 import { isAbout } from '../../../../recall/index.js';
-import { affirmedClauses } from './affirmed.js';
 import { contentWords, readClaims } from './phrases.js';
 import type { Subject } from './scorecard.js';
 

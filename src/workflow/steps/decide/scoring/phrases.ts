@@ -1,7 +1,7 @@
 // Compares a phrase of the log, such as "use Redis for caching", with what an option says it does.
 import { keywords, keywordsExcept, wordList } from '../../../../formats/words/terms.js';
 import type { Option } from '../../../../issues/index.js';
-import { affirmedBy, affirmedClauses, codeOf } from './affirmed.js';
+import { affirmedBy, affirmedClauses, codeOf } from '../../../../issues/index.js';
 
 const LIGHT =
   wordList(`introduce adopt depend rely import call make create put keep go through anywhere ever again directly always allowed project

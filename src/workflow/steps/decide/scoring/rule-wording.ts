@@ -3,8 +3,7 @@
 import { type Entry, summarizeEntry } from '../../../../decisions/index.js';
 import { keywords, shareIn } from '../../../../formats/words/terms.js';
 import type { Option } from '../../../../issues/index.js';
-import { plainSentences } from '../../../../issues/index.js';
-import { affirmedBy, affirmedClauses } from './affirmed.js';
+import { affirmedBy, affirmedClauses, plainSentences } from '../../../../issues/index.js';
 import { contentWords, findNames, readClaims } from './phrases.js';
 import { type Subject, wordingOf } from './scorecard.js';
 

@@ -9,9 +9,8 @@ import {
 } from '../../../../decisions/index.js';
 import { BrokenPattern, matchesIn } from '../../../../formats/pattern.js';
 import { oneLine } from '../../../../formats/text.js';
-import { type Issue, namesIn, type Option, shortened } from '../../../../issues/index.js';
+import { affirmedBy, codeOf, type Issue, namesIn, type Option, shortened } from '../../../../issues/index.js';
 import type { Topic } from '../topics.js';
-import { affirmedBy, codeOf } from './affirmed.js';
 import { rejectedAs } from './decision-wording.js';
 import { breaksWording } from './rule-wording.js';
 import type { Scorecard, Subject } from './scorecard.js';

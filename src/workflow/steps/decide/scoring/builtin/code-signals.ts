@@ -1,7 +1,6 @@
 import { classifyFile } from '../../../../../formats/file-kinds.js';
 import type { Option, Question, Repository } from '../../../../../issues/index.js';
-import { isCompound, namesIn } from '../../../../../issues/index.js';
-import { affirmedBy } from '../affirmed.js';
+import { affirmedBy, isCompound, namesIn } from '../../../../../issues/index.js';
 import type { Signal } from './signal.js';
 
 interface Footprint {

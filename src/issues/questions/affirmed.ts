@@ -1,4 +1,4 @@
-import { plainSentences } from '../../../../issues/index.js';
+import { plainSentences } from '../sentences.js';
 
 const CLAUSE_END =
   /[;:—–()|]|\s-\s|,?\s(?=(?:but|so|because|since|while|then)\s)|,\s(?!(?:n?or)\s|\S+(?:,| n?or)\s)|\s(?=and (?:use|add|keep|store|call|put|write|run|rel|mov|switch)\w*\s)/i;

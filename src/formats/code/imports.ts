@@ -1,0 +1,155 @@
+import type { Rule, SgNode } from '@ast-grep/napi';
+import { findSyntaxError, type Language, lineNumber, type Source, SYNTAX_ERROR } from './syntax.js';
+
+export interface Import {
+  /** As the language writes it: `./db.js`, `..db.models`, `net/http`, `java.util.List`, `crate::db::Pool`. */
+  readonly module: string;
+  /** What Python's `from` takes out of the module. Each may be a module itself. */
+  readonly members?: readonly string[];
+  /** Counted from 1. */
+  readonly line: number;
+}
+
+/** A file's static, dynamic and type imports. After a syntax error, there may be more than those found. */
+export function readImports(source: Source): { imports: Import[]; errorLine: number | undefined } {
+  const { rule, read } = READERS[source.language];
+  const imports: Import[] = [];
+  const suspects: SgNode[] = [];
+  // Walking the tree is the cost, so one walk finds both.
+  for (const node of source.root.findAll({ rule: { any: [...rule, SYNTAX_ERROR] } })) {
+    const [kind, text] = [String(node.kind()), node.text()];
+    if (kind === 'ERROR' || text === '') suspects.push(node);
+    else for (const found of read(node, kind, text)) imports.push({ ...found, line: lineNumber(node) });
+  }
+  return { imports, errorLine: findSyntaxError(source, suspects) };
+}
+
+interface Reader {
+  readonly rule: readonly Rule[];
+  read(node: SgNode, kind: string, text: string): Omit<Import, 'line'>[];
+}
+
+const SCRIPT_ARGUMENT: Rule = {
+  kind: 'arguments',
+  inside: { kind: 'call_expression', has: { field: 'function', regex: '^(import|require|module\\.require)$' } },
+};
+
+const SCRIPT: Reader = {
+  rule: [
+    { kind: 'string', inside: { any: [{ kind: 'import_statement' }, { kind: 'export_statement' }], field: 'source' } },
+    { any: [{ kind: 'string' }, { kind: 'template_string' }], inside: SCRIPT_ARGUMENT },
+  ],
+  read(_node, _kind, text) {
+    // Of `redis/${part}`, the folder is still known.
+    const module = text.slice(1, -1).replace(/\/?[^/]*\$\{.*/s, '');
+    return module === '' ? [] : [{ module }];
+  },
+};
+
+const TYPESCRIPT: Reader = {
+  ...SCRIPT,
+  rule: [...SCRIPT.rule, { kind: 'string', inside: { kind: 'import_require_clause' } }],
+};
+
+const PYTHON: Reader = {
+  rule: [
+    { kind: 'import_statement' },
+    { kind: 'import_from_statement' },
+    { kind: 'call', has: { field: 'function', regex: '^((importlib\\.)?import_module|__import__)$' } },
+  ],
+  read(node, kind, text) {
+    if (kind === 'call') {
+      const module = /\(\s*(?:name\s*=\s*)?[rfu]?["']([\w.]*\w)(?:["']|\.\{)/.exec(text)?.[1];
+      return module ? [{ module }] : [];
+    }
+    const names = node.fieldChildren('name').map((name) => withoutSpaces(name.field('name') ?? name));
+    if (kind === 'import_statement') return names.map((module) => ({ module }));
+    return [{ module: withoutSpaces(node.field('module_name')), members: names }];
+  },
+};
+
+const GO: Reader = {
+  rule: [{ kind: 'import_spec' }],
+  read: (node) => [{ module: withoutSpaces(node.field('path')).slice(1, -1) }],
+};
+
+// Java and Rust need no import: a full name in the code does as well.
+const JAVA_NAMES: Rule = {
+  any: [{ kind: 'scoped_type_identifier' }, { kind: 'scoped_identifier' }, { kind: 'field_access' }],
+};
+
+const JAVA: Reader = {
+  rule: [
+    { kind: 'import_declaration' },
+    {
+      ...JAVA_NAMES,
+      regex: '^([a-z][a-z0-9_]*\\.){2,}[A-Z]\\w*$',
+      not: { inside: { any: [{ kind: 'import_declaration' }, { kind: 'package_declaration' }], stopBy: 'end' } },
+    },
+  ],
+  read(node, kind, text) {
+    if (kind !== 'import_declaration') return text.startsWith('this.') ? [] : [{ module: text }];
+    return [{ module: withoutSpaces(node.children().find((child) => /identifier$/.test(String(child.kind())))) }];
+  },
+};
+
+const RUST_PATH: Rule = { any: [{ kind: 'scoped_identifier' }, { kind: 'scoped_type_identifier' }] };
+
+const RUST: Reader = {
+  rule: [
+    { kind: 'use_declaration' },
+    { kind: 'extern_crate_declaration' },
+    {
+      ...RUST_PATH,
+      regex: '^(::)?[a-z_]\\w*(::\\w+)+$',
+      not: { any: [{ inside: RUST_PATH }, { inside: { kind: 'use_declaration', stopBy: 'end' } }] },
+    },
+    // The arguments of macros and attributes are bare tokens.
+    { kind: 'token_tree', regex: '::', not: { inside: { kind: 'token_tree' } } },
+  ],
+  read(node, kind, text) {
+    const paths =
+      kind === 'use_declaration'
+        ? expandUse(node.field('argument'))
+        : kind === 'extern_crate_declaration'
+          ? [withoutSpaces(node.field('name'))]
+          : (text.replace(RUST_TEXT, '').match(/(?<!\w|[\w>]::)[a-z_]\w*(?:::\w+)+/g) ?? []);
+    return paths.map((path) => ({ module: fromFileModule(path.replace(/^::/, ''), node) }));
+  },
+};
+
+const RUST_TEXT = /r(#+)"[\s\S]*?"\1|'\\?"'|"(?:\\[\s\S]|[^"\\])*"|\/\/.*|\/\*[\s\S]*?\*\//g;
+
+/** `a::{b, c::{self, d as e}}` is `a::b`, `a::c` and `a::c::d`. */
+function expandUse(node: SgNode | null): string[] {
+  if (!node?.isNamed()) return [];
+  const kind = String(node.kind());
+  if (kind.endsWith('comment')) return [];
+  if (kind === 'use_list') return node.children().flatMap(expandUse);
+  if (kind === 'use_as_clause') return expandUse(node.field('path'));
+  if (kind !== 'scoped_use_list') return [withoutSpaces(node).replace(/(::)?\*$/, '') || 'self'];
+  const prefix = withoutSpaces(node.field('path'));
+  return expandUse(node.field('list')).map((path) => (path === 'self' ? prefix : `${prefix}::${path}`));
+}
+
+/** Within `mod tests { }`, `super` is the file itself. */
+function fromFileModule(path: string, node: SgNode): string {
+  if (!path.startsWith('super')) return path;
+  const depth = node.ancestors().filter((outer) => outer.kind() === 'mod_item').length;
+  const outside = path.replace(new RegExp(`^(super(::|$)){0,${depth}}`), '');
+  return /^super\b/.test(outside) || depth === 0 ? outside : `self::${outside}`.replace(/::$/, '');
+}
+
+function withoutSpaces(node: SgNode | null | undefined): string {
+  return node?.text().replace(/[\s\\]/g, '') ?? '';
+}
+
+const READERS: Record<Language, Reader> = {
+  TypeScript: TYPESCRIPT,
+  Tsx: TYPESCRIPT,
+  JavaScript: SCRIPT,
+  python: PYTHON,
+  go: GO,
+  java: JAVA,
+  rust: RUST,
+};
