@@ -65,10 +65,13 @@ async function buildLibrary(common, read) {
 
 async function buildPrograms(common, read) {
   const programs = Object.values(manifest.bin).map((file) => basename(file, '.js'));
-  const entryPoints = programs.map((name) => join(root, `src/cli/bin/${name}.ts`));
+  const entryPoints = programs.map((name) =>
+    join(root, 'src/cli', name === 'tiebreak' ? '' : 'little-loops', `${name}.ts`),
+  );
   const { metafile, outputFiles } = await esbuild({
     ...common,
     entryPoints,
+    entryNames: '[name]',
     outdir: join(dist, 'chunks'),
     mainFields: ['module', 'main'],
     minifySyntax: true,

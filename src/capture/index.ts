@@ -6,7 +6,7 @@ export { type ExportReport, exportDecisions } from './export/export.js';
 export { IMPORT_FORMATS, type ImportReport, importDecisions } from './import/import.js';
 export { type MineInput, type MineReport, mineDecisions } from './mine/mine.js';
 export { PROPOSE_INPUT, type Proposed, proposeDecision } from './propose.js';
-export { type CaptureInput, type CaptureReport, captureDecisions } from './reconcile/capture.js';
+export { type CaptureReport, captureDecisions } from './reconcile/capture.js';
 export { issueSubject } from './reconcile/issue-subject.js';
 export { diffBetween, withoutSecrets } from './reconcile/landed-diff.js';
 export { reconcile } from './reconcile/reconcile.js';

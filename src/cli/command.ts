@@ -7,6 +7,8 @@ export interface CommandEntry {
   readonly name: string;
   readonly aliases?: readonly string[];
   readonly summary: string;
+  /** The heading that it stands under in the help. */
+  readonly group?: string;
   /** For other programs to call: the help leaves it out. */
   readonly hidden?: boolean;
   readonly load: () => Promise<{ define(command: Command): void }>;
@@ -27,8 +29,9 @@ const unloaded = new WeakMap<Command, CommandEntry>();
 /** Makes `parent` a group of lazily loaded commands. Each takes `-C` and `--json`. */
 export function addCommands(parent: Command, entries: readonly CommandEntry[]): void {
   for (const entry of entries) {
-    const { name, aliases = [], summary, hidden } = entry;
-    unloaded.set(parent.command(name, { hidden }).aliases(aliases).description(summary), entry);
+    const { name, aliases = [], summary, hidden, group } = entry;
+    const command = parent.command(name, { hidden }).aliases(aliases).description(summary);
+    unloaded.set(group ? command.helpGroup(group) : command, entry);
   }
   parent.enablePositionalOptions().hook('preSubcommand', async (_parent, command) => {
     await loadCommand(command);
@@ -54,8 +57,8 @@ export function subcommandNamed(parent: Command, name: string): Command | undefi
 }
 
 /** The words that call a command, from the program's name on. */
-export function wordsOf(command: Command): string[] {
-  return [...(command.parent ? wordsOf(command.parent) : []), command.name()];
+export function commandWords(command: Command): string[] {
+  return [...(command.parent ? commandWords(command.parent) : []), command.name()];
 }
 
 export function addCommonOptions(command: Command): Command {
@@ -80,7 +83,7 @@ export function commonOptions(command: Command): CommonOptions {
   return { ...(command.parent ? commonOptions(command.parent) : {}), ...command.opts<CommonOptions>() };
 }
 
-export function projectOf(command: Command): Promise<Project> {
+export function loadProject(command: Command): Promise<Project> {
   const { config, dryRun } = commonOptions(command);
   return openProject({ cwd: config, readOnlyCache: dryRun, onWarning: warn });
 }

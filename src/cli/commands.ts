@@ -1,110 +1,121 @@
 import type { CommandEntry } from './command.js';
 
-/** The commands of `tiebreak`, in the order of its help. */
+/** The commands of `tiebreak`, by task and in the order of its help. */
 export const COMMANDS: readonly CommandEntry[] = [
-  // Set up
-  { name: 'init', summary: 'Set up the config, folders and ignore rules', load: () => import('./setup/init.js') },
-  {
-    name: 'doctor',
-    summary: 'Say what is wrong with the setup, and how to mend it',
-    load: () => import('./setup/doctor.js'),
-  },
-  {
-    name: 'completion',
-    summary: 'Print a completion script for a shell',
-    load: () => import('./completion/script.js'),
-  },
-  {
-    name: 'complete',
-    summary: 'List what may come next, for a shell',
-    hidden: true,
-    load: () => import('./completion/complete.js'),
-  },
-  // Run
-  {
-    name: 'run',
-    summary: 'Take the backlog to ready or done, and pause at open decisions',
-    load: () => import('./run/run.js'),
-  },
-  { name: 'status', summary: 'Show the live run, or the last one', load: () => import('./run/status.js') },
-  {
-    name: 'report',
-    summary: 'Say what a run landed, decided, left waiting and cost',
-    load: () => import('./run/report.js'),
-  },
-  { name: 'stop', summary: 'End the live run, so that it can be resumed', load: () => import('./run/stop.js') },
-  {
-    name: 'inbox',
-    summary: 'List the questions that wait for a person, and answer them',
-    load: () => import('./steps/inbox.js'),
-  },
-  {
-    name: 'worktrees',
-    summary: 'List the worktrees and branches that runs have kept, and clean up',
-    load: () => import('./worktrees/worktrees.js'),
-  },
-  // Steps
-  {
-    name: 'refine',
-    aliases: ['refine-issue'],
-    summary: 'Add what the repository and the log show to an issue',
-    load: () => import('./steps/refine.js'),
-  },
-  {
-    name: 'wire',
-    aliases: ['wire-issue'],
-    summary: 'Trace what else a planned change must touch',
-    load: () => import('./steps/wire.js'),
-  },
-  {
-    name: 'confidence-check',
-    aliases: ['confidence-check-issue'],
-    summary: 'Score how ready an issue is, and its likely outcome',
-    load: () => import('./steps/confidence-check.js'),
-  },
-  {
-    name: 'decide',
-    aliases: ['decide-issue'],
-    summary: "Score an issue's options and record the choice, or answer as a person",
-    load: () => import('./steps/decide.js'),
-  },
-  // Issues
-  { name: 'issues', summary: 'List, show, create and update issues', load: () => import('./issues/group.js') },
-  // Log
-  {
-    name: 'decisions',
-    summary: 'Read and add to the log of decisions and rules',
-    load: () => import('./decisions/commands.js'),
-  },
-  // Enforce
-  { name: 'verify', summary: 'Check the decisions log strictly', load: () => import('./enforce/verify.js') },
-  { name: 'audit', summary: 'Judge a change by the rules and couplings', load: () => import('./enforce/audit.js') },
-  {
-    name: 'hook',
-    summary: 'Tell a coding agent of decisions, and judge its edits',
-    load: () => import('./enforce/hook.js'),
-  },
-  { name: 'mcp', summary: 'Serve the log and the backlog to a coding agent over MCP', load: () => import('./mcp.js') },
-  // Recall
-  { name: 'why', summary: 'Ask the log a question, or what governs a file', load: () => import('./recall/why.js') },
-  {
-    name: 'context',
-    summary: 'Give the decisions and rules that bear on the work in hand',
-    load: () => import('./recall/context.js'),
-  },
-  {
-    name: 'architecture',
-    summary: 'Add to the graph by hand, and review what was inferred',
-    load: () => import('./architecture/commands.js'),
-  },
-  { name: 'ui', summary: 'Open the inbox, runs, decisions and map in a browser', load: () => import('./ui.js') },
-  // Explore
-  {
-    name: 'graph',
-    summary: 'Show the architecture under the recorded decisions',
-    load: () => import('./explore/graph.js'),
-  },
-  { name: 'what-if', summary: 'Show what other choices would change', load: () => import('./explore/what-if.js') },
-  // Loops
-  { name: 'loop', summary: 'Run, check and follow loops written in YAML', load: () => import('./loop/commands.js') },
+  ...group('Every day:', [
+    {
+      name: 'run',
+      summary: 'Take the backlog to ready or done, and pause at open decisions',
+      load: () => import('./run/run.js'),
+    },
+    { name: 'status', summary: 'Show the live run, or the last one', load: () => import('./run/status.js') },
+    { name: 'stop', summary: 'End the live run, so that it can be resumed', load: () => import('./run/stop.js') },
+    {
+      name: 'report',
+      summary: 'Say what a run landed, decided, left waiting and cost',
+      load: () => import('./run/report.js'),
+    },
+    {
+      name: 'inbox',
+      summary: 'List the questions that wait for a person, and answer them',
+      load: () => import('./steps/inbox.js'),
+    },
+    { name: 'ui', summary: 'Open the inbox, runs, decisions and map in a browser', load: () => import('./ui.js') },
+  ]),
+  ...group('The backlog:', [
+    { name: 'issues', summary: 'List, show, create and update issues', load: () => import('./issues/commands.js') },
+    {
+      name: 'decide',
+      aliases: ['decide-issue'],
+      summary: "Score an issue's options and record the choice, or answer as a person",
+      load: () => import('./steps/decide.js'),
+    },
+    {
+      name: 'refine',
+      aliases: ['refine-issue'],
+      summary: 'Add what the repository and the log show to an issue',
+      load: async () => (await import('./steps/prepare.js')).refineCommand,
+    },
+    {
+      name: 'wire',
+      aliases: ['wire-issue'],
+      summary: 'Trace what else a planned change must touch',
+      load: async () => (await import('./steps/prepare.js')).wireCommand,
+    },
+    {
+      name: 'confidence-check',
+      aliases: ['confidence-check-issue'],
+      summary: 'Score how ready an issue is, and its likely outcome',
+      load: async () => (await import('./steps/prepare.js')).confidenceCommand,
+    },
+  ]),
+  ...group('Decisions and rules:', [
+    { name: 'why', summary: 'Ask the log a question, or what governs a file', load: () => import('./recall/why.js') },
+    {
+      name: 'context',
+      summary: 'Give the decisions and rules that bear on the work in hand',
+      load: () => import('./recall/context.js'),
+    },
+    {
+      name: 'decisions',
+      summary: 'Read and add to the log of decisions and rules',
+      load: () => import('./decisions/commands.js'),
+    },
+    { name: 'audit', summary: 'Judge a change by the rules and couplings', load: () => import('./enforce/audit.js') },
+    { name: 'verify', summary: 'Check the decisions log strictly', load: () => import('./enforce/verify.js') },
+  ]),
+  ...group('The architecture:', [
+    {
+      name: 'graph',
+      summary: 'Show the architecture under the recorded decisions',
+      load: () => import('./explore/graph.js'),
+    },
+    { name: 'what-if', summary: 'Show what other choices would change', load: () => import('./explore/what-if.js') },
+    {
+      name: 'architecture',
+      summary: 'Add to the graph by hand, and review what was inferred',
+      load: () => import('./architecture/commands.js'),
+    },
+  ]),
+  ...group('Setup and upkeep:', [
+    { name: 'init', summary: 'Set up the config, folders and ignore rules', load: () => import('./setup/init.js') },
+    {
+      name: 'doctor',
+      summary: 'Say what is wrong with the setup, and how to mend it',
+      load: () => import('./setup/doctor.js'),
+    },
+    {
+      name: 'worktrees',
+      summary: 'List the worktrees and branches that runs have kept, and clean up',
+      load: () => import('./worktrees/worktrees.js'),
+    },
+    {
+      name: 'completion',
+      summary: 'Print a completion script for a shell',
+      load: () => import('./completion/script.js'),
+    },
+    {
+      name: 'complete',
+      summary: 'List what may come next, for a shell',
+      hidden: true,
+      load: () => import('./completion/complete.js'),
+    },
+  ]),
+  ...group('Automation and agents:', [
+    { name: 'loop', summary: 'Run, check and follow loops written in YAML', load: () => import('./loop/commands.js') },
+    {
+      name: 'mcp',
+      summary: 'Serve the log and the backlog to a coding agent over MCP',
+      load: () => import('./mcp.js'),
+    },
+    {
+      name: 'hook',
+      summary: 'Tell a coding agent of decisions, and judge its edits',
+      load: () => import('./enforce/hook.js'),
+    },
+  ]),
 ];
+
+function group(heading: string, entries: readonly CommandEntry[]): CommandEntry[] {
+  return entries.map((entry) => ({ ...entry, group: heading }));
+}

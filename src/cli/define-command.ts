@@ -4,7 +4,7 @@ import { flagName } from '../base/errors.js';
 import { describeValue, type Field, type Input, isValid, readTyped, type Schema } from '../base/input.js';
 import { addExamples, commaList } from './command.js';
 
-interface CommandDefinition<S extends Schema> {
+export interface CommandDefinition<S extends Schema> {
   /** In place of the summary, at the top of the command's own help. */
   readonly description?: string;
   /** The use case's schema, with any fields that only the command line has. */
@@ -31,7 +31,7 @@ export function defineCommand<S extends Schema>(definition: CommandDefinition<S>
 }
 
 /** Adds an argument or a flag for each field. The result reads their values, once the line has been parsed. */
-export function addInput<S extends Schema>(command: Command, schema: S): () => Input<S> {
+function addInput<S extends Schema>(command: Command, schema: S): () => Input<S> {
   const readers = Object.entries(schema).map(
     ([key, field]) => [key, (field.positional ? addArgument : addFlag)(command, field.name ?? key, field)] as const,
   );

@@ -30,8 +30,8 @@ export async function main(name: string, define: (program: Command) => void): Pr
 }
 
 async function explained({ group, typed }: UnknownCommand): Promise<UsageError> {
-  const { remedyFor } = await import('./suggest.js');
-  return new UsageError(`unknown command '${typed}'`, { remedy: await remedyFor(group, typed) });
+  const { suggestCommand } = await import('./suggest.js');
+  return new UsageError(`unknown command '${typed}'`, { remedy: await suggestCommand(group, typed) });
 }
 
 /** Node would exit with 0 from a command that waits for something that can no longer happen. */

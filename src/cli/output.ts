@@ -1,11 +1,12 @@
+import { inspect } from 'node:util';
+import type { createLogUpdate } from 'log-update';
 import { type Diagnostic, formatDiagnostic } from '../base/diagnostics.js';
 import { errorCode } from '../base/errors.js';
 import { formatJson } from '../formats/json.js';
 import { fileError } from '../platform/files.js';
 
 type StreamName = 'stdout' | 'stderr';
-const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 } as const;
-export type Style = keyof typeof STYLES;
+export type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan';
 
 /** Data, to stdout. Control characters in it never reach the terminal. */
 export function print(text: string): void {
@@ -45,12 +46,12 @@ const MARKS = new RegExp(`${MARK}(\\d+);`, 'g');
 
 /** Styles text for `print` and `note`, where the stream is a terminal and `NO_COLOR` is unset. Pad before styling. */
 export function styled(style: Style, text: string): string {
-  return `${MARK}${STYLES[style]};${text}${MARK}0;`;
+  const [on, off] = inspect.colors[style] ?? [0, 0];
+  return `${MARK}${on};${text}${MARK}${off};`;
 }
 
-/** The width of text that `styled` may have marked. */
-export function visibleLength(text: string): number {
-  return [...text.replace(MARKS, '')].length;
+export function withoutStyles(text: string): string {
+  return text.replace(MARKS, '');
 }
 
 /** Drops control characters other than tab and line feed, and those that reorder text. */
@@ -65,25 +66,34 @@ export function isInteractive(): boolean {
 
 function write(name: StreamName, text: string): void {
   const stream = open(name);
-  const colour = stream.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
-  const shown = liveLines;
-  showLiveLines([]);
+  const colour = stream.isTTY && stream.hasColors();
+  if (liveText) live?.clear();
   stream.write(`${printable(text).replace(MARKS, colour ? '\x1b[$1m' : '')}\n`);
-  showLiveLines(shown);
+  if (liveText) live?.(liveText);
 }
 
-let liveLines: readonly string[] = [];
+let live: ReturnType<typeof createLogUpdate> | undefined;
+let liveText = '';
 
 /** Keeps these lines at the foot of a terminal, in place of the last ones. False where stderr is no terminal. */
 export function showLiveLines(lines: readonly string[]): boolean {
-  if (lines.length === 0 && liveLines.length === 0) return true;
   const stream = open('stderr');
   if (!stream.isTTY || process.env.TERM === 'dumb') return false;
-  const erase = liveLines.length === 0 ? '' : `\x1b[${liveLines.length}A\x1b[J`;
-  // A line that wraps or scrolls away could not be erased again.
-  liveLines = lines.slice(0, (stream.rows || 24) - 1);
-  stream.write(erase + liveLines.map((line) => `${printable(line).slice(0, (stream.columns || 80) - 1)}\n`).join(''));
+  liveText = printable(lines.join('\n'));
+  if (live) drawLiveLines();
+  else if (liveText) {
+    // Loaded only for a terminal, since it takes as long as a quick command does.
+    void import('log-update').then((library) => {
+      live ??= library.createLogUpdate(stream, { showCursor: true });
+      drawLiveLines();
+    });
+  }
   return true;
+}
+
+function drawLiveLines(): void {
+  if (liveText) live?.(liveText);
+  else live?.clear();
 }
 
 const guarded = new Set<StreamName>();

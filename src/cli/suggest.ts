@@ -1,14 +1,14 @@
 import type { Command } from 'commander';
 import { isWithinEdits } from '../base/edit-distance.js';
-import { loadCommand, subcommandNamed, wordsOf } from './command.js';
+import { commandWords, loadCommand, subcommandNamed } from './command.js';
 
 const GROUPS = ['issues', 'decisions', 'loop', 'architecture'];
 
 /** What to say of a word that names none of a group's commands. */
-export async function remedyFor(group: Command, typed: string): Promise<string> {
+export async function suggestCommand(group: Command, typed: string): Promise<string> {
   const word = typed.toLowerCase();
-  const lineOf = (command: Command): string => wordsOf(command).join(' ');
-  if (word === 'version') return `Did you mean \`${wordsOf(group)[0]} --version\`?`;
+  const lineOf = (command: Command): string => commandWords(command).join(' ');
+  if (word === 'version') return `Did you mean \`${commandWords(group)[0]} --version\`?`;
   const siblings = listedIn(group);
   const others = (await allAround(group)).filter((command) => !siblings.includes(command));
   const isSame = (name: string): boolean => name === word;

@@ -4,7 +4,7 @@ import type { Command } from 'commander';
 import { errorMessage, TiebreakError } from '../base/errors.js';
 import { listInbox } from '../inbox/index.js';
 import type { Project } from '../project/project.js';
-import { addExamples, projectOf, report, wholeNumber } from './command.js';
+import { addExamples, loadProject, report, wholeNumber } from './command.js';
 import { note, warn } from './output.js';
 import { interruptible } from './run/interrupt.js';
 
@@ -18,7 +18,7 @@ export function define(command: Command): void {
     .option('--port <n>', 'listen on this port of 127.0.0.1 (default: any free one)', wholeNumber(0, 65_535))
     .option('--no-open', 'print the link, and start no browser');
   command.action(async (options: { port?: number; open: boolean }) => {
-    const project = await projectOf(command);
+    const project = await loadProject(command);
     const { root } = project;
     await fillCaches(project);
     const { startServer } = await import('../web/server/server.js');

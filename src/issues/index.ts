@@ -4,7 +4,7 @@ export { type Backlog, loadBacklog } from './backlog.js';
 export { dependencyOrder, findDependants, getDependencyGraph, unresolvedPrerequisites } from './dependencies.js';
 export { editIssue, withText } from './edit-issue.js';
 export { forgetEdits, hashIssueText, readStretches, withLf } from './edit-ledger.js';
-export { type Issue, type IssueSummary, idKey, isActive, isEpic, isResolved, STATUSES } from './issue.js';
+export { type Issue, type IssueSummary, idKey, isActive, isEpic, isResolved } from './issue.js';
 export { findIssueFile, holdingFile, issueFolders, listCategories, listIssueFiles } from './issue-files.js';
 export { nextIds } from './numbering.js';
 export { affirmedBy, affirmedClauses, codeOf } from './questions/affirmed.js';
@@ -49,21 +49,13 @@ export { adoptScores, scoreState, stampScores } from './score-stamp.js';
 export { addSessionLog, appendToSection, endOfContent, insertParagraph, writeGeneratedBlock } from './sections.js';
 export { plainSentences, readSentences, type Sentence } from './sentences.js';
 export { setDecisionNeeded, setFields } from './set-fields.js';
-export { type CheckReadinessInput, checkFlag, checkReadiness } from './use-cases/checks.js';
-export { type CreateInput, createIssue } from './use-cases/create.js';
-export {
-  filterFor,
-  type IssueRow,
-  LIST_INPUT,
-  type ListInput,
-  listIssues,
-  searchIssues,
-  selectIssues,
-} from './use-cases/list.js';
+export { checkFlag, checkReadiness, READINESS_INPUT } from './use-cases/checks.js';
+export { CREATE_INPUT, createIssue } from './use-cases/create.js';
+export { filterFor, type IssueRow, LIST_INPUT, listIssues, searchIssues, selectIssues } from './use-cases/list.js';
 export { checkDecidable, type LocatedOptions, locateOptions } from './use-cases/locate-options.js';
-export { type NextIssueInput, nextIssue } from './use-cases/next-issue.js';
-export { type SequenceInput, type SequenceRow, sequenceIssues } from './use-cases/sequence.js';
-export { SCORES, type Scores, setScores } from './use-cases/set-scores.js';
-export { type SetStatusInput, setStatus } from './use-cases/set-status.js';
+export { NEXT_ISSUE_INPUT, nextIssue } from './use-cases/next-issue.js';
+export { SEQUENCE_INPUT, type SequenceRow, sequenceIssues } from './use-cases/sequence.js';
+export { SCORES_INPUT, setScores } from './use-cases/set-scores.js';
+export { STATUS_INPUT, setStatus } from './use-cases/set-status.js';
 export { type IssueCard, issuePath, issueText, readSummary, showIssue } from './use-cases/show.js';
 export { ISSUE_ID, requireCategory, unknownWord } from './use-cases/vocabulary.js';

@@ -7,7 +7,6 @@ export type { Ask, LoopEvent, LoopResult, LoopRunState } from './run/run-types.j
 export { ANSWER_LOOP_INPUT, answerLoop, type WaitingAsk, waitingAsks, withCommand } from './use-cases/asks.js';
 export {
   installLoop,
-  type LoopFilter,
   openLoop,
   selectLoops,
   type Validation,

@@ -1,9 +1,9 @@
 import { Command } from 'commander';
 import { expect, test } from 'vitest';
-import { addCommands, addCommonOptions, loadCommand, subcommandNamed, wordsOf } from '../../src/cli/command.js';
+import { addCommands, addCommonOptions, commandWords, loadCommand, subcommandNamed } from '../../src/cli/command.js';
 import { COMMANDS } from '../../src/cli/commands.js';
 import { candidatesFor } from '../../src/cli/completion/complete.js';
-import { remedyFor } from '../../src/cli/suggest.js';
+import { suggestCommand } from '../../src/cli/suggest.js';
 import { sandbox } from '../support/sandbox.js';
 
 function program() {
@@ -22,7 +22,7 @@ test('every command takes -C and --json, and has an example of itself in its hel
   const faults = commands.flatMap((command) => {
     let help = '';
     command.configureOutput({ writeOut: (text) => (help += text) }).outputHelp();
-    const line = wordsOf(command).join(' ');
+    const line = commandWords(command).join(' ');
     const examples = help.split(/^Examples?:$/m)[1] ?? '';
     const has = {
       '-C': help.includes('-C, --config'),
@@ -48,7 +48,7 @@ test.each([
 ])('a suggestion for %s', async (line, remedy) => {
   const [typed, group] = line.split(' ').reverse();
   const parent = group ? await loadCommand(subcommandNamed(program(), group)) : program();
-  expect(await remedyFor(parent, typed)).toContain(remedy);
+  expect(await suggestCommand(parent, typed)).toContain(remedy);
 });
 
 test('a mistyped command is wrong usage, also when its help is asked for', async () => {
@@ -89,4 +89,13 @@ test("completion offers commands, flags, choices and the project's own ids", asy
       line,
     ).toEqual(values);
   }
+});
+
+test('the help groups the commands by task, with the daily ones first', () => {
+  const headings = program()
+    .helpCommand(false)
+    .helpInformation()
+    .match(/^\w.*:\n {2}\S+/gm);
+  expect(headings.slice(0, 2)).toEqual(['Options:\n  -C,', 'Every day:\n  run']);
+  expect(headings.join()).not.toContain('Commands:');
 });

@@ -1,10 +1,10 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { visibleLength } from '../../src/cli/output.js';
+import { withoutStyles } from '../../src/cli/output.js';
 import { formatSummary } from '../../src/cli/run/summary.js';
 
 const reason = `${'Something went wrong. '.repeat(6)}Do this to mend it.`;
 const scores = { consistency: 1, simplicity: 1, testability: 1, risk: 1 };
-const summaryOf = (questions) =>
+const summarizeRun = (questions) =>
   formatSummary({
     issues: [{ id: 'FEAT-1234', result: 'waiting', reason, headline: reason, gaps: [], questions }],
     remaining: [],
@@ -13,7 +13,7 @@ const summaryOf = (questions) =>
   });
 
 test('a reason that no question repeats is given whole, with its remedy', () => {
-  expect(summaryOf([])).toContain(reason);
+  expect(summarizeRun([])).toContain(reason);
 });
 
 test('the result row and the score table fit a terminal of 80 columns', () => {
@@ -23,6 +23,8 @@ test('the result row and the score table fit a terminal of 80 columns', () => {
     process.stdout.columns = columns;
   });
   const options = ['A', 'B'].map((label) => ({ label, title: reason, scores, total: 12, vetoes: [] }));
-  const summary = summaryOf([{ id: 'q1', question: 'Which?', state: 'waiting', reason, options, suggested: 'A' }]);
-  expect(summary.split('\n').filter((line) => visibleLength(line) > 80)).toEqual([expect.stringContaining('Waiting:')]);
+  const summary = summarizeRun([{ id: 'q1', question: 'Which?', state: 'waiting', reason, options, suggested: 'A' }]);
+  expect(summary.split('\n').filter((line) => withoutStyles(line).length > 80)).toEqual([
+    expect.stringContaining('Waiting:'),
+  ]);
 });

@@ -8,7 +8,7 @@ import { oneLine } from '../../formats/text.js';
 import { decodeText } from '../../formats/utf8.js';
 import { type DeltaInput, type DeltaReport, editDelta } from '../../graph/index.js';
 import { readBytes } from '../../platform/files.js';
-import { addExamples, projectOf, report } from '../command.js';
+import { addExamples, loadProject, report } from '../command.js';
 import { formatTable } from '../table.js';
 
 type Flags = Omit<DeltaInput, 'decision' | 'option' | 'delta'> & { readonly file?: string };
@@ -26,7 +26,7 @@ export function define(command: Command): void {
     .option('--reason <text>', "why; it is kept in the entry's history")
     .action(async (decision: string, option: string, { file, ...flags }: Flags) => {
       const delta = file === undefined ? undefined : readDelta(file);
-      report(command, await editDelta(await projectOf(command), { ...flags, decision, option, delta }), render);
+      report(command, await editDelta(await loadProject(command), { ...flags, decision, option, delta }), render);
     });
   addExamples(
     command,

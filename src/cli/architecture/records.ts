@@ -9,20 +9,20 @@ import {
   type RecordList,
   removeRecord,
 } from '../../graph/index.js';
-import { projectOf, report } from '../command.js';
+import { loadProject, report } from '../command.js';
 import { defineCommand } from '../define-command.js';
 import { formatTable } from '../table.js';
 
 export const list = defineCommand({
   input: {},
   examples: ['tiebreak architecture list'],
-  run: async (_input, command) => report(command, await listRecords(await projectOf(command)), formatList),
+  run: async (_input, command) => report(command, await listRecords(await loadProject(command)), formatList),
 });
 
 export const entity = defineCommand({
   input: ADD_ENTITY_INPUT,
   examples: ['tiebreak architecture add-entity "Order Service" --kind service'],
-  run: async (input, command) => report(command, await addEntity(await projectOf(command), input), formatChange),
+  run: async (input, command) => report(command, await addEntity(await loadProject(command), input), formatChange),
 });
 
 export const relationship = defineCommand({
@@ -32,13 +32,14 @@ export const relationship = defineCommand({
     to: argument(field.text('another entity')),
   },
   examples: ['tiebreak architecture add-relationship "Order Service" calls Billing'],
-  run: async (input, command) => report(command, await addRelationship(await projectOf(command), input), formatChange),
+  run: async (input, command) =>
+    report(command, await addRelationship(await loadProject(command), input), formatChange),
 });
 
 export const remove = defineCommand({
   input: { id: argument(field.text('as `architecture list` gives it')) },
   examples: ['tiebreak architecture remove order-service-calls-billing'],
-  run: async (input, command) => report(command, await removeRecord(await projectOf(command), input), formatChange),
+  run: async (input, command) => report(command, await removeRecord(await loadProject(command), input), formatChange),
 });
 
 function formatChange({ record, path, result }: RecordChange): string {

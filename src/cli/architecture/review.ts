@@ -13,7 +13,7 @@ import {
   UNDO_REVIEW_INPUT,
   undoReview,
 } from '../../graph/index.js';
-import { projectOf, report } from '../command.js';
+import { loadProject, report } from '../command.js';
 import { defineCommand } from '../define-command.js';
 import { formatClaim } from './claim-text.js';
 
@@ -21,7 +21,7 @@ export const claims = defineCommand({
   input: { all: field.boolean('also those that have been judged') },
   examples: ['tiebreak architecture claims', 'tiebreak architecture claims --all'],
   async run({ all }, command) {
-    const claims = await (all ? listClaims : listClaimsToReview)(await projectOf(command));
+    const claims = await (all ? listClaims : listClaimsToReview)(await loadProject(command));
     const none = all ? 'No claims yet.' : 'No claim waits for review.';
     report(command, { claims }, () => claims.map(formatClaim).join('\n') || none);
   },
@@ -35,7 +35,7 @@ export const correct = defineCommand({
   examples: ['tiebreak architecture correct claim-9f2a --predicate publishes_to'],
   async run({ id, reason, ...correction }, command) {
     const input = { id, verdict: 'correct', reason, correction } as const;
-    report(command, await reviewRecord(await projectOf(command), input), formatResult);
+    report(command, await reviewRecord(await loadProject(command), input), formatResult);
   },
 });
 
@@ -51,14 +51,14 @@ export const assert = defineCommand({
     'tiebreak architecture assert PostgreSQL alias Postgres',
     'tiebreak architecture assert orders same_entity_as order-service',
   ],
-  run: async (input, command) => report(command, await assertClaim(await projectOf(command), input), formatResult),
+  run: async (input, command) => report(command, await assertClaim(await loadProject(command), input), formatResult),
 });
 
 export const undo = defineCommand({
   input: UNDO_REVIEW_INPUT,
   examples: ['tiebreak architecture undo review-5c1e'],
   async run(input, command) {
-    const result = await undoReview(await projectOf(command), input);
+    const result = await undoReview(await loadProject(command), input);
     const start = result.changed ? 'No longer' : 'Already undone, and no longer';
     report(command, result, ({ state, text }) => `${start} ${state}: ${oneLine(text)}`);
   },
@@ -72,7 +72,7 @@ export const rejectEntity = defineCommand({
   },
   examples: ['tiebreak architecture reject-entity "Next Steps" --reason "It is a heading"'],
   async run({ undo, ...input }, command) {
-    const change = await judgeEntity(await projectOf(command), { ...input, verdict: undo ? 'restore' : 'reject' });
+    const change = await judgeEntity(await loadProject(command), { ...input, verdict: undo ? 'restore' : 'reject' });
     report(command, change, ({ record: { id }, result }) => {
       const changed = result === 'updated';
       if (!undo) {
@@ -88,7 +88,7 @@ function defineVerdict(verdict: 'confirm' | 'reject') {
     input: pick(REVIEW_INPUT, 'id', 'reason'),
     examples: [`tiebreak architecture ${verdict} claim-9f2a`],
     async run(input, command) {
-      report(command, await reviewRecord(await projectOf(command), { ...input, verdict }), formatResult);
+      report(command, await reviewRecord(await loadProject(command), { ...input, verdict }), formatResult);
     },
   });
 }

@@ -1,6 +1,6 @@
 import type { Argument, Command, Option } from 'commander';
 import { openProject, type Project } from '../../project/project.js';
-import { addExamples, loadCommand, report, subcommandNamed, wordsOf } from '../command.js';
+import { addExamples, commandWords, loadCommand, report, subcommandNamed } from '../command.js';
 
 interface Position {
   command: Command;
@@ -53,10 +53,10 @@ async function positionAfter(program: Command, words: readonly string[]): Promis
 
 async function candidatesAt({ command, given, pending, cwd }: Position, typed: string): Promise<Candidate[]> {
   const help = command.createHelp();
-  if (pending) return valuesOf(command, pending, cwd);
+  if (pending) return listValues(command, pending, cwd);
   const [flag = ''] = typed.split('=');
   const joined = flag === typed ? undefined : optionWithValue(command, flag);
-  if (joined) return (await valuesOf(command, joined, cwd)).map((one) => ({ ...one, value: `${flag}=${one.value}` }));
+  if (joined) return (await listValues(command, joined, cwd)).map((one) => ({ ...one, value: `${flag}=${one.value}` }));
   if (typed.startsWith('-')) {
     return help.visibleOptions(command).map((one) => ({ value: one.long ?? one.flags, about: one.description }));
   }
@@ -64,7 +64,7 @@ async function candidatesAt({ command, given, pending, cwd }: Position, typed: s
     return help.visibleCommands(command).map((one) => ({ value: one.name(), about: one.description() }));
   }
   const argument = command.registeredArguments.find(({ variadic }, index) => variadic || index === given);
-  return argument ? valuesOf(command, argument, cwd) : [];
+  return argument ? listValues(command, argument, cwd) : [];
 }
 
 function optionWithValue(command: Command, flag: string): Option | undefined {
@@ -72,11 +72,11 @@ function optionWithValue(command: Command, flag: string): Option | undefined {
 }
 
 /** The values that an argument or option of a command may take: its fixed choices, or names from the project. */
-async function valuesOf(command: Command, slot: Argument | Option, cwd?: string): Promise<Candidate[]> {
+async function listValues(command: Command, slot: Argument | Option, cwd?: string): Promise<Candidate[]> {
   if (slot.argChoices) return slot.argChoices.map((value) => ({ value }));
   const name = slot.name();
   if (name === 'host') return (await import('../../hosts/index.js')).HOST_NAMES.map((value) => ({ value }));
-  const list = listerFor(wordsOf(command)[1], name);
+  const list = listerFor(commandWords(command)[1], name);
   return list ? list(await openProject({ cwd })) : [];
 }
 

@@ -5,7 +5,7 @@ import { ADD_INPUT, NEEDED, type NewEntry } from '../../decisions/index.js';
 import { runningStep } from '../../project/person.js';
 import type { Project } from '../../project/project.js';
 import { addWithCheck, DERIVE_FIELDS } from '../../rules/index.js';
-import { commonOptions, projectOf, report } from '../command.js';
+import { commonOptions, loadProject, report } from '../command.js';
 import { defineCommand } from '../define-command.js';
 import { EXIT } from '../exit-codes.js';
 import { isInteractive, note } from '../output.js';
@@ -32,7 +32,7 @@ export const { define } = defineCommand({
     "tiebreak decisions add --type coupling --category docs --if-changed 'src/api/**' --then-check docs/api.md",
   ],
   async run({ entryId, ...flags }, command) {
-    const project = await projectOf(command);
+    const project = await loadProject(command);
     const input = await completed(command, project, { ...flags, id: flags.id ?? entryId });
     if (!input) {
       note('Nothing was added.');

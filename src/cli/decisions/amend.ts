@@ -3,7 +3,7 @@ import { flagName, UsageError } from '../../base/errors.js';
 import { field, grouped } from '../../base/input.js';
 import { AMEND_INPUT, type AmendInput, STORED_AS } from '../../decisions/index.js';
 import { amendWithCheck, DRAFT_FIELDS } from '../../rules/index.js';
-import { projectOf } from '../command.js';
+import { loadProject } from '../command.js';
 import { defineCommand } from '../define-command.js';
 import { changedKeys, reportChange } from './change-command.js';
 import { confirmCheck } from './new-check.js';
@@ -21,7 +21,7 @@ export const { define } = defineCommand({
   ],
   async run({ acceptEdit, ...input }, command) {
     if (acceptEdit) return accept(command, input);
-    const entry = await amendWithCheck(await projectOf(command), input, confirmCheck(command));
+    const entry = await amendWithCheck(await loadProject(command), input, confirmCheck(command));
     reportChange(command, entry, () => `Amended ${entry.id}: ${changedKeys(entry.history?.at(-1))}`);
   },
 });
@@ -32,6 +32,6 @@ async function accept(command: Command, input: AmendInput): Promise<void> {
     throw new UsageError(`--accept-edit cannot be used with ${flagName(other)}`, { remedy: 'Accept, then amend.' });
   }
   const { acceptEdit } = await import('../../rules/index.js');
-  const entry = await acceptEdit(await projectOf(command), input);
+  const entry = await acceptEdit(await loadProject(command), input);
   reportChange(command, entry, () => `Accepted the edit to ${entry.id}: ${changedKeys(entry.history?.at(-1))}`);
 }

@@ -34,29 +34,53 @@ const DECISION_COMMANDS: readonly CommandEntry[] = [
     summary: "Take back an entry's latest change",
     load: async () => (await import('./lifecycle.js')).undo,
   },
-  { name: 'sync', summary: 'List the active required rules for agents', load: () => import('./sync.js') },
+  {
+    name: 'sync',
+    summary: 'List the active required rules for agents',
+    load: async () => (await import('./upkeep.js')).sync,
+  },
   { name: 'ref', summary: 'Preview the Markdown that --ref would attach', load: () => import('./ref.js') },
   {
     name: 'suggest-rules',
     summary: 'Find repeated decisions that could be rules',
     load: () => import('./suggest-rules.js'),
   },
-  { name: 'import', summary: "Bring in another tool's decisions", load: () => import('./import.js') },
-  { name: 'generate', summary: 'Add a decision for each finished issue', load: () => import('./generate.js') },
+  {
+    name: 'import',
+    summary: "Bring in another tool's decisions",
+    load: async () => (await import('./exchange.js')).importLog,
+  },
+  {
+    name: 'generate',
+    summary: 'Add a decision for each finished issue',
+    load: async () => (await import('./finished-work.js')).generate,
+  },
   {
     name: 'extract-from-completed',
     summary: 'Distil advisory rules from finished issues',
-    load: () => import('./extract.js'),
+    load: async () => (await import('./finished-work.js')).extract,
   },
   { name: 'mine', summary: 'Fill the log from ADRs, commits, comments and docs', load: () => import('./mine.js') },
-  { name: 'export', summary: 'Write MADR files, or a terse index for agents', load: () => import('./export.js') },
-  { name: 'capture', summary: 'Compare what was decided with what landed', load: () => import('./capture.js') },
-  { name: 'compact', summary: 'Fold the fragments into the flat file', load: () => import('./compact.js') },
+  {
+    name: 'export',
+    summary: 'Write MADR files, or a terse index for agents',
+    load: async () => (await import('./exchange.js')).exportLog,
+  },
+  {
+    name: 'capture',
+    summary: 'Compare what was decided with what landed',
+    load: async () => (await import('./finished-work.js')).capture,
+  },
+  {
+    name: 'compact',
+    summary: 'Fold the fragments into the flat file',
+    load: async () => (await import('./upkeep.js')).compact,
+  },
   {
     name: 'merge-driver',
     summary: 'Merge a file of the log by entry id, for git',
     hidden: true,
-    load: () => import('./merge-driver.js'),
+    load: async () => (await import('./upkeep.js')).mergeDriver,
   },
 ];
 

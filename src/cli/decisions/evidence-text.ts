@@ -1,4 +1,6 @@
-import type { Evidence } from '../../formats/generated/entry.js';
+// What backs an entry: its evidence, and how it compares with the work that landed.
+import type { Evidence, Reconciliation } from '../../formats/generated/entry.js';
+import { oneLine } from '../../formats/text.js';
 
 /** Where a row points, and what it quotes. */
 export function evidenceCells(row: Evidence): [string, string] {
@@ -15,4 +17,11 @@ export function evidenceCells(row: Evidence): [string, string] {
     [path ?? revision ?? source, heading].filter(Boolean).join(' # '),
     [quote, notes && `(${notes})`].filter(Boolean).join(' '),
   ];
+}
+
+export function reconciliationLines({ state, reason, deviations, citations }: Reconciliation): string[] {
+  const cited = citations.map(({ kind, commit, path, quote }) => {
+    return `${kind} ${commit ? `${commit.slice(0, 7)} ` : ''}${path}: ${quote}`;
+  });
+  return [`${state}: ${reason}`, ...deviations, ...cited].map(oneLine);
 }

@@ -3,7 +3,7 @@ import { autocomplete, type CANCEL_SYMBOL, confirm, isCancel, select, text } fro
 import { TiebreakError } from '../../base/errors.js';
 import { oneLine } from '../../formats/text.js';
 import { printable } from '../output.js';
-import { shortened } from '../steps/score-table.js';
+import { shorten } from '../table.js';
 
 export class Cancelled extends Error {}
 
@@ -32,13 +32,13 @@ export async function search(message: string, choices: readonly [value: string, 
 }
 
 export async function required(message: string, check?: Check): Promise<string> {
-  const validate = (typed = ''): string | undefined => (typed.trim() ? faultOf(typed, check) : 'This one is needed.');
+  const validate = (typed = ''): string | undefined => (typed.trim() ? findFault(typed, check) : 'This one is needed.');
   return answered(await text({ message: fitted(message), validate }));
 }
 
 export async function optional(message: string, example?: string, check?: Check): Promise<string | undefined> {
   const placeholder = example ? `such as ${example}; Enter to skip` : 'Enter to skip';
-  const validate = (typed = ''): string | undefined => (typed.trim() ? faultOf(typed.trim(), check) : undefined);
+  const validate = (typed = ''): string | undefined => (typed.trim() ? findFault(typed.trim(), check) : undefined);
   return answered(await text({ message, placeholder, validate })).trim() || undefined;
 }
 
@@ -51,7 +51,7 @@ function answered<T>(answer: T | typeof CANCEL_SYMBOL): T {
   return answer;
 }
 
-function faultOf(typed: string, check?: Check): string | undefined {
+function findFault(typed: string, check?: Check): string | undefined {
   try {
     check?.(typed);
     return undefined;
@@ -62,5 +62,5 @@ function faultOf(typed: string, check?: Check): string | undefined {
 }
 
 function fitted(label: string): string {
-  return shortened(printable(oneLine(label)), Math.max(20, (process.stdout.columns || 80) - 8));
+  return shorten(printable(oneLine(label)), Math.max(20, (process.stdout.columns || 80) - 8));
 }

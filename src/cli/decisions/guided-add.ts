@@ -56,12 +56,12 @@ const ASK_BY_TYPE: Record<EntryType, (flags: Answers, entries: readonly ListedEn
   }),
   exception: async (flags, entries) => ({
     ruleRef: flags.ruleRef ?? (await askLifted(entries)),
-    paths: flags.paths ?? listOf(await optional('For which paths?', 'src/cli, scripts/**')),
+    paths: flags.paths ?? splitList(await optional('For which paths?', 'src/cli, scripts/**')),
     expires: flags.expires ?? (await optional('Until when?', '2030-01-31', (typed) => checkDate('expires', typed))),
   }),
   coupling: async (flags) => ({
     ifChanged: flags.ifChanged ?? (await required('When which files change? Give one glob.')),
-    thenCheck: flags.thenCheck ?? listOf(await required('What must change with them? Separate paths by commas.')),
+    thenCheck: flags.thenCheck ?? splitList(await required('What must change with them? Separate paths by commas.')),
     tier:
       flags.tier ??
       (await pick('And if it does not?', [
@@ -84,17 +84,17 @@ async function askCheck(flags: Answers): Promise<Answers> {
     ['frozen', 'By paths that may not change'],
   ]);
   if (kind === 'none') return {};
-  if (kind === 'frozen') return { frozen: true, paths: flags.paths ?? listOf(await required('Which paths?')) };
+  if (kind === 'frozen') return { frozen: true, paths: flags.paths ?? splitList(await required('Which paths?')) };
   const check = await ASK_BY_CHECK[kind]();
-  return { ...check, paths: flags.paths ?? listOf(await optional('In which paths?', 'src, lib/**/*.ts')) };
+  return { ...check, paths: flags.paths ?? splitList(await optional('In which paths?', 'src, lib/**/*.ts')) };
 }
 
 const ASK_BY_CHECK = {
   forbid: async () => ({ forbid: await required('Which regular expression?', admitPattern) }),
   require: async () => ({ require: await required('Which regular expression?', admitPattern) }),
   checkCommand: async () => ({ checkCommand: await required('Which command?') }),
-  forbidImport: async () => ({ forbidImport: listOf(await required('Which modules or folders?')) }),
-  forbidDependency: async () => ({ forbidDependency: listOf(await required('Which packages? * is any new one.')) }),
+  forbidImport: async () => ({ forbidImport: splitList(await required('Which modules or folders?')) }),
+  forbidDependency: async () => ({ forbidDependency: splitList(await required('Which packages? * is any new one.')) }),
   forbidCode: async () => ({
     forbidCode: await required('Which pattern? Such as eval($$$)'),
     example: await required('Give a line of code that it must match.'),
@@ -117,6 +117,6 @@ async function askCategory(entries: readonly ListedEntry[]): Promise<string> {
   return required(`Which category? Such as ${recent.join(', ') || 'architecture, testing, style'}`);
 }
 
-function listOf(typed: string | undefined): string[] | undefined {
+function splitList(typed: string | undefined): string[] | undefined {
   return typed === undefined ? undefined : commaList(typed);
 }

@@ -1,16 +1,16 @@
-import type { Command } from 'commander';
+import { field } from '../../base/input.js';
 import { decisionHealth } from '../../recall/index.js';
-import { addExamples, commonOptions, projectOf } from '../command.js';
+import { commonOptions, loadProject } from '../command.js';
+import { defineCommand } from '../define-command.js';
 import { print, printJson } from '../output.js';
 import { formatHealth } from '../recall/health-text.js';
 
-export function define(command: Command): void {
-  command
-    .option('--all', 'list every row, not only the first five of each kind')
-    .action(async (flags: { readonly all?: boolean }) => {
-      const health = await decisionHealth(await projectOf(command));
-      if (commonOptions(command).json) printJson(health);
-      else print(formatHealth(health, flags));
-    });
-  addExamples(command, 'tiebreak decisions health', 'tiebreak decisions health --json');
-}
+export const { define } = defineCommand({
+  input: { all: field.boolean('list every row, not only the first five of each kind') },
+  examples: ['tiebreak decisions health', 'tiebreak decisions health --json'],
+  async run(input, command) {
+    const health = await decisionHealth(await loadProject(command));
+    if (commonOptions(command).json) printJson(health);
+    else print(formatHealth(health, input));
+  },
+});

@@ -11,7 +11,7 @@ import {
   undoChange,
 } from '../../decisions/index.js';
 import type { DismissReport } from '../../workflow/index.js';
-import { projectOf } from '../command.js';
+import { loadProject } from '../command.js';
 import { defineCommand } from '../define-command.js';
 import { note } from '../output.js';
 import { changedKeys, reportChange } from './change-command.js';
@@ -20,7 +20,7 @@ export const confirm = defineCommand({
   input: ENTRY_AND_REASON,
   examples: ['tiebreak decisions confirm 3918de12'],
   async run(input, command) {
-    const entry = await confirmEntry(await projectOf(command), input);
+    const entry = await confirmEntry(await loadProject(command), input);
     reportChange(command, entry, () => `Confirmed ${entry.id}`);
   },
 });
@@ -30,7 +30,7 @@ export const dismiss = defineCommand({
   examples: ["tiebreak decisions dismiss 3918de12 --reason 'We do not run Redis'"],
   async run(input, command) {
     const { dismissEntry } = await import('../../workflow/index.js');
-    const entry = await dismissEntry(await projectOf(command), input);
+    const entry = await dismissEntry(await loadProject(command), input);
     reportChange(command, entry, () => `Dismissed ${entry.id}`);
     if (entry.answered) note(describeNextStep(entry.answered));
   },
@@ -43,7 +43,7 @@ export const deprecate = defineCommand({
     'tiebreak decisions deprecate 3918de12 --superseded-by 7c01b5aa',
   ],
   async run(input, command) {
-    const entry = await deprecateEntry(await projectOf(command), input);
+    const entry = await deprecateEntry(await loadProject(command), input);
     const successor = entry.superseded_by ? `, superseded by ${entry.superseded_by.join(', ')}` : '';
     reportChange(command, entry, () => `Deprecated ${entry.id}${successor}`);
   },
@@ -56,7 +56,7 @@ export const link = defineCommand({
     'tiebreak decisions link 7c01b5aa conflicts_with 3918de12 --remove',
   ],
   async run(input, command) {
-    const entry = await linkEntries(await projectOf(command), input);
+    const entry = await linkEntries(await loadProject(command), input);
     const verb = input.remove ? 'Unlinked' : 'Linked';
     reportChange(command, entry, () => `${verb}: ${entry.id} ${input.kind} ${entry.target}`);
   },
@@ -66,7 +66,7 @@ export const outcome = defineCommand({
   input: OUTCOME_INPUT,
   examples: ["tiebreak decisions outcome 3918de12 --result worked --notes 'No lost sessions in a month'"],
   async run(input, command) {
-    const entry = await recordOutcome(await projectOf(command), input);
+    const entry = await recordOutcome(await loadProject(command), input);
     reportChange(command, entry, () => `Recorded outcome for ${entry.id}: ${input.result}`);
     if (input.result === 'reversed' && entry.status === 'active') {
       note(`It is still active. To retire it: tiebreak decisions deprecate ${entry.id}`);
@@ -78,7 +78,7 @@ export const undo = defineCommand({
   input: ENTRY_AND_REASON,
   examples: ['tiebreak decisions undo 3918de12'],
   async run(input, command) {
-    const entry = await undoChange(await projectOf(command), input);
+    const entry = await undoChange(await loadProject(command), input);
     const { id, undone, issue, question } = entry;
     reportChange(command, entry, () => `Undid the ${undone.action} of ${id} (${undone.at}): ${changedKeys(undone)}`);
     if (undone.action === 'dismiss' && issue && question) {

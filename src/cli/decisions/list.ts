@@ -1,6 +1,6 @@
 import { field, withDefault } from '../../base/input.js';
 import { ENTRY_FILTERS, listEntries } from '../../recall/index.js';
-import { commonOptions, projectOf } from '../command.js';
+import { commonOptions, loadProject } from '../command.js';
 import { defineCommand } from '../define-command.js';
 import { print, printJsonList } from '../output.js';
 import { formatListing } from './entry-text.js';
@@ -15,7 +15,7 @@ export const { define } = defineCommand({
     "tiebreak decisions list --text 'retry queue' --format json",
   ],
   async run({ format, ...filters }, command) {
-    const entries = await listEntries(await projectOf(command), filters);
+    const entries = await listEntries(await loadProject(command), filters);
     if (format === 'json' || commonOptions(command).json) await printJsonList(entries);
     else print(entries.map(formatListing).join('\n') || '(no entries)');
   },

@@ -1,8 +1,9 @@
-import type { Command } from 'commander';
+import { field } from '../../base/input.js';
 import { counted, truncated } from '../../base/wording.js';
 import { type MineInput, type MineReport, mineDecisions } from '../../capture/index.js';
 import { oneLine } from '../../formats/text.js';
-import { addExamples, commaList, projectOf, report, wholeNumber } from '../command.js';
+import { loadProject, report } from '../command.js';
+import { defineCommand } from '../define-command.js';
 import { EXIT } from '../exit-codes.js';
 import { note, showLiveLines } from '../output.js';
 import { interruptible } from '../run/interrupt.js';
@@ -12,25 +13,26 @@ import { formatTable } from '../table.js';
 const ENTRIES_SHOWN = 20;
 const TITLE_WIDTH = 80;
 
-export function define(command: Command): void {
-  command
-    .option('--source <names>', 'only these: adr, pr, commit, inline_marker, comment, markdown, session', commaList)
-    .option('--limit <n>', 'how many proposals may wait for review (default: decisions.max_proposals)', wholeNumber(0))
-    .option('--host <name>', 'the host that words new proposals')
-    .option('--transcripts', "also read this project's Claude Code and Codex transcripts")
-    .option('--transcripts-dir <dir>', 'read transcripts from this folder')
-    .option('--dry-run', 'show what would change, but write nothing')
-    .action(async (flags: MineInput) => {
-      const project = await projectOf(command);
-      const result = await interruptible((signal) =>
-        mineDecisions(project, { ...flags, signal, onProgress: progressView() }),
-      ).finally(() => showLiveLines([]));
-      report(command, result, render);
-      if (result.host_failure !== null) note(`${result.host} failed, so some proposals wait: ${result.host_failure}`);
-      if (!result.ok) process.exitCode = EXIT.failed;
-    });
-  addExamples(command, 'tiebreak decisions mine --dry-run', 'tiebreak decisions mine --source adr,inline_marker');
-}
+export const { define } = defineCommand({
+  input: {
+    source: field.list('only these: adr, pr, commit, inline_marker, comment, markdown, session', { takes: 'names' }),
+    limit: field.integer('how many proposals may wait for review (default: decisions.max_proposals)', { takes: 'n' }),
+    host: field.text('the host that words new proposals', { takes: 'name' }),
+    transcripts: field.boolean("also read this project's Claude Code and Codex transcripts"),
+    transcriptsDir: field.text('read transcripts from this folder', { takes: 'dir' }),
+    dryRun: field.boolean('show what would change, but write nothing'),
+  },
+  examples: ['tiebreak decisions mine --dry-run', 'tiebreak decisions mine --source adr,inline_marker'],
+  async run(input, command) {
+    const project = await loadProject(command);
+    const result = await interruptible((signal) =>
+      mineDecisions(project, { ...input, signal, onProgress: progressView() }),
+    ).finally(() => showLiveLines([]));
+    report(command, result, render);
+    if (result.host_failure !== null) note(`${result.host} failed, so some proposals wait: ${result.host_failure}`);
+    if (!result.ok) process.exitCode = EXIT.failed;
+  },
+});
 
 /** A counter on a terminal, and one line for each stage elsewhere. */
 function progressView(): MineInput['onProgress'] {

@@ -1,6 +1,6 @@
 import { PROMOTE_INPUT } from '../../decisions/index.js';
 import { DERIVE_FIELDS, promoteWithCheck } from '../../rules/index.js';
-import { projectOf } from '../command.js';
+import { loadProject } from '../command.js';
 import { defineCommand } from '../define-command.js';
 import { note } from '../output.js';
 import { reportChange } from './change-command.js';
@@ -13,7 +13,7 @@ export const { define } = defineCommand({
     "tiebreak decisions promote 3918de12 --rule 'Sessions stay out of Redis' --paths src --forbid-import redis",
   ],
   async run(input, command) {
-    const entry = await promoteWithCheck(await projectOf(command), input, confirmCheck(command));
+    const entry = await promoteWithCheck(await loadProject(command), input, confirmCheck(command));
     reportChange(command, entry, () => `Promoted ${entry.id} → rule (enforcement: ${entry.enforcement})`);
     if (input.rule === undefined && entry.question) note(`The rule reads: ${entry.rule}`);
   },

@@ -2,17 +2,16 @@ import type { Command } from 'commander';
 import type { Change } from '../../decisions/index.js';
 import { oneLine } from '../../formats/text.js';
 import { type RelatedEntry, type ShownEntry, showEntry } from '../../recall/index.js';
-import { addExamples, projectOf, report } from '../command.js';
+import { addExamples, loadProject, report } from '../command.js';
 import { styled } from '../output.js';
-import { formatScoreTable, shortened } from '../steps/score-table.js';
-import { formatTable } from '../table.js';
+import { formatScoreTable } from '../steps/score-table.js';
+import { formatTable, shorten } from '../table.js';
 import { actorText, coreFields, field, headline, statusText } from './entry-text.js';
-import { evidenceCells } from './evidence-text.js';
-import { reconciliationLines } from './reconciliation-text.js';
+import { evidenceCells, reconciliationLines } from './evidence-text.js';
 
 export function define(command: Command): void {
   command.argument('<id>', 'an id, or any unique start of one').action(async (id: string) => {
-    report(command, await showEntry(await projectOf(command), { id }), render);
+    report(command, await showEntry(await loadProject(command), { id }), render);
   });
   addExamples(command, 'tiebreak decisions show 3918de12');
 }
@@ -98,14 +97,14 @@ function optionEvidence({ options = [] }: ShownEntry): string[][] {
 }
 
 function relatedRow(mark: string, { id, type, status, timestamp, statement }: RelatedEntry): string[] {
-  return [mark, id, type, status, timestamp.slice(0, 10), shortened(statement, 60)];
+  return [mark, id, type, status, timestamp.slice(0, 10), shorten(statement, 60)];
 }
 
 /** Who did what, and under that each earlier value. `--json` has them in full. */
 function changeLines({ at, by, action, old, note }: Change): string[] {
   const values = Object.entries(old).map(([key, value]) => {
     const text = typeof value === 'string' && value !== '' ? value : JSON.stringify(value);
-    return `${key} was ${value === null ? 'not set' : shortened(oneLine(text), 100)}`;
+    return `${key} was ${value === null ? 'not set' : shorten(oneLine(text), 100)}`;
   });
   return [
     `  ${oneLine(`${at}  ${action} by ${actorText(by)}${note ? `: ${note}` : ''}`)}`,

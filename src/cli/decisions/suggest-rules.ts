@@ -1,24 +1,24 @@
-import type { Command } from 'commander';
+import { field, withDefault } from '../../base/input.js';
 import { truncated } from '../../base/wording.js';
 import { oneLine } from '../../formats/text.js';
 import { FEWEST_DECISIONS, type Suggestion, type Suggestions, suggestRules } from '../../rules/index.js';
-import { addExamples, commonOptions, projectOf, report, wholeNumber } from '../command.js';
+import { commonOptions, loadProject, report } from '../command.js';
+import { defineCommand } from '../define-command.js';
 import { note } from '../output.js';
 
 const TERMS_SHOWN = 3;
 const STATEMENT_LENGTH = 200;
 
-export function define(command: Command): void {
-  command
-    .option('--limit <n>', 'show at most this many clusters', wholeNumber(1), 20)
-    .action(async ({ limit }: { limit: number }) => {
-      const { decisions, suggestions } = await suggestRules(await projectOf(command), commonOptions(command));
-      report(command, { decisions, suggestions: suggestions.slice(0, limit) }, render);
-      if (suggestions.length > limit) note(`${suggestions.length - limit} more; raise --limit to see them.`);
-      if (suggestions.length === 0) process.exitCode = 1;
-    });
-  addExamples(command, 'tiebreak decisions suggest-rules', 'tiebreak decisions suggest-rules --limit 5 --json');
-}
+export const { define } = defineCommand({
+  input: { limit: withDefault(field.integer('show at most this many clusters', { takes: 'n', min: 1 }), 20) },
+  examples: ['tiebreak decisions suggest-rules', 'tiebreak decisions suggest-rules --limit 5 --json'],
+  async run({ limit }, command) {
+    const { decisions, suggestions } = await suggestRules(await loadProject(command), commonOptions(command));
+    report(command, { decisions, suggestions: suggestions.slice(0, limit) }, render);
+    if (suggestions.length > limit) note(`${suggestions.length - limit} more; raise --limit to see them.`);
+    if (suggestions.length === 0) process.exitCode = 1;
+  },
+});
 
 function render({ decisions, suggestions }: Suggestions): string {
   if (decisions < FEWEST_DECISIONS) {

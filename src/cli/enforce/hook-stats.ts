@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { type Counts, type HookStats, hookStats } from '../../agent-hooks/index.js';
 import { counted, truncated } from '../../base/wording.js';
 import { oneLine } from '../../formats/text.js';
-import { projectOf, report } from '../command.js';
+import { loadProject, report } from '../command.js';
 import { formatTable } from '../table.js';
 
 const ROWS_SHOWN = 30;
@@ -10,7 +10,7 @@ const STATEMENT_CHARACTERS = 50;
 const COLUMNS = ['context', 'notices', 'blocks', 'followed', 'contradicted'] as const;
 
 export async function showStats(command: Command): Promise<void> {
-  report(command, await hookStats(await projectOf(command)), render);
+  report(command, await hookStats(await loadProject(command)), render);
 }
 
 function render(stats: HookStats): string {

@@ -7,7 +7,7 @@ type Format = 'text' | 'json' | 'mermaid';
 
 export const FORMAT = field.oneOf(['text', 'json', 'mermaid'], 'how to print it', { short: 'f' });
 
-export function formatOf(command: Command): Format {
+export function chooseFormat(command: Command): Format {
   const { json } = commonOptions(command);
   const { format = json ? 'json' : 'text' } = command.opts<{ format?: Format }>();
   if (json && format !== 'json')

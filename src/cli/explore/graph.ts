@@ -1,10 +1,10 @@
 import { UsageError } from '../../base/errors.js';
 import { optional } from '../../base/input.js';
 import { architectureGraph, INSPECT_INPUT, inspectEntity, mermaidOf } from '../../graph/index.js';
-import { projectOf } from '../command.js';
+import { loadProject } from '../command.js';
 import { defineCommand } from '../define-command.js';
 import { print, printJson } from '../output.js';
-import { FORMAT, formatOf } from './choices.js';
+import { chooseFormat, FORMAT } from './choices.js';
 import { entityText, graphText } from './graph-text.js';
 
 export const { define } = defineCommand({
@@ -15,8 +15,8 @@ export const { define } = defineCommand({
   },
   examples: ['tiebreak graph', 'tiebreak graph --format mermaid', 'tiebreak graph "Order Service"'],
   async run({ entity, scenario }, command) {
-    const format = formatOf(command);
-    const project = await projectOf(command);
+    const format = chooseFormat(command);
+    const project = await loadProject(command);
     if (entity === undefined) {
       const graph = await architectureGraph(project, { scenario });
       if (format === 'json') printJson(graph);

@@ -1,10 +1,10 @@
 import { field } from '../../base/input.js';
 import { mermaidOf, parseSelections, WHAT_IF_INPUT, whatIf } from '../../graph/index.js';
-import { projectOf } from '../command.js';
+import { loadProject } from '../command.js';
 import { defineCommand } from '../define-command.js';
 import { note, print, printJson } from '../output.js';
 import { skipOptimiser } from '../short-lived.js';
-import { FORMAT, formatOf } from './choices.js';
+import { chooseFormat, FORMAT } from './choices.js';
 import { switchesText, whatIfText } from './what-if-text.js';
 
 export const { define } = defineCommand({
@@ -25,8 +25,8 @@ export const { define } = defineCommand({
   ],
   async run({ selections: words = [], scenario, compare, save }, command) {
     skipOptimiser();
-    const [format, selections] = [formatOf(command), parseSelections(words)];
-    const result = await whatIf(await projectOf(command), { selections, scenario, compare, save });
+    const [format, selections] = [chooseFormat(command), parseSelections(words)];
+    const result = await whatIf(await loadProject(command), { selections, scenario, compare, save });
     const isListing = words.length === 0 && (scenario ?? compare) === undefined;
     if (format === 'json') return printJson(result);
     if (format === 'mermaid') print(mermaidOf(result));

@@ -1,67 +1,93 @@
-import type { CommandEntry } from '../command.js';
+import type { Command } from 'commander';
+import { addCommands, addExamples, type CommandEntry } from '../command.js';
 
 /** The commands of `tiebreak issues` and `ll-issues`, in the order of their help. */
 export const ISSUE_COMMANDS: readonly CommandEntry[] = [
   // Reading
-  { name: 'list', aliases: ['l'], summary: 'List issues, the open ones by default', load: () => import('./list.js') },
-  { name: 'search', aliases: ['sr'], summary: 'Find issues by words in their text', load: () => import('./search.js') },
-  { name: 'show', aliases: ['s'], summary: 'Show one issue', load: () => import('./show.js') },
-  { name: 'path', aliases: ['p'], summary: 'Print the path of an issue', load: () => import('./path.js') },
-  { name: 'next-id', aliases: ['ni'], summary: 'Print the next free issue number', load: () => import('./next-id.js') },
+  {
+    name: 'list',
+    aliases: ['l'],
+    summary: 'List issues, the open ones by default',
+    load: async () => (await import('./list.js')).list,
+  },
+  {
+    name: 'search',
+    aliases: ['sr'],
+    summary: 'Find issues by words in their text',
+    load: async () => (await import('./list.js')).search,
+  },
+  { name: 'show', aliases: ['s'], summary: 'Show one issue', load: async () => (await import('./show.js')).show },
+  {
+    name: 'path',
+    aliases: ['p'],
+    summary: 'Print the path of an issue',
+    load: async () => (await import('./show.js')).path,
+  },
+  {
+    name: 'next-id',
+    aliases: ['ni'],
+    summary: 'Print the next free issue number',
+    load: async () => (await import('./show.js')).nextId,
+  },
   {
     name: 'next-issue',
     aliases: ['nx'],
     summary: 'Print the best issue to take up next',
-    load: () => import('./next-issue.js'),
+    load: async () => (await import('./order.js')).next,
   },
   {
     name: 'sequence',
     aliases: ['seq'],
     summary: 'List active issues in dependency order',
-    load: () => import('./sequence.js'),
+    load: async () => (await import('./order.js')).sequence,
   },
   // Writing
-  { name: 'create', summary: 'Create an issue', load: () => import('./create.js') },
+  { name: 'create', summary: 'Create an issue', load: async () => (await import('./edit.js')).create },
   {
     name: 'set-status',
     aliases: ['sst'],
     summary: 'Change the status of an issue',
-    load: () => import('./set-status.js'),
+    load: async () => (await import('./edit.js')).status,
   },
   {
     name: 'set-scores',
     aliases: ['ss'],
     summary: 'Record your own confidence scores',
-    load: () => import('./set-scores.js'),
+    load: async () => (await import('./edit.js')).scores,
   },
   // Checks
   {
     name: 'check-flag',
     aliases: ['cf'],
     summary: 'Exit 0 if a flag is set, 1 if not, 2 if unknown',
-    load: () => import('./check-flag.js'),
+    load: async () => (await import('./checks.js')).flag,
   },
   {
     name: 'check-readiness',
     aliases: ['cr'],
     summary: 'Exit 0 if both scores reach their thresholds',
-    load: () => import('./check-readiness.js'),
+    load: async () => (await import('./checks.js')).readiness,
   },
   // Options
   {
     name: 'locate-options',
     summary: 'Show where the options of an issue stand',
-    load: () => import('./locate-options.js'),
+    load: async () => (await import('./options.js')).locate,
   },
   {
     name: 'check-decidable',
     summary: 'Exit 0 if an issue gives two or more options',
-    load: () => import('./check-decidable.js'),
+    load: async () => (await import('./options.js')).decidable,
   },
   // Flags
   {
     name: 'set-flags',
     summary: 'Set the flags that the confidence notes call for',
-    load: () => import('./set-flags.js'),
+    load: async () => (await import('./edit.js')).flags,
   },
 ];
+
+export function define(command: Command): void {
+  addCommands(command, ISSUE_COMMANDS);
+  addExamples(command, 'tiebreak issues list --decision-needed', 'tiebreak issues show FEAT-007');
+}

@@ -3,6 +3,11 @@ import { hostLabel, selectHosts } from '../../hosts/index.js';
 import type { Config } from '../../project/config.js';
 import type { Project } from '../../project/project.js';
 import { type RunInput, type RunReport, run } from '../../workflow/index.js';
+import { note } from '../output.js';
+import { interruptible } from '../run/interrupt.js';
+import { progressView } from '../run/progress-view.js';
+import { formatSummary } from '../run/summary.js';
+import type { SharedFlags } from './flags.js';
 
 /** Settings that the flags of `ll-auto` and `ll-parallel` change for one run. */
 export interface Overrides {
@@ -46,4 +51,21 @@ export async function requireAgent(project: Project): Promise<string> {
 export async function legacyRun(project: Project, input: RunInput): Promise<RunReport> {
   await requireAgent(project);
   return run(project, { ...input, until: 'done', legacyFallback: true });
+}
+
+/** Runs what the shared flags select, and shows as much progress as they ask for. */
+export function runBacklog(project: Project, flags: SharedFlags, input: RunInput): Promise<RunReport> {
+  const { only, skip, type: types, priority: priorities, label: labels, category, maxIssues, dryRun } = flags;
+  const select = { only, skip, types, priorities, labels, category, maxIssues };
+  const show = flags.quiet ? undefined : progressView();
+  const onProgress: RunInput['onProgress'] = (progress) => {
+    input.onProgress?.(progress);
+    show?.(progress);
+    if (show && flags.verbose && progress.type === 'activity') note(`  ${progress.id}  ${progress.activity}`);
+  };
+  return interruptible((signal) => legacyRun(project, { ...input, select, dryRun, signal, onProgress }));
+}
+
+export function summarizeRun(result: RunReport, { only, skip, type, priority, label, category }: SharedFlags): string {
+  return `\n${formatSummary(result, Boolean(only ?? skip ?? type ?? priority ?? label ?? category))}`;
 }

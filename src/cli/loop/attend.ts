@@ -5,12 +5,12 @@ import { shellWord } from '../../formats/shell.js';
 import { claimLog, type LoopResult, newLog, type RunSettings, type Watch } from '../../loops/index.js';
 import { fs } from '../../platform/fs.js';
 import type { Project } from '../../project/project.js';
-import { commonOptions, projectOf, report } from '../command.js';
+import { commonOptions, loadProject, report } from '../command.js';
 import { EXIT } from '../exit-codes.js';
 import { refuseFlags } from '../little-loops/flags.js';
 import { note, print } from '../output.js';
 import { interruptible } from '../run/interrupt.js';
-import { exitCodeOf, isLegacy, programOf } from './program.js';
+import { chooseExitCode, isLegacy, programName } from './program.js';
 import { progressView } from './progress.js';
 import { formatStanding } from './run-text.js';
 
@@ -56,7 +56,7 @@ export function addRunFlags(command: Command): Command {
     .addOption(new Option('-f, --follow', 'print the progress to stdout').conflicts(['background', 'quiet']));
 }
 
-export function settingsOf(command: Command, flags: RunFlags): RunSettings {
+export function readRunSettings(command: Command, flags: RunFlags): RunSettings {
   const noLlm = flags.llm === false || undefined;
   return { ...flags, noLock: flags.lock === false, noLlm, legacyFallback: isLegacy(command) || undefined };
 }
@@ -68,7 +68,7 @@ export async function attend(
   work: (project: Project, watch: Watch) => Promise<LoopResult>,
 ): Promise<void> {
   const tell = launcher();
-  const project = await projectOf(command);
+  const project = await loadProject(command);
   if (flags.background && !tell) return sendToBackground(command, project);
 
   const write = flags.follow && !commonOptions(command).json ? print : note;
@@ -88,9 +88,9 @@ export async function attend(
     throw isLegacy(command) && error instanceof UsageError ? new TiebreakError(error.message) : error;
   });
   const resumable = ['stopped', 'handoff', 'waiting'].includes(result.status);
-  report(command, result, () => formatStanding({ ...result, resumable }, programOf(command)));
+  report(command, result, () => formatStanding({ ...result, resumable }, programName(command)));
   if (result.needs_person && !result.ask) note(await personHint(project));
-  process.exitCode = exitCodeOf(result, isLegacy(command));
+  process.exitCode = chooseExitCode(result, isLegacy(command));
 }
 
 /** An issue that is not ready needs a person too, but puts no question in the inbox. */
@@ -112,8 +112,8 @@ async function sendToBackground(command: Command, project: Project): Promise<voi
     [
       `${loop} is in the background, as process ${pid}.`,
       `Log:    ${log_file}`,
-      `Status: ${programOf(command)} status ${shellWord(loop)}`,
-      `Stop:   ${programOf(command)} stop ${shellWord(loop)}`,
+      `Status: ${programName(command)} status ${shellWord(loop)}`,
+      `Stop:   ${programName(command)} stop ${shellWord(loop)}`,
     ].join('\n'),
   );
 }

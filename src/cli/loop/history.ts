@@ -3,12 +3,10 @@ import { counted } from '../../base/wording.js';
 import { oneLine } from '../../formats/text.js';
 import type { LoopEvent, LoopRunState } from '../../loops/index.js';
 import { type EventFilter, eventsOf, requireRun, runsOf } from '../../loops/index.js';
-import { projectOf, report, wholeNumber } from '../command.js';
+import { loadProject, report, wholeNumber } from '../command.js';
 import { styled } from '../output.js';
-import { shortened } from '../steps/score-table.js';
-import { formatTable } from '../table.js';
-import { loopArgument } from './loop-argument.js';
-import { addLoopExamples, statusWord } from './program.js';
+import { formatTable, shorten } from '../table.js';
+import { addLoopExamples, loopArgument, statusWord } from './program.js';
 import { duration, styledStatus } from './run-text.js';
 
 const DETAIL_WIDTH = 100;
@@ -30,7 +28,7 @@ export function define(command: Command): void {
     .option('-v, --verbose', 'also show what actions printed')
     .option('--full', 'as --verbose, and shorten nothing')
     .action(async (loop: string, id: string | undefined, flags: Flags) => {
-      const project = await projectOf(command);
+      const project = await loadProject(command);
       const run = id ?? ((flags.event ?? flags.state) === undefined ? undefined : 'latest');
       if (run !== undefined) {
         const events = eventsOf(requireRun(project, loop, run), { ...flags, withOutput: flags.verbose || flags.full });
@@ -70,14 +68,14 @@ function runRow(run: LoopRunState): string[] {
 function formatEvents(events: readonly LoopEvent[], { full }: Flags): string {
   return formatTable(
     events.map((event) => {
-      const detail = oneLine(detailOf(event));
+      const detail = oneLine(describeEvent(event));
       const indent = '  '.repeat(event.depth);
-      return [styled('dim', event.ts), event.event, indent + (full ? detail : shortened(detail, DETAIL_WIDTH))];
+      return [styled('dim', event.ts), event.event, indent + (full ? detail : shorten(detail, DETAIL_WIDTH))];
     }),
   );
 }
 
-function detailOf(event: LoopEvent): string {
+function describeEvent(event: LoopEvent): string {
   switch (event.event) {
     case 'state_enter':
       return `${event.state} (step ${event.iteration})`;

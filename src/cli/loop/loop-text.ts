@@ -2,8 +2,7 @@ import { oneLine } from '../../formats/text.js';
 import type { Loop, LoopState } from '../../loops/index.js';
 import { type Project, relativePath } from '../../project/project.js';
 import { styled } from '../output.js';
-import { shortened } from '../steps/score-table.js';
-import { formatTable } from '../table.js';
+import { formatTable, shorten } from '../table.js';
 
 const ACTION_WIDTH = 100;
 
@@ -35,8 +34,8 @@ function facts(loop: Loop): string[][] {
 function formatState(name: string, state: LoopState, whole: boolean): string {
   const title = styled('cyan', oneLine(name));
   if (state.terminal) return `${title}  ends in ${state.failure ? 'failure' : 'success'}`;
-  const work = workOf(state).trim();
-  const lines = whole ? work.split('\n') : [shortened(oneLine(work), ACTION_WIDTH)];
+  const work = describeWork(state).trim();
+  const lines = whole ? work.split('\n') : [shorten(oneLine(work), ACTION_WIDTH)];
   const routes = [
     ...Object.entries({ next: state.next, ...state.on, ...state.route }),
     ['retries used up', state.on_retry_exhausted],
@@ -46,7 +45,7 @@ function formatState(name: string, state: LoopState, whole: boolean): string {
   return [title, ...lines, styled('dim', oneLine(judged + routes.join(', ')))].filter(Boolean).join('\n  ');
 }
 
-function workOf(state: LoopState): string {
+function describeWork(state: LoopState): string {
   const given = state.with && Object.keys(state.with).length > 0 ? ` ${JSON.stringify(state.with)}` : '';
   if (state.step !== undefined) return `step: ${state.step}${given}`;
   if (state.loop !== undefined) return `loop: ${state.loop}${given}`;

@@ -1,17 +1,16 @@
 import type { Command } from 'commander';
-import { expandedDefinition, planLoop, startLoop } from '../../loops/index.js';
-import { projectOf, report, wholeNumber } from '../command.js';
-import { addRunFlags, attend, type RunFlags, settingsOf } from './attend.js';
-import { loopArgument } from './loop-argument.js';
+import { expandedDefinition, planLoop, resumeLoop, startLoop } from '../../loops/index.js';
+import { loadProject, report, wholeNumber } from '../command.js';
+import { addRunFlags, attend, type RunFlags, readRunSettings } from './attend.js';
 import { formatLoop } from './loop-text.js';
-import { addLoopExamples } from './program.js';
+import { addLoopExamples, loopArgument } from './program.js';
 
 interface Flags extends RunFlags {
   readonly builtin?: boolean;
   readonly dryRun?: boolean;
 }
 
-export function define(command: Command): void {
+export function defineRun(command: Command): void {
   addRunFlags(command)
     .argument('<loop>', 'a name or a path', loopArgument)
     .argument('[input]', "the loop's input, or a JSON object of context values")
@@ -20,9 +19,9 @@ export function define(command: Command): void {
     .option('--builtin', 'look only among the built-in loops')
     .option('--dry-run', 'check the loop and show its plan; run and write nothing')
     .action(async (loop: string, input: string | undefined, flags: Flags) => {
-      const request = { ...settingsOf(command, flags), loop, input, builtin: flags.builtin };
+      const request = { ...readRunSettings(command, flags), loop, input, builtin: flags.builtin };
       if (!flags.dryRun) return attend(command, flags, (project, watch) => startLoop(project, request, watch));
-      const project = await projectOf(command);
+      const project = await loadProject(command);
       const plan = await planLoop(project, request);
       const text = `${formatLoop(project, plan, flags.verbose)}\n\nThis was a dry run: nothing ran.`;
       report(command, { ...expandedDefinition(plan), dry_run: true }, () => text);
@@ -33,4 +32,15 @@ export function define(command: Command): void {
     'run autodev --host claude-code --background',
     'run .loops/nightly.yaml --context target=src --dry-run',
   );
+}
+
+export function defineResume(command: Command): void {
+  addRunFlags(command)
+    .argument('<loop>', 'a name or a path', loopArgument)
+    .option('--instance-id <id>', 'refuse unless this is the run that would go on')
+    .action((loop: string, flags: RunFlags & { instanceId?: string }) => {
+      const request = { ...readRunSettings(command, flags), loop, instance: flags.instanceId };
+      return attend(command, flags, (project, watch) => resumeLoop(project, request, watch));
+    });
+  addLoopExamples(command, 'resume autodev', 'resume nightly --context target=lib --background');
 }

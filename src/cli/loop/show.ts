@@ -1,9 +1,8 @@
 import { type Command, Option } from 'commander';
 import { diagramOf, expandedDefinition, namesIssueMachine, openLoop, subLoopsOf } from '../../loops/index.js';
-import { projectOf, report } from '../command.js';
-import { loopArgument } from './loop-argument.js';
+import { loadProject, report } from '../command.js';
 import { formatLoop } from './loop-text.js';
-import { addLoopExamples } from './program.js';
+import { addLoopExamples, loopArgument } from './program.js';
 
 type Flags = Readonly<Partial<Record<'builtin' | 'verbose' | 'resolved' | 'diagram' | 'showDiagrams', boolean>>>;
 
@@ -16,7 +15,7 @@ export function define(command: Command): void {
     .option('--builtin', 'look only among the built-in loops')
     .option('-v, --verbose', 'show each action whole')
     .action(async (name: string, { builtin, verbose, resolved, diagram, showDiagrams }: Flags) => {
-      const project = await projectOf(command);
+      const project = await loadProject(command);
       const named = { loop: name, builtin };
       const loop = namesIssueMachine(project, named) ? undefined : openLoop(project, named);
       if (!loop || diagram || showDiagrams) {

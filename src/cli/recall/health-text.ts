@@ -13,7 +13,7 @@ const FROM_HISTORY = ['Perhaps reverted', 'Stale entries', 'Ungoverned hotspots'
 type Section = readonly [title: string, remedy: string, lines: readonly string[]];
 
 export function formatHealth(health: Health, { all = false }: { readonly all?: boolean } = {}): string {
-  const sections = sectionsOf(health);
+  const sections = listSections(health);
   const shown = all ? Number.POSITIVE_INFINITY : MOST_ROWS;
   const unseen = health.history.state === 'complete' ? [] : FROM_HISTORY;
   const clear = sections.flatMap(([title, , lines]) =>
@@ -48,7 +48,7 @@ function summary({ counts, history }: Health): string {
     .join('\n');
 }
 
-function sectionsOf(health: Health): Section[] {
+function listSections(health: Health): Section[] {
   const rows = <Row extends Health['proposals'][number]>(list: readonly Row[], detail: (row: Row) => string) =>
     list.map((row) => `${briefLine(row)}  (${oneLine(detail(row))})`);
   const { stale, reverted, conflicts, ungoverned_hotspots: hotspots } = health;

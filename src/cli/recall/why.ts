@@ -1,7 +1,7 @@
 import { field } from '../../base/input.js';
 import { fs } from '../../platform/fs.js';
 import { QUESTION_INPUT, type WhyResult, why } from '../../recall/index.js';
-import { commonOptions, projectOf } from '../command.js';
+import { commonOptions, loadProject } from '../command.js';
 import { defineCommand } from '../define-command.js';
 import { print, printJson } from '../output.js';
 
@@ -20,7 +20,7 @@ export const { define } = defineCommand({
     'tiebreak why src/billing/invoice.ts',
   ],
   async run({ query = [], ...input }, command) {
-    const project = await projectOf(command);
+    const project = await loadProject(command);
     const { config = '.', json } = commonOptions(command);
     const result = await why(project, { ...input, query: query.join(' '), from: fs.realpathSync(config) });
     if (json) printJson(result);

@@ -3,6 +3,7 @@ import { oneLine } from '../../formats/text.js';
 import type { Progress } from '../../workflow/index.js';
 import { duration } from '../../workflow/index.js';
 import { note, showLiveLines, styled } from '../output.js';
+import { fitWidth } from '../table.js';
 import { styledState } from './results.js';
 
 interface Worker {
@@ -84,5 +85,6 @@ export function progressView(): (progress: Progress) => void {
 
 function liveLine(id: string, { step, since, activity = '' }: Worker): string {
   const elapsed = duration((Date.now() - since) / 1000).padStart(7);
-  return `  ${id}  ${step.padEnd(STEP_WIDTH)} ${elapsed}  ${oneLine(activity)}`.trimEnd();
+  const line = `  ${id}  ${step.padEnd(STEP_WIDTH)} ${elapsed}  ${oneLine(activity)}`.trimEnd();
+  return fitWidth(line, (process.stderr.columns || 80) - 1, '');
 }

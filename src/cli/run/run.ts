@@ -1,6 +1,6 @@
 import { field } from '../../base/input.js';
 import { RUN_INPUT, type RunReport, run } from '../../workflow/index.js';
-import { projectOf, report } from '../command.js';
+import { loadProject, report } from '../command.js';
 import { defineCommand } from '../define-command.js';
 import { EXIT } from '../exit-codes.js';
 import { interruptible } from './interrupt.js';
@@ -22,7 +22,7 @@ export const { define } = defineCommand({
     'tiebreak run FEAT-007 BUG-012 --host openai --decider human',
   ],
   async run({ skip, type, priority, label, maxIssues, ...input }, command) {
-    const project = await projectOf(command);
+    const project = await loadProject(command);
     const select = { skip, types: type, priorities: priority, labels: label, maxIssues };
     const onProgress = progressView();
     const result = await interruptible((signal) => run(project, { ...input, select, signal, onProgress }));

@@ -2,13 +2,13 @@ import type { Command } from 'commander';
 import { oneLine } from '../../formats/text.js';
 import { type LiveLoop, liveLoops } from '../../loops/index.js';
 import { type RunStatus, runStatus, tally } from '../../workflow/index.js';
-import { addExamples, projectOf, report } from '../command.js';
+import { addExamples, loadProject, report } from '../command.js';
 import { formatTable } from '../table.js';
 import { styledState } from './results.js';
 
 export function define(command: Command): void {
   command.action(async () => {
-    const project = await projectOf(command);
+    const project = await loadProject(command);
     const status = { ...runStatus(project), loops: liveLoops(project) };
     const backlog = status.state === 'none' && status.loops.length > 0 ? '' : formatStatus(status);
     report(command, status, ({ loops }) =>

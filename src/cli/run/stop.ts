@@ -2,12 +2,12 @@ import type { Command } from 'commander';
 import { shellWord } from '../../formats/shell.js';
 import { liveLoops } from '../../loops/index.js';
 import { runStatus, stop } from '../../workflow/index.js';
-import { addExamples, projectOf, report } from '../command.js';
+import { addExamples, loadProject, report } from '../command.js';
 import { note } from '../output.js';
 
 export function define(command: Command): void {
   command.action(async () => {
-    const project = await projectOf(command);
+    const project = await loadProject(command);
     report(command, await stop(project), ({ stopped, killed, pid, leftovers }) => {
       if (!stopped) return `No run is going.${leftovers ? ' What a killed run had left at work has been ended.' : ''}`;
       const next =

@@ -4,8 +4,7 @@ import type { IssueOutcome, RunReport } from '../../workflow/index.js';
 import { costOf, tally } from '../../workflow/index.js';
 import { styled } from '../output.js';
 import { formatOutcome } from '../steps/decide-view.js';
-import { shortened } from '../steps/score-table.js';
-import { formatTable } from '../table.js';
+import { formatTable, shorten } from '../table.js';
 import { styledState } from './results.js';
 
 const REASON_WIDTH = 100;
@@ -47,8 +46,8 @@ function resultRows({ id, result, headline, gaps, questions }: IssueOutcome): st
   const listed = result === 'not_ready' ? gaps : [];
   const lead = oneLine(headline);
   return [
-    [id, styledState(result), isRepeated ? shortened(lead, roomForReason()) : lead],
-    ...listed.map((gap) => ['', '', `- ${shortened(gap, REASON_WIDTH)}`]),
+    [id, styledState(result), isRepeated ? shorten(lead, roomForReason()) : lead],
+    ...listed.map((gap) => ['', '', `- ${shorten(gap, REASON_WIDTH)}`]),
   ];
 }
 

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { TiebreakError } from '../../base/errors.js';
 import { type InitPlan, type InitReport, init } from '../../setup/index.js';
-import { addExamples, commonOptions, projectOf, report } from '../command.js';
+import { addExamples, commonOptions, loadProject, report } from '../command.js';
 import { isInteractive, note } from '../output.js';
 import { formatTable } from '../table.js';
 
@@ -26,7 +26,7 @@ export function define(command: Command): void {
     .option('--no-hook', "leave git's pre-commit hook alone")
     .action(async ({ yes, dryRun, hook, wireRules, agent }: Flags) => {
       const asks = !yes && !dryRun && !commonOptions(command).json && isInteractive();
-      const result = await init(await projectOf(command), {
+      const result = await init(await loadProject(command), {
         dryRun,
         hook,
         agents: agent,

@@ -4,7 +4,7 @@ import { oneLine } from '../../formats/text.js';
 import type { OptionReport, QuestionReport } from '../../workflow/index.js';
 import { choiceOf, type Reply } from '../../workflow/index.js';
 import { printable } from '../output.js';
-import { shortened } from './score-table.js';
+import { shorten } from '../table.js';
 
 // No label looks like either.
 const IN_WORDS = 'in words';
@@ -16,7 +16,7 @@ export async function askPerson(question: QuestionReport): Promise<Reply> {
   const picked = await select({
     message: suggested ? `The scores favour Option ${suggested}. Confirm it, or pick another.` : 'What is your answer?',
     options: [
-      ...options.map((option) => ({ value: option.label, label: labelOf(option) })),
+      ...options.map((option) => ({ value: option.label, label: formatLabel(option) })),
       { value: IN_WORDS, label: options.length > 0 ? 'None of these: type an answer' : 'Type an answer' },
       { value: LATER, label: 'Leave it waiting' },
     ],
@@ -27,7 +27,7 @@ export async function askPerson(question: QuestionReport): Promise<Reply> {
   if (picked === LATER) return LATER;
   const choose =
     picked === IN_WORDS
-      ? await text({ message: 'Your answer', validate: (typed) => faultOf(question, typed) })
+      ? await text({ message: 'Your answer', validate: (typed) => findFault(question, typed) })
       : picked;
   if (isCancel(choose)) return 'quit';
   const agrees = picked === suggested;
@@ -48,16 +48,16 @@ export async function pickFrom(
   return isCancel(picked) || picked === labels.length ? undefined : picked;
 }
 
-function labelOf({ label, title, total, vetoes }: OptionReport): string {
+function formatLabel({ label, title, total, vetoes }: OptionReport): string {
   const notes = [total === null ? [] : `${total}/12`, vetoes.length > 0 ? 'vetoed' : []].flat().join(', ');
   return fitted(notes === '' ? `${label}  ${title}` : `${label} (${notes})  ${title}`);
 }
 
 function fitted(text: string): string {
-  return shortened(printable(text), Math.max(20, (process.stdout.columns || 80) - 8));
+  return shorten(printable(text), Math.max(20, (process.stdout.columns || 80) - 8));
 }
 
-function faultOf(question: QuestionReport, typed = ''): string | undefined {
+function findFault(question: QuestionReport, typed = ''): string | undefined {
   try {
     choiceOf(question, typed);
     return undefined;

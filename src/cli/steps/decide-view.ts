@@ -24,7 +24,7 @@ export function formatDecideReport(report: DecideReport, shown: ReadonlySet<stri
     return formatQuestion(
       id,
       brief ? { ...question, options: [] } : question,
-      outcomeOf(id, question, dry_run, waitsAlone),
+      describeOutcome(id, question, dry_run, waitsAlone),
     );
   });
   return [...blocks, closingLine(report)].join('\n\n');
@@ -32,14 +32,14 @@ export function formatDecideReport(report: DecideReport, shown: ReadonlySet<stri
 
 /** A question with its scores, and what became of it. */
 export function formatOutcome(issueId: string, question: QuestionReport, dryRun: boolean): string {
-  return formatQuestion(issueId, question, outcomeOf(issueId, question, dryRun));
+  return formatQuestion(issueId, question, describeOutcome(issueId, question, dryRun));
 }
 
 export function waitingLines(reason: string, command: string): string[] {
   return [`${styled('yellow', 'Waiting:')} ${oneLine(reason)}`, `Answer: ${command}`];
 }
 
-function outcomeOf(issueId: string, question: QuestionReport, dryRun: boolean, waitsAlone = false): string[] {
+function describeOutcome(issueId: string, question: QuestionReport, dryRun: boolean, waitsAlone = false): string[] {
   const { state, options, selected, answer, reason, entry } = question;
   if (state === 'waiting') return waitingLines(reason, answerCommand(issueId, question, waitsAlone));
   const option = options.find(({ label }) => label === selected);

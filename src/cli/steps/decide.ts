@@ -5,7 +5,7 @@ import { runningStep } from '../../project/person.js';
 import type { Project } from '../../project/project.js';
 import type { QuestionReport, Reply } from '../../workflow/index.js';
 import { ANSWER_INPUT, answer, decide, validate } from '../../workflow/index.js';
-import { commonOptions, projectOf, report } from '../command.js';
+import { commonOptions, loadProject, report } from '../command.js';
 import { defineCommand } from '../define-command.js';
 import { EXIT } from '../exit-codes.js';
 import { isInteractive, print } from '../output.js';
@@ -39,7 +39,7 @@ async function run(flags: Flags, command: Command): Promise<void> {
     throw new UsageError('--reason explains an answer, and none was given', { remedy: 'Add --choose LABEL.' });
   }
   if (flags.validateOnly) return validateOnly(command, id, question);
-  const project = await projectOf(command);
+  const project = await loadProject(command);
   if (choose !== undefined) {
     report(command, await answer(project, { id, dryRun, question, choose, reason }), formatDecideReport);
     return;
@@ -63,7 +63,7 @@ function asksPerson(command: Command, project: Project, { auto, dryRun }: Flags)
 }
 
 async function validateOnly(command: Command, id: string, question: string | undefined): Promise<void> {
-  const result = await validate(await projectOf(command), { id, question });
+  const result = await validate(await loadProject(command), { id, question });
   report(command, result, ({ id, status, reason, questions }) =>
     status === 'OPTIONS_MISSING'
       ? `${id}: ${reason}`

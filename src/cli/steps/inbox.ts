@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { oneLine } from '../../formats/text.js';
 import { type Inbox, type InboxItem, listInbox } from '../../inbox/index.js';
 import { formatSetAsideDeltas, formatWaitingClaims } from '../architecture/claim-text.js';
-import { addExamples, commonOptions, projectOf, report } from '../command.js';
+import { addExamples, commonOptions, loadProject, report } from '../command.js';
 import { formatAsk } from '../loop/run-text.js';
 import { isInteractive, styled } from '../output.js';
 import { skipOptimiser } from '../short-lived.js';
@@ -12,7 +12,7 @@ import { formatProposals } from './proposal-view.js';
 export function define(command: Command): void {
   command.option('--list', 'only list, even on a terminal').action(async ({ list }: { list?: boolean }) => {
     skipOptimiser();
-    const project = await projectOf(command);
+    const project = await loadProject(command);
     const inbox = await listInbox(project);
     report(command, inbox, formatInbox);
     if (list || commonOptions(command).json || !isInteractive()) return;

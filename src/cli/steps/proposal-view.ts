@@ -3,8 +3,7 @@ import type { Proposal } from '../../inbox/index.js';
 import { evidenceCells } from '../decisions/evidence-text.js';
 import { styled } from '../output.js';
 import { shortId } from '../short-id.js';
-import { formatTable } from '../table.js';
-import { shortened } from './score-table.js';
+import { formatTable, shorten } from '../table.js';
 
 const LISTED = 20;
 
@@ -14,7 +13,7 @@ export function formatProposals(proposals: readonly Proposal[]): string {
   const rows = proposals
     .slice(0, LISTED)
     .map(({ id, confidence, source, title }) =>
-      [shortId(id), confidence?.toFixed(2) ?? '', source ?? '', shortened(oneLine(title), 80)].map(oneLine),
+      [shortId(id), confidence?.toFixed(2) ?? '', source ?? '', shorten(oneLine(title), 80)].map(oneLine),
     );
   const more = proposals.length - rows.length;
   return [

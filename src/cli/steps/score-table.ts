@@ -1,9 +1,8 @@
-import { truncated } from '../../base/wording.js';
 import { oneLine } from '../../formats/text.js';
 import type { OptionReport, QuestionReport } from '../../workflow/index.js';
 import { CRITERIA } from '../../workflow/index.js';
 import { styled } from '../output.js';
-import { formatTable } from '../table.js';
+import { formatTable, shorten } from '../table.js';
 
 const HEADER = ['Option', 'Consistency', 'Simplicity', 'Testability', 'Risk', 'Total'];
 /** All of a row but the title. */
@@ -19,10 +18,10 @@ export function formatScoreTable(question: Scored, indent = ''): string {
   }
   const titleWidth = Math.max(12, (process.stdout.columns || 120) - ROW_WIDTH - indent.length);
   const rows = options.map((option) => [
-    `${option.label}  ${shortened(option.title, titleWidth)}`,
+    `${option.label}  ${shorten(option.title, titleWidth)}`,
     ...CRITERIA.map((criterion) => (option.scores ? `${option.scores[criterion]}/3` : '-')),
     option.total === null ? '-' : `${option.total}/12`,
-    markOf(question, option),
+    formatMark(question, option),
   ]);
   const notes = options.flatMap(({ label, vetoes }) => vetoes.map((veto) => `${label} is vetoed: ${oneLine(veto)}`));
   if (scored_by)
@@ -31,11 +30,7 @@ export function formatScoreTable(question: Scored, indent = ''): string {
   return [table, ...notes.map((line) => indent + line)].join('\n');
 }
 
-export function shortened(text: string, width: number): string {
-  return truncated(oneLine(text), width);
-}
-
-function markOf({ selected, suggested }: Scored, { label, vetoes }: OptionReport): string {
+function formatMark({ selected, suggested }: Scored, { label, vetoes }: OptionReport): string {
   if (label === selected) return styled('green', 'selected');
   if (vetoes.length > 0) return styled('red', 'vetoed');
   return label === suggested ? styled('cyan', 'suggested') : '';

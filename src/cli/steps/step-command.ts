@@ -1,31 +1,24 @@
-import type { Command } from 'commander';
+import { argument, field } from '../../base/input.js';
 import type { StepResult } from '../../workflow/index.js';
 import { note } from '../output.js';
 
-export interface StepFlags {
-  readonly host?: string;
-  readonly dryRun?: boolean;
-  readonly force?: boolean;
-}
-
-interface Outcome {
+interface Edited {
   readonly id: string;
   readonly path: string;
   readonly changed: boolean;
 }
 
 /** The argument and flags that refine, wire and confidence-check share. */
-export function addStepOptions(command: Command): Command {
-  return command
-    .argument('<id>', 'the issue, such as FEAT-007')
-    .option('--host <host>', 'builtin, openai, claude-code, codex, opencode, gemini or command')
-    .option('--auto', 'ask nothing; this step never does')
-    .option('--dry-run', 'show the result and write nothing')
-    .option('--force', 'do it again even if the issue is unchanged');
-}
+export const STEP_INPUT = {
+  id: argument(field.text('the issue, such as FEAT-007')),
+  host: field.text('builtin, openai, claude-code, codex, opencode, gemini or command', { takes: 'host' }),
+  auto: field.boolean('ask nothing; this step never does'),
+  dryRun: field.boolean('show the result and write nothing'),
+  force: field.boolean('do it again even if the issue is unchanged'),
+};
 
 /** One line on what became of the issue's file. */
-export function describeChange({ id, path, changed, dry_run }: StepResult<Outcome>): string {
+export function describeChange({ id, path, changed, dry_run }: StepResult<Edited>): string {
   if (!changed) return `${id}: nothing to change.`;
   return `${id}: ${dry_run ? 'would update' : 'updated'} ${path}`;
 }

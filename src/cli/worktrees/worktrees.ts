@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { UsageError } from '../../base/errors.js';
 import { listWorktrees } from '../../workflow/index.js';
-import { addExamples, projectOf, report } from '../command.js';
+import { addExamples, loadProject, report } from '../command.js';
 import { formatWorktrees, reportCleaning } from './view.js';
 
 export function define(command: Command): void {
@@ -11,7 +11,7 @@ export function define(command: Command): void {
     .option('--dry-run', 'with --clean, only say what would go')
     .action(async ({ clean, ...input }: { clean?: boolean; force?: boolean; dryRun?: boolean }) => {
       if (input.force && !clean) throw new UsageError('--force does nothing alone', { remedy: 'Add --clean.' });
-      const project = await projectOf(command);
+      const project = await loadProject(command);
       if (!clean) return report(command, await listWorktrees(project), formatWorktrees);
       const { cleanWorktrees } = await import('../../workflow/index.js');
       reportCleaning(command, await cleanWorktrees(project, input));

@@ -1,3 +1,4 @@
+import { field, type Input } from '../../base/input.js';
 import { isRecord } from '../../base/records.js';
 import { configFormat } from '../../formats/generated/config.js';
 import { checked } from '../../formats/schema.js';
@@ -6,13 +7,17 @@ import type { Project } from '../../project/project.js';
 import { textField } from '../frontmatter.js';
 import { isFlagKey } from '../read-flag.js';
 import { readIssue } from '../read-issue.js';
+import { ISSUE_ID } from './vocabulary.js';
 
-export interface CheckReadinessInput {
-  readonly id: string;
-  /** Thresholds for a project that configures none. */
-  readonly readiness?: number;
-  readonly outcome?: number;
-}
+export const READINESS_INPUT = {
+  ...ISSUE_ID,
+  readiness: field.integer('the readiness needed, unless the config sets it (default: 85)', {
+    takes: 'score',
+    max: 100,
+  }),
+  outcome: field.integer('the outcome needed, unless the config sets it (default: 65)', { takes: 'score', max: 100 }),
+};
+export type CheckReadinessInput = Input<typeof READINESS_INPUT>;
 
 interface Readiness {
   readonly id: string;

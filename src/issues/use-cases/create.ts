@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { timestamp } from '../../base/clock.js';
 import { TiebreakError, UsageError } from '../../base/errors.js';
+import { field, type Input, required } from '../../base/input.js';
 import { LIMITS } from '../../base/limits.js';
 import { oneLine } from '../../formats/text.js';
 import { git } from '../../platform/git/run.js';
@@ -10,19 +11,22 @@ import { writeProjectFile } from '../../project/write-file.js';
 import { findHead } from '../frontmatter.js';
 import { findIssueFile } from '../issue-files.js';
 import { paddedNumber, reserveNumber } from '../numbering.js';
-import { newIssueText, slugify, type Variant } from '../template.js';
+import { newIssueText, slugify } from '../template.js';
 import { requireCategory, requirePriority } from './vocabulary.js';
 
-export interface CreateInput {
-  readonly type: string;
-  readonly title: string;
-  readonly priority?: string;
+export const CREATE_INPUT = {
+  type: required(field.text('BUG, FEAT, ENH or EPIC', { short: 'T', takes: 'type' })),
+  title: required(field.text('one line', { takes: 'title' })),
+  priority: field.text('P0 to P5 (default: P2)', { short: 'p', takes: 'priority' }),
+  parent: field.text('the epic or issue that it belongs to', { takes: 'id' }),
+  labels: field.list('such as cli,docs', { takes: 'labels' }),
+  variant: field.oneOf(['minimal', 'full', 'legacy'], 'which sections it starts with', { takes: 'name' }),
+  stage: field.boolean('add the file to the git index'),
+};
+
+export interface CreateInput extends Input<typeof CREATE_INPUT> {
   /** Markdown, without frontmatter. */
   readonly body?: string;
-  readonly parent?: string;
-  readonly labels?: readonly string[];
-  readonly variant?: Variant;
-  readonly stage?: boolean;
 }
 
 /** Writes a new issue under a number that no worktree has used. The path returned is absolute. */

@@ -1,14 +1,16 @@
 import { join } from 'node:path';
+import { field, type Input } from '../../base/input.js';
 import type { Project } from '../../project/project.js';
 import { loadBacklog } from '../backlog.js';
 import { getDependencyGraph, pendingLinks } from '../dependencies.js';
 import { numberField } from '../frontmatter.js';
 import { type IssueSummary, idKey, isActive, isEpic, priorityRank, type SortKey, sortIssues } from '../issue.js';
 
-export interface NextIssueInput {
-  readonly skip?: readonly string[];
-  readonly includeBlocked?: boolean;
-}
+export const NEXT_ISSUE_INPUT = {
+  skip: field.list('leave these out', { short: 's', takes: 'ids' }),
+  includeBlocked: field.boolean('also consider issues that wait for another'),
+};
+export type NextIssueInput = Input<typeof NEXT_ISSUE_INPUT>;
 
 interface NextIssue {
   readonly id: string;

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { field, type Input } from '../../base/input.js';
 import { proseLines } from '../../formats/markdown-lines.js';
 import type { Project } from '../../project/project.js';
 import { type Backlog, loadBacklog } from '../backlog.js';
@@ -7,10 +8,11 @@ import { type IssueSummary, idKey, isActive, priorityRank, sortIssues } from '..
 import { readIssueText } from '../read-issue.js';
 import { requireCategory } from './vocabulary.js';
 
-export interface SequenceInput {
-  readonly type?: readonly string[];
-  readonly limit?: number;
-}
+export const SEQUENCE_INPUT = {
+  type: field.list('only these types, such as BUG,FEAT', { short: 'T', takes: 'types' }),
+  limit: field.integer('at most this many (default: 10)', { short: 'n', min: 1 }),
+};
+export type SequenceInput = Input<typeof SEQUENCE_INPUT>;
 
 export interface SequenceRow {
   readonly id: string;

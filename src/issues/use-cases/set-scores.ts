@@ -1,26 +1,27 @@
 import { UsageError } from '../../base/errors.js';
+import { field, type Input, isValid } from '../../base/input.js';
 import { requirePerson } from '../../project/person.js';
 import type { Project } from '../../project/project.js';
 import { editIssue } from '../edit-issue.js';
 import { scoreState, stampScores } from '../score-stamp.js';
 import { setFields } from '../set-fields.js';
+import { ISSUE_ID } from './vocabulary.js';
 
-/** The frontmatter key and the highest value of each score. */
-export const SCORES = [
-  { name: 'confidence', key: 'confidence_score', max: 100 },
-  { name: 'outcome', key: 'outcome_confidence', max: 100 },
-  { name: 'scoreComplexity', key: 'score_complexity', max: 25 },
-  { name: 'scoreTestCoverage', key: 'score_test_coverage', max: 25 },
-  { name: 'scoreAmbiguity', key: 'score_ambiguity', max: 25 },
-  { name: 'scoreChangeSurface', key: 'score_change_surface', max: 25 },
-] as const;
+const SCORES = {
+  confidence: score('confidence_score', 100),
+  outcome: score('outcome_confidence', 100),
+  scoreComplexity: score('score_complexity', 25),
+  scoreTestCoverage: score('score_test_coverage', 25),
+  scoreAmbiguity: score('score_ambiguity', 25),
+  scoreChangeSurface: score('score_change_surface', 25),
+};
 
-export type Scores = Readonly<Partial<Record<(typeof SCORES)[number]['name'], number>>>;
+export const SCORES_INPUT = { ...ISSUE_ID, ...SCORES };
 
 /** Records a person's scores. They stand until the issue's text changes. */
 export async function setScores(
   project: Project,
-  input: Scores & { readonly id: string },
+  input: Input<typeof SCORES_INPUT>,
 ): Promise<{ id: string; scores: Record<string, number> }> {
   const scores = checkedScores(input);
   await requirePerson(project, 'set scores by hand');
@@ -37,15 +38,19 @@ export async function setScores(
   return { id, scores };
 }
 
-function checkedScores(input: Scores): Record<string, number> {
+function score(key: string, max: number) {
+  return { ...field.integer(`${key}, from 0 to ${max}`, { takes: 'score', max }), key };
+}
+
+/** The given scores, by their keys in the frontmatter. */
+function checkedScores(input: Readonly<Record<string, unknown>>): Record<string, number> {
   const scores: Record<string, number> = {};
-  for (const { name, key, max } of SCORES) {
-    const score = input[name];
-    if (score === undefined) continue;
-    if (!Number.isInteger(score) || score < 0 || score > max) {
-      throw new UsageError(`${key} must be a whole number from 0 to ${max}, not ${score}`);
-    }
-    scores[key] = score;
+  for (const [name, one] of Object.entries(SCORES)) {
+    const value = input[name];
+    if (value === undefined) continue;
+    if (!isValid(one, value))
+      throw new UsageError(`${one.key} must be a whole number from 0 to ${one.max}, not ${value}`);
+    scores[one.key] = Number(value);
   }
   if (Object.keys(scores).length > 0) return scores;
   throw new UsageError('no score was given', { remedy: 'Give at least one, such as --confidence 90.' });

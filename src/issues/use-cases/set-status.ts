@@ -1,6 +1,7 @@
 import { basename, join } from 'node:path';
 import { timestamp } from '../../base/clock.js';
 import { TiebreakError } from '../../base/errors.js';
+import { argument, field, type Input } from '../../base/input.js';
 import { fileError } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
 import { pathToChange } from '../../project/links.js';
@@ -8,21 +9,20 @@ import { requirePerson, runningStep } from '../../project/person.js';
 import type { Project } from '../../project/project.js';
 import { loadBacklog } from '../backlog.js';
 import { editIssue } from '../edit-issue.js';
-import { type Issue, type IssueSummary, isActive, isResolved, type Status } from '../issue.js';
+import { type Issue, type IssueSummary, isActive, isResolved, STATUSES, type Status } from '../issue.js';
 import { setFields } from '../set-fields.js';
 import { hasParent } from './list.js';
-import { requireCategory, requireStatus, unknownWord } from './vocabulary.js';
+import { ISSUE_ID, requireCategory, requireStatus, unknownWord } from './vocabulary.js';
 
-export interface SetStatusInput {
-  readonly id: string;
-  readonly status: string;
-  readonly reason?: string;
-  /** Who deferred it: `automation` inside a step, else `human`. */
-  readonly by?: 'human' | 'automation';
-  readonly cascade?: boolean;
-  /** The status that its active descendants get; `deferred` by default. */
-  readonly cascadeTo?: string;
-}
+export const STATUS_INPUT = {
+  ...ISSUE_ID,
+  status: argument(field.text(STATUSES.join(', '))),
+  reason: field.text('why it is closed or deferred, such as superseded or low_readiness', { takes: 'code' }),
+  by: field.oneOf(['human', 'automation'], 'who deferred it', { takes: 'who' }),
+  cascade: field.boolean('when closing, also change its active children and theirs'),
+  cascadeTo: field.text('the status that they get (default: deferred)', { takes: 'status' }),
+};
+export type SetStatusInput = Input<typeof STATUS_INPUT>;
 
 interface StatusChange {
   readonly id: string;

@@ -1,11 +1,10 @@
 import { oneLine } from '../../formats/text.js';
 import type { RunReport } from '../../workflow/index.js';
-import { addExamples, projectOf, report } from '../command.js';
+import { addExamples, loadProject, report } from '../command.js';
 import { EXIT } from '../exit-codes.js';
-import { addSharedFlags, type SharedFlags } from '../little-loops/flags.js';
-import { withOverrides } from '../little-loops/legacy-run.js';
-import { runBacklog, summaryOf } from '../little-loops/run-backlog.js';
 import { main } from '../main.js';
+import { addSharedFlags, type SharedFlags } from './flags.js';
+import { runBacklog, summarizeRun, withOverrides } from './legacy-run.js';
 
 void main('ll-auto', (program) => {
   addSharedFlags(program)
@@ -14,13 +13,13 @@ void main('ll-auto', (program) => {
     .option('--force-implement', 'lift the score thresholds; an open decision still holds its issue')
     .action(async (flags: SharedFlags) => {
       const started = new Set<string>();
-      const result = await runBacklog(withOverrides(await projectOf(program), flags), flags, {
+      const result = await runBacklog(withOverrides(await loadProject(program), flags), flags, {
         workers: 1,
         onProgress(progress) {
           if (progress.type === 'step' && progress.step === 'implement') started.add(progress.id);
         },
       });
-      report(program, result, () => [...markers(result, started), summaryOf(result, flags)].join('\n'));
+      report(program, result, () => [...markers(result, started), summarizeRun(result, flags)].join('\n'));
       const didAny = result.issues.some((issue) => issue.result === 'done' || issue.result === 'ready');
       if (result.stopped !== null || (flags.only && !didAny)) process.exitCode = EXIT.failed;
     });

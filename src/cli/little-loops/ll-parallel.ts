@@ -4,14 +4,13 @@ import type { Config } from '../../project/config.js';
 import type { Project } from '../../project/project.js';
 import type { RunInput } from '../../workflow/index.js';
 import { cleanWorktrees } from '../../workflow/index.js';
-import { addExamples, projectOf, report, wholeNumber } from '../command.js';
+import { addExamples, loadProject, report, wholeNumber } from '../command.js';
 import { EXIT } from '../exit-codes.js';
-import { acceptFlags, addSharedFlags, refuseFlags, type SharedFlags } from '../little-loops/flags.js';
-import { requireAgent, withOverrides } from '../little-loops/legacy-run.js';
-import { runBacklog, summaryOf } from '../little-loops/run-backlog.js';
 import { main } from '../main.js';
 import { note } from '../output.js';
 import { reportCleaning } from '../worktrees/view.js';
+import { acceptFlags, addSharedFlags, refuseFlags, type SharedFlags } from './flags.js';
+import { requireAgent, runBacklog, summarizeRun, withOverrides } from './legacy-run.js';
 
 interface Flags extends SharedFlags {
   readonly workers?: number;
@@ -43,7 +42,7 @@ void main('ll-parallel', (program) => {
     .option('--cleanup-orphans', 'only remove what is finished or orphaned: `tiebreak worktrees --clean`')
     .option('--prune-merged-branches', 'the same as --cleanup-orphans')
     .action(async (flags: Flags) => {
-      const project = withOverrides(await projectOf(program), flags);
+      const project = withOverrides(await loadProject(program), flags);
       const { cleanup: force, cleanupOrphans, pruneMergedBranches, dryRun } = flags;
       if (!force && !cleanupOrphans && !pruneMergedBranches) return implementAll(program, project, flags);
       reportCleaning(program, await cleanWorktrees(project, { force, dryRun }));
@@ -68,16 +67,16 @@ async function implementAll(program: Command, project: Project, flags: Flags): P
       workers: flags.workers ?? max_workers,
       p0Sequential: p0_sequential,
       overlap: flags.warnOnly ? 'ignore' : 'avoid',
-      land: landOf(project.config, flags),
+      land: chooseLanding(project.config, flags),
     },
   );
-  report(program, result, () => summaryOf(result, flags));
+  report(program, result, () => summarizeRun(result, flags));
   if (result.stopped !== null || result.issues.some((issue) => issue.result === 'failed')) {
     process.exitCode = EXIT.failed;
   }
 }
 
-function landOf({ workflow }: Config, { featureBranches }: Flags): RunInput['land'] {
+function chooseLanding({ workflow }: Config, { featureBranches }: Flags): RunInput['land'] {
   if (featureBranches === undefined) return undefined;
   if (!featureBranches) return 'merge';
   return workflow.land === 'pr' ? 'pr' : 'branch';

@@ -5,6 +5,7 @@ import { main } from '../main.js';
 
 void main('ll-issues', (program) => {
   program.description("Tiebreak's issue and decision commands, under little-loops' name.");
-  addCommands(program, [...ISSUE_COMMANDS, ...COMMANDS.filter(({ name }) => name === 'decisions')]);
+  const decisions = COMMANDS.flatMap(({ group: _, ...entry }) => (entry.name === 'decisions' ? entry : []));
+  addCommands(program, [...ISSUE_COMMANDS, ...decisions]);
   addExamples(program, 'll-issues list --json', 'll-issues decisions list');
 });

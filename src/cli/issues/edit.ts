@@ -1,0 +1,58 @@
+// The commands that write to the backlog.
+import { argument, field } from '../../base/input.js';
+import { LIMITS } from '../../base/limits.js';
+import { CREATE_INPUT, createIssue, SCORES_INPUT, STATUS_INPUT, setScores, setStatus } from '../../issues/index.js';
+import type { FlagsReport } from '../../workflow/index.js';
+import { loadProject, report } from '../command.js';
+import { defineCommand } from '../define-command.js';
+import { readInput } from '../read-input.js';
+
+export const create = defineCommand({
+  input: { ...CREATE_INPUT, bodyFile: field.text('Markdown for the body, or - for standard input', { takes: 'file' }) },
+  examples: ['tiebreak issues create --type BUG --priority P1 --title "Export drops the last row"'],
+  async run({ bodyFile, ...input }, command) {
+    const project = await loadProject(command);
+    const body = bodyFile === undefined ? undefined : await readInput(bodyFile, LIMITS.newIssueBodyBytes);
+    report(command, await createIssue(project, { ...input, body }), ({ id, path }) => `${id} ${path}`);
+  },
+});
+
+export const status = defineCommand({
+  input: STATUS_INPUT,
+  examples: ['tiebreak issues set-status BUG-004 cancelled --reason not_reproducible'],
+  async run(input, command) {
+    const result = await setStatus(await loadProject(command), input);
+    const changes = [{ ...result, id: input.id }, ...result.cascaded];
+    report(command, result, () => changes.map((row) => `${row.id}: ${row.old_status} → ${row.new_status}`).join('\n'));
+  },
+});
+
+export const scores = defineCommand({
+  input: SCORES_INPUT,
+  examples: ['tiebreak issues set-scores FEAT-007 --confidence 90 --outcome 75'],
+  run: async (input, command) => report(command, await setScores(await loadProject(command), input), () => ''),
+});
+
+export const flags = defineCommand({
+  input: {
+    id: argument(field.text('the issue, such as FEAT-007')),
+    fromNotes: field.text('read this file, or - for stdin, in place of the Confidence Check Notes', { takes: 'file' }),
+    dryRun: field.boolean('show the result and write nothing'),
+  },
+  examples: ['tiebreak issues set-flags FEAT-007', 'tiebreak issues set-flags FEAT-007 --from-notes notes.md'],
+  async run({ id, fromNotes, dryRun }, command) {
+    const notes = fromNotes === undefined ? undefined : await readInput(fromNotes, LIMITS.issueBytes);
+    const { setFlags } = await import('../../workflow/index.js');
+    const result = await setFlags(await loadProject(command), { id, notes, dryRun });
+    report(command, result, () => formatFlags(result, dryRun ? 'would set' : 'set'));
+  },
+});
+
+function formatFlags({ id, set_flags, matched_phrases, suppressed }: FlagsReport, verb: string): string {
+  const lines = Object.entries(set_flags).flatMap(([flag, isSet]) => {
+    const phrases = matched_phrases[flag]?.join(', ');
+    if (isSet) return `${id}: ${verb} ${flag}${phrases ? ` (${phrases})` : ''}`;
+    return suppressed[flag] ? `${id}: left ${flag} alone: ${suppressed[flag]}` : [];
+  });
+  return lines.join('\n') || `${id}: the notes call for no flag.`;
+}
