@@ -23,12 +23,14 @@ export function loopDiagram(loop: Loop): string {
   ].flatMap(([label = '', to]) =>
     to && Object.hasOwn(loop.states, to) ? { from: anyState(loop.states), to, label } : [],
   );
-  return mermaidOf({
+  return drawMermaid({
     initial: loop.initial,
     states: states.map(([name, state]) => ({ name, note: noteOn(state), final: state.terminal })),
     edges: [
       ...states.flatMap(([from, state]) =>
-        routesOf(loop, state).flatMap(([label, to]) => (to ? { from, to: to === '$current' ? from : to, label } : [])),
+        listRoutes(loop, state).flatMap(([label, to]) =>
+          to ? { from, to: to === '$current' ? from : to, label } : [],
+        ),
       ),
       ...whenever,
     ],
@@ -46,7 +48,7 @@ function noteOn({ loop, step, ask, terminal, failure }: LoopState): string | und
 }
 
 /** Only the routes that a run can take: `next` comes before `route`, and that before `on_VERDICT`. */
-function routesOf(loop: Loop, state: LoopState): [label: string, target: string | undefined][] {
+function listRoutes(loop: Loop, state: LoopState): [label: string, target: string | undefined][] {
   if (state.terminal) return loop.maintain ? [['maintain', state.on_maintain ?? loop.initial]] : [];
   const exhausted: [string, string | undefined][] = [
     ['retries used up', state.on_retry_exhausted],
@@ -62,7 +64,7 @@ function routesOf(loop: Loop, state: LoopState): [label: string, target: string 
 
 /** A machine without nested states, such as the issue machine, as a Mermaid state diagram. */
 export function machineDiagram(machine: AnyStateMachine): string {
-  return mermaidOf(machineChart(machine));
+  return drawMermaid(machineChart(machine));
 }
 
 /** Its states and transitions. An edge that leaves every state comes from `any state`, which `states` does not list. */
@@ -71,11 +73,14 @@ export function machineChart({ root }: AnyStateMachine): Chart {
   return {
     initial: root.initial.target[0]?.key ?? '',
     states: nodes.map(({ key, type }) => ({ name: key, final: type === 'final' })),
-    edges: [...nodes.flatMap((node) => edgesOf(node, node.key)), ...edgesOf(root, anyState(root.states))],
+    edges: [
+      ...nodes.flatMap((node) => listMachineEdges(node, node.key)),
+      ...listMachineEdges(root, anyState(root.states)),
+    ],
   };
 }
 
-function edgesOf(node: AnyStateNode, from: string): Edge[] {
+function listMachineEdges(node: AnyStateNode, from: string): Edge[] {
   return [...node.transitions].flatMap(([event, transitions]) =>
     transitions.map(({ target, guard }, index) => {
       const condition = typeof guard === 'string' ? guard : !guard && index > 0 ? 'else' : undefined;
@@ -85,7 +90,7 @@ function edgesOf(node: AnyStateNode, from: string): Edge[] {
 }
 
 /** States get ids of ours, since a name may be any text, Mermaid's keywords included. */
-function mermaidOf({ initial, states, edges }: Chart): string {
+function drawMermaid({ initial, states, edges }: Chart): string {
   const names = [...new Set([...states.map(({ name }) => name), ...edges.flatMap(({ from, to }) => [from, to])])];
   const ids = new Map(names.map((name, index) => [name, `s${index}`]));
   const notes = new Map(states.map(({ name, note }) => [name, note]));

@@ -13,9 +13,19 @@ export {
   validateAllLoops,
   validateLoop,
 } from './use-cases/definitions.js';
-export { type EventFilter, eventsOf, type LoopStatusReport, statusOf } from './use-cases/history.js';
 export { type LiveLoop, liveLoops } from './use-cases/live.js';
-export { claimLog, newLog } from './use-cases/logs.js';
 export { planLoop, type RunSettings, resumeLoop, startLoop, type Watch } from './use-cases/run.js';
-export { isUnfinished, requireLatestRun, requireRun, runsOf, stopLoop } from './use-cases/runs.js';
-export { diagramOf, expandedDefinition, namesIssueMachine, subLoopsOf } from './use-cases/show.js';
+export {
+  claimLog,
+  type EventFilter,
+  isUnfinished,
+  type LoopStatusReport,
+  listRunsOfLoop,
+  newLog,
+  readLoopEvents,
+  reportLoopStatus,
+  requireLatestRun,
+  requireRun,
+  stopLoop,
+} from './use-cases/runs.js';
+export { drawDiagram, expandedDefinition, loadSubLoops, namesIssueMachine } from './use-cases/show.js';

@@ -11,40 +11,40 @@ const CUT = '… [cut]';
 // Ids, statuses and most paths stay whole.
 const SHORTEST_TEXT = 80;
 
-export function sizeOf(value: unknown): number {
+export function jsonLength(value: unknown): number {
   return JSON.stringify(value).length;
 }
 
 /** The longest start of a text that takes no more than `room` as JSON. It never ends within a character. */
-export function startOf(text: string, room: number): string {
+export function takeStart(text: string, room: number): string {
   let start = text.slice(0, room);
-  while (start !== '' && sizeOf(start) > room) {
-    start = start.slice(0, Math.floor((start.length * room) / sizeOf(start)));
+  while (start !== '' && jsonLength(start) > room) {
+    start = start.slice(0, Math.floor((start.length * room) / jsonLength(start)));
   }
   return start.length < text.length ? start.replace(/[\ud800-\udbff]$/, '') : start;
 }
 
 export function clip(text: string, room: number): string {
-  return startOf(text, room) === text ? text : startOf(text, room - CUT.length) + CUT;
+  return takeStart(text, room) === text ? text : takeStart(text, room - CUT.length) + CUT;
 }
 
 /** The value itself if it fits. Otherwise its longest texts and lists are cut, and `truncated` names the keys that lost some. */
-export function fitted(value: object, room: number): object {
-  if (sizeOf(value) <= room) return value;
+export function fitJson(value: object, room: number): object {
+  if (jsonLength(value) <= room) return value;
   const whole: Record<string, unknown> = JSON.parse(JSON.stringify(value));
   for (let longest = room; longest >= 1; longest = Math.floor(longest * 0.75)) {
-    const kept = Object.entries(whole).map(([key, part]) => [key, shrunk(part, longest)] as const);
-    const truncated = kept.filter(([key, part]) => sizeOf(part) !== sizeOf(whole[key])).map(([key]) => key);
+    const kept = Object.entries(whole).map(([key, part]) => [key, shrink(part, longest)] as const);
+    const truncated = kept.filter(([key, part]) => jsonLength(part) !== jsonLength(whole[key])).map(([key]) => key);
     const result = { ...Object.fromEntries(kept), truncated };
-    if (sizeOf(result) <= room) return result;
+    if (jsonLength(result) <= room) return result;
   }
   // Thousands of keys, or of nested ones.
   return { start: clip(JSON.stringify(whole), room / 2), truncated: ['*'] };
 }
 
-function shrunk(value: unknown, longest: number): unknown {
+function shrink(value: unknown, longest: number): unknown {
   if (typeof value === 'string') return clip(value, Math.max(longest, SHORTEST_TEXT));
-  if (Array.isArray(value)) return value.slice(0, Math.ceil(longest / 20)).map((item) => shrunk(item, longest));
+  if (Array.isArray(value)) return value.slice(0, Math.ceil(longest / 20)).map((item) => shrink(item, longest));
   if (!isRecord(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, shrunk(part, longest)]));
+  return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, shrink(part, longest)]));
 }

@@ -1,6 +1,6 @@
 import { field, withDefault } from '../base/input.js';
 import { LIMITS } from '../base/limits.js';
-import { fitted, ROOM, sizeOf, startOf } from './fit.js';
+import { fitJson, jsonLength, ROOM, takeStart } from './fit.js';
 
 export const offset = withDefault(field.integer('the next_offset of the page before', { max: 1e9 }), 0);
 
@@ -25,12 +25,12 @@ interface Page {
 }
 
 /** Up to `limit` items: fewer when they are large, and at least one, so that paging always gets to the end. */
-export function pageOf(all: readonly object[], at: Place): Page {
+export function takePage(all: readonly object[], at: Place): Page {
   const items: object[] = [];
   let used = 0;
   for (const whole of all.slice(at.offset, at.offset + at.limit)) {
-    const item = fitted(whole, ROOM.item);
-    used += sizeOf(item) + 1;
+    const item = fitJson(whole, ROOM.item);
+    used += jsonLength(item) + 1;
     if (used > ROOM.page && items.length > 0) break;
     items.push(item);
   }
@@ -40,7 +40,7 @@ export function pageOf(all: readonly object[], at: Place): Page {
 
 /** The other keys give way to the page: cutting its items would make `next_offset` skip some. */
 export function withPage(others: object, page: object): object {
-  return { ...fitted(others, ROOM.result - sizeOf(page)), ...page };
+  return { ...fitJson(others, ROOM.result - jsonLength(page)), ...page };
 }
 
 /** A page of a ranking, which has no total. One result more than the page holds shows whether another follows. */
@@ -49,7 +49,7 @@ export async function rankedPage(
   rank: (limit: number) => Promise<{ readonly results: readonly object[] }>,
 ): Promise<object> {
   const { results, ...others } = await rank(at.offset + at.limit + 1);
-  const { next_offset, items } = pageOf(results, at);
+  const { next_offset, items } = takePage(results, at);
   return withPage(others, { next_offset, items });
 }
 
@@ -59,8 +59,8 @@ interface TextPage {
   readonly text: string;
 }
 
-export function textPageOf(whole: string, from: number): TextPage {
-  const text = startOf(whole.slice(from), ROOM.page);
+export function takeTextPage(whole: string, from: number): TextPage {
+  const text = takeStart(whole.slice(from), ROOM.page);
   const end = from + text.length;
   return { total_characters: whole.length, next_offset: end < whole.length ? end : null, text };
 }

@@ -1,9 +1,12 @@
-import { CLIENT_INFO_META_KEY, McpServer, type ServerContext } from '@modelcontextprotocol/server';
+import { type CallToolResult, CLIENT_INFO_META_KEY, McpServer, type ServerContext } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { BUILD } from '../base/build.js';
+import { formatDiagnostic } from '../base/diagnostics.js';
+import { errorCode, errorMessage, TiebreakError } from '../base/errors.js';
 import { isRecord } from '../base/records.js';
-import { type CallOptions, callTool } from './call-tool.js';
-import { type Tool, toStandardSchema } from './tool.js';
+import { openProject } from '../project/project.js';
+import { clip, fitJson, ROOM } from './fit.js';
+import { argumentName, type Tool, toStandardSchema } from './tool.js';
 import { ARCHITECTURE_TOOLS } from './tools/architecture.js';
 import { AUDIT_TOOLS } from './tools/audit.js';
 import { DECISION_TOOLS } from './tools/decisions.js';
@@ -32,6 +35,16 @@ const LONGEST_CLIENT_NAME = 60;
 
 export interface ServerOptions extends CallOptions {
   readonly readOnly?: boolean;
+}
+
+const MOST_WARNINGS = 5;
+
+interface CallOptions {
+  /** The project's root. */
+  readonly root: string;
+  readonly env?: NodeJS.ProcessEnv;
+  /** Hears of what is no fault of the caller's. */
+  readonly onError?: (error: unknown) => void;
 }
 
 /** Serves on this process's stdin and stdout, in whichever protocol revision the client opens with. */
@@ -66,4 +79,33 @@ function clientName({ server }: McpServer, { mcpReq }: ServerContext): string {
   const envelope: unknown = mcpReq.envelope;
   const info = (isRecord(envelope) && envelope[CLIENT_INFO_META_KEY]) || server.getClientVersion();
   return isRecord(info) && typeof info.name === 'string' ? info.name.slice(0, LONGEST_CLIENT_NAME) : '';
+}
+
+/** Opens the project afresh, so that an edit made between two calls is seen, and a broken config ends no session. */
+async function callTool(
+  tool: Tool,
+  input: object,
+  client: string,
+  { root, env, onError }: CallOptions,
+): Promise<CallToolResult> {
+  const warnings: string[] = [];
+  try {
+    const project = await openProject({ cwd: root, env, onWarning: (one) => warnings.push(formatDiagnostic(one)) });
+    const result = { ...fitJson(await tool.run(input, { project, client }), ROOM.result), ...firstWarnings(warnings) };
+    return { content: [{ type: 'text', text: JSON.stringify(result) }], structuredContent: result };
+  } catch (error) {
+    const isFault = !(error instanceof TiebreakError) && errorCode(error) === undefined;
+    if (isFault) onError?.(error);
+    const cause = error instanceof TiebreakError ? formatDiagnostic(error.describe(argumentName)) : errorMessage(error);
+    const message = clip(cause, ROOM.item) + (isFault ? '\nThis is a fault in Tiebreak.' : '');
+    const lines = [message, ...(firstWarnings(warnings).warnings ?? []).map((warning) => `Warning: ${warning}`)];
+    return { content: [{ type: 'text', text: lines.join('\n') }], isError: true };
+  }
+}
+
+function firstWarnings(warnings: readonly string[]): { warnings?: string[] } {
+  if (warnings.length === 0) return {};
+  const shown = warnings.slice(0, MOST_WARNINGS).map((warning) => clip(warning, ROOM.warnings / (MOST_WARNINGS + 1)));
+  const rest = warnings.length - shown.length;
+  return { warnings: rest > 0 ? [...shown, `${rest} more warnings`] : shown };
 }

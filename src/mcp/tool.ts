@@ -1,10 +1,13 @@
 // A tool is a thin view of a use case. Its arguments are the use case's input fields, in snake case.
+
+import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 import type { StandardSchemaWithJSON } from '@modelcontextprotocol/server';
-import { errorMessage } from '../base/errors.js';
+import { errorMessage, UsageError } from '../base/errors.js';
 import { type Field, type Input, parseInput, type Schema } from '../base/input.js';
 import { LIMITS } from '../base/limits.js';
 import { isRecord } from '../base/records.js';
-import type { Project } from '../project/project.js';
+import { fs } from '../platform/fs.js';
+import { type Project, relativePath } from '../project/project.js';
 
 const MOST_IN_A_LIST = 50;
 
@@ -101,4 +104,26 @@ function describeType({ kind, choices, items, required, min, max, maxEach }: Fie
   if (kind === 'pairs') return { type: 'object', additionalProperties: text };
   if (kind !== 'list' && kind !== 'objects') return { type: kind, minimum: min, maximum: max };
   return { type: 'array', items: items ? toJsonSchema(items) : text, minItems: min, maxItems: max };
+}
+
+/** A path or glob as the log gives it: from the root. It need not exist, but may not lead out, even through a link. */
+export function pathInside(project: Project, typed: string): string {
+  const path = resolve(project.root, typed.replaceAll('\\', '/'));
+  const real = withLinksResolved(path);
+  if (leaves(project, real)) {
+    throw new UsageError('it is outside the project', { path: typed, remedy: "Give a path from the project's root." });
+  }
+  // A client may know the root by the name of a link to it.
+  return relativePath(project, leaves(project, path) ? real : path) || '.';
+}
+
+function leaves({ root }: Project, path: string): boolean {
+  const way = relative(root, path);
+  return way.split(sep)[0] === '..' || isAbsolute(way);
+}
+
+function withLinksResolved(path: string): string {
+  let existing = path;
+  while (!fs.existsSync(existing) && existing !== dirname(existing)) existing = dirname(existing);
+  return resolve(fs.realpathSync(existing), relative(existing, path));
 }

@@ -7,7 +7,7 @@ import { importDecisions } from '../../src/capture/import/import.js';
 import { planImport } from '../../src/capture/import/plan.js';
 import { listLinks } from '../../src/decisions/links.js';
 import { conflictFlaws } from '../../src/decisions/succession.js';
-import { confirmEntry } from '../../src/decisions/use-cases/confirm.js';
+import { confirmEntry } from '../../src/decisions/use-cases/lifecycle.js';
 import { passageHash } from '../../src/formats/passages.js';
 import { dismissEntry } from '../../src/workflow/dismiss.js';
 import { sandbox } from '../support/sandbox.js';

@@ -3,7 +3,7 @@ import { captureDecisions } from '../../src/capture/reconcile/capture.js';
 import { addEntry } from '../../src/decisions/add-entry.js';
 import { readSoundLog } from '../../src/decisions/read-log.js';
 import { activeEntries } from '../../src/decisions/status.js';
-import { confirmEntry } from '../../src/decisions/use-cases/confirm.js';
+import { confirmEntry } from '../../src/decisions/use-cases/lifecycle.js';
 import { sandbox } from '../support/sandbox.js';
 import { scriptedModel } from '../support/scripted-model.js';
 

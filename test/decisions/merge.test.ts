@@ -7,8 +7,8 @@ import { splitConflict } from '../../src/decisions/merge/markers.js';
 import { mergeFlat } from '../../src/decisions/merge/merge-flat.js';
 import { readSoundLog } from '../../src/decisions/read-log.js';
 import { compactLog } from '../../src/decisions/use-cases/compact.js';
-import { examineMergeDriver } from '../../src/setup/doctor/merging.js';
-import { planMergeDriver } from '../../src/setup/init/plan-merge-driver.js';
+import { examineMergeDriver } from '../../src/setup/doctor/system.js';
+import { planMergeDriver } from '../../src/setup/init/plan-git-settings.js';
 import { programPath, sandbox } from '../support/sandbox.js';
 
 const FLAT = '.ll/decisions.yaml';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { fitted, sizeOf, startOf } from '../../src/mcp/fit.js';
+import { fitJson, jsonLength, takeStart } from '../../src/mcp/fit.js';
 import { mcpClient } from '../support/mcp-client.js';
 import { sandbox } from '../support/sandbox.js';
 import { entries, ISSUE } from './fixture.js';
@@ -44,9 +44,9 @@ test('any value is made to fit, and says so exactly when it lost something', () 
   const values = fc.dictionary(fc.string(), fc.oneof(fc.jsonValue(), fc.string({ unit: 'binary', size: 'large' })));
   fc.assert(
     fc.property(values, fc.integer({ min: 300, max: 2000 }), (value, room) => {
-      const result = fitted(value, room);
-      expect(sizeOf(result)).toBeLessThanOrEqual(room);
-      if (sizeOf(value) <= room) expect(result).toBe(value);
+      const result = fitJson(value, room);
+      expect(jsonLength(result)).toBeLessThanOrEqual(room);
+      if (jsonLength(value) <= room) expect(result).toBe(value);
       else expect(result.truncated.length).toBeGreaterThan(0);
     }),
     SEEDED,
@@ -56,8 +56,8 @@ test('any value is made to fit, and says so exactly when it lost something', () 
 test('a text is never cut within a character', () => {
   fc.assert(
     fc.property(fc.string({ unit: 'binary', minLength: 20 }), fc.integer({ min: 10, max: 40 }), (text, room) => {
-      const start = startOf(text, room);
-      expect(text.startsWith(start) && start.isWellFormed() && sizeOf(start) <= room).toBe(true);
+      const start = takeStart(text, room);
+      expect(text.startsWith(start) && start.isWellFormed() && jsonLength(start) <= room).toBe(true);
     }),
     SEEDED,
   );

@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { LIMITS } from '../../src/base/limits.js';
-import { confirmEntry } from '../../src/decisions/use-cases/confirm.js';
+import { confirmEntry } from '../../src/decisions/use-cases/lifecycle.js';
 import { verify } from '../../src/rules/verify/verify.js';
 import { dismissEntry } from '../../src/workflow/dismiss.js';
 import { answer, decide } from '../../src/workflow/step-commands.js';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { formatDiagnostic } from '../../src/base/diagnostics.js';
 import { doctor } from '../../src/setup/doctor/doctor.js';
-import { examineNode } from '../../src/setup/doctor/tools.js';
+import { examineNode } from '../../src/setup/doctor/system.js';
 import { sandbox } from '../support/sandbox.js';
 import { scriptedModel } from '../support/scripted-model.js';
 

@@ -1,8 +1,8 @@
 import { chmodSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { parse } from 'smol-toml';
 import { expect, test } from 'vitest';
-import { examineAgents } from '../../src/setup/doctor/agents.js';
 import { runCheck } from '../../src/setup/doctor/check.js';
+import { examineAgents } from '../../src/setup/doctor/enforcement.js';
 import { init } from '../../src/setup/init/init.js';
 import { sandbox } from '../support/sandbox.js';
 

@@ -1,5 +1,8 @@
-import type { EntityResult, Graph, GraphResult } from '../../graph/index.js';
-import { addTo } from '../../graph/index.js';
+import type { Command } from 'commander';
+import { UsageError } from '../../base/errors.js';
+import { field } from '../../base/input.js';
+import { addTo, type EntityResult, type Graph, type GraphResult } from '../../graph/index.js';
+import { commonOptions } from '../command.js';
 import { styled } from '../output.js';
 import { formatTable } from '../table.js';
 
@@ -7,6 +10,10 @@ type Rows = readonly (readonly string[])[];
 
 export const inWords = (kind: string): string => kind.replaceAll('_', ' ');
 const oneLine = (text: string): string => text.replace(/\s+/g, ' ');
+
+type Format = 'text' | 'json' | 'mermaid';
+
+export const FORMAT = field.oneOf(['text', 'json', 'mermaid'], 'how to print it', { short: 'f' });
 
 /** A heading over a table; nothing when there are no rows. */
 export function section(heading: string, rows: Rows): string {
@@ -81,4 +88,12 @@ export function entityText(result: EntityResult): string {
     ),
     receiptText(result),
   );
+}
+
+export function chooseFormat(command: Command): Format {
+  const { json } = commonOptions(command);
+  const { format = json ? 'json' : 'text' } = command.opts<{ format?: Format }>();
+  if (json && format !== 'json')
+    throw new UsageError(`--json and --format ${format} disagree`, { remedy: 'Give one.' });
+  return format;
 }

@@ -4,8 +4,7 @@ import { architectureGraph, INSPECT_INPUT, inspectEntity, mermaidOf } from '../.
 import { loadProject } from '../command.js';
 import { defineCommand } from '../define-command.js';
 import { print, printJson } from '../output.js';
-import { chooseFormat, FORMAT } from './choices.js';
-import { entityText, graphText } from './graph-text.js';
+import { chooseFormat, entityText, FORMAT, graphText } from './graph-text.js';
 
 export const { define } = defineCommand({
   input: {

@@ -4,7 +4,7 @@ import { loadProject } from '../command.js';
 import { defineCommand } from '../define-command.js';
 import { note, print, printJson } from '../output.js';
 import { skipOptimiser } from '../short-lived.js';
-import { chooseFormat, FORMAT } from './choices.js';
+import { chooseFormat, FORMAT } from './graph-text.js';
 import { switchesText, whatIfText } from './what-if-text.js';
 
 export const { define } = defineCommand({

@@ -1,18 +1,19 @@
 import { spawn } from 'node:child_process';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { TiebreakError, UsageError } from '../../base/errors.js';
+import { counted, truncated } from '../../base/wording.js';
 import { shellWord } from '../../formats/shell.js';
-import { claimLog, type LoopResult, newLog, type RunSettings, type Watch } from '../../loops/index.js';
+import { oneLine } from '../../formats/text.js';
+import { claimLog, type LoopEvent, type LoopResult, newLog, type RunSettings, type Watch } from '../../loops/index.js';
 import { fs } from '../../platform/fs.js';
 import type { Project } from '../../project/project.js';
 import { commonOptions, loadProject, report } from '../command.js';
 import { EXIT } from '../exit-codes.js';
 import { refuseFlags } from '../little-loops/flags.js';
-import { note, print } from '../output.js';
+import { note, print, styled } from '../output.js';
 import { interruptible } from '../run/interrupt.js';
 import { chooseExitCode, isLegacy, programName } from './program.js';
-import { progressView } from './progress.js';
-import { formatStanding } from './run-text.js';
+import { duration, formatStanding } from './run-text.js';
 
 export interface RunFlags extends RunSettings {
   readonly lock?: boolean;
@@ -34,6 +35,9 @@ interface Started {
 type Launch =
   | (Started & { readonly pid: number | undefined; readonly log_file: string })
   | { readonly refusal: string; readonly exitCode: number | null };
+
+const SHOWN_LINES = 20;
+const LINE_WIDTH = 200;
 
 /** The flags that `run` and `resume` share. */
 export function addRunFlags(command: Command): Command {
@@ -165,4 +169,50 @@ function launcher(): ((started: Started) => void) | undefined {
     // The caller may be gone, which is no reason to end the run.
     if (process.connected) process.send?.(started, () => undefined);
   };
+}
+
+/** Tells a run as it goes: each state, the start of what it prints, its verdict, and where that leads. */
+function progressView(write: (text: string) => void, verbose = false): (event: LoopEvent) => void {
+  let printed = 0;
+  let outcome: string[] = [];
+  return (event) => {
+    const say = (text: string): void => write(`${'    '.repeat(event.depth)}${text}`);
+    switch (event.event) {
+      case 'loop_resume':
+        return say(`Resuming ${oneLine(event.instance)}.`);
+      case 'state_enter':
+        printed = 0;
+        outcome = [];
+        return say(`${styled('dim', `[${event.iteration}]`)} ${styled('cyan', oneLine(event.state))}`);
+      case 'action_start':
+        if (verbose) for (const line of event.action.trim().split('\n')) say(styled('dim', `  > ${line}`));
+        return;
+      case 'action_output':
+        printed += 1;
+        if (verbose) say(`  | ${event.line}`);
+        else if (printed <= SHOWN_LINES) say(`  | ${clipped(event.line)}`);
+        return;
+      case 'action_complete':
+        if (!verbose && printed > SHOWN_LINES) {
+          say(styled('dim', `  … ${counted(printed - SHOWN_LINES, 'more line')}; --verbose shows all`));
+        }
+        printed = 0;
+        outcome = [...(event.exit_code === 0 ? [] : [`exit ${event.exit_code}`]), duration(event.duration_ms)];
+        return;
+      case 'evaluate':
+        outcome.unshift(oneLine(event.verdict));
+        return;
+      case 'route':
+        say(`  → ${oneLine(event.to)}${outcome.length > 0 ? styled('dim', ` (${outcome.join(', ')})`) : ''}`);
+        outcome = [];
+        return;
+      case 'wait':
+        return say(styled('yellow', `  Waiting until ${event.until}: ${oneLine(event.reason)}`));
+    }
+  };
+}
+
+/** Keeps the spaces, since output is often laid out in columns. */
+function clipped(line: string): string {
+  return truncated(line, LINE_WIDTH);
 }

@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError } from 'commander';
 import { counted } from '../../base/wording.js';
 import { oneLine } from '../../formats/text.js';
 import type { LoopEvent, LoopRunState } from '../../loops/index.js';
-import { type EventFilter, eventsOf, requireRun, runsOf } from '../../loops/index.js';
+import { type EventFilter, listRunsOfLoop, readLoopEvents, requireRun } from '../../loops/index.js';
 import { loadProject, report, wholeNumber } from '../command.js';
 import { styled } from '../output.js';
 import { formatTable, shorten } from '../table.js';
@@ -31,10 +31,13 @@ export function define(command: Command): void {
       const project = await loadProject(command);
       const run = id ?? ((flags.event ?? flags.state) === undefined ? undefined : 'latest');
       if (run !== undefined) {
-        const events = eventsOf(requireRun(project, loop, run), { ...flags, withOutput: flags.verbose || flags.full });
+        const events = readLoopEvents(requireRun(project, loop, run), {
+          ...flags,
+          withOutput: flags.verbose || flags.full,
+        });
         return report(command, events, () => formatEvents(events, flags) || 'No event matches.');
       }
-      const runs = runsOf(project, loop)
+      const runs = listRunsOfLoop(project, loop)
         .filter(({ updated_at }) => Date.parse(updated_at) >= (flags.since ?? 0))
         .slice(0, flags.tail || undefined);
       const listed = runs.map((each) => ({

@@ -12,8 +12,8 @@ import {
   type LoopRunState,
   type LoopStatusReport,
   latestLoopRuns,
+  reportLoopStatus,
   requireLatestRun,
-  statusOf,
   stopLoop,
 } from '../../loops/index.js';
 import type { Project } from '../../project/project.js';
@@ -36,7 +36,7 @@ export const status = defineLoopCommand({
         remedy: '`ll-loop history LOOP` lists its runs.',
       });
     }
-    const status = statusOf(project, run);
+    const status = reportLoopStatus(project, run);
     report(command, worded(command, status), () => formatStatus(status, programName(command)));
   },
 });
@@ -77,7 +77,7 @@ export function reportRuns(command: Command, project: Project, runs: readonly Lo
     counted(run.iteration, 'step'),
     run.updated_at,
   ]);
-  const statuses = runs.map((run) => worded(command, statusOf(project, run)));
+  const statuses = runs.map((run) => worded(command, reportLoopStatus(project, run)));
   report(command, statuses, () => formatTable(rows) || none);
 }
 

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { diagramOf, expandedDefinition, namesIssueMachine, openLoop, subLoopsOf } from '../../loops/index.js';
+import { drawDiagram, expandedDefinition, loadSubLoops, namesIssueMachine, openLoop } from '../../loops/index.js';
 import { loadProject, report } from '../command.js';
 import { formatLoop } from './loop-text.js';
 import { addLoopExamples, loopArgument } from './program.js';
@@ -19,10 +19,10 @@ export function define(command: Command): void {
       const named = { loop: name, builtin };
       const loop = namesIssueMachine(project, named) ? undefined : openLoop(project, named);
       if (!loop || diagram || showDiagrams) {
-        const drawn = { loop: loop?.name ?? name, diagram: await diagramOf(loop) };
+        const drawn = { loop: loop?.name ?? name, diagram: await drawDiagram(loop) };
         return report(command, drawn, () => drawn.diagram.trimEnd());
       }
-      const subLoops = resolved ? subLoopsOf(project, loop) : undefined;
+      const subLoops = resolved ? loadSubLoops(project, loop) : undefined;
       const shown = new Map([loop, ...(subLoops?.values() ?? [])].map((each) => [each.path, each]));
       report(command, expandedDefinition(loop, subLoops), () =>
         [...shown.values()].map((each) => formatLoop(project, each, verbose)).join('\n\n'),

@@ -9,13 +9,13 @@ import { attachRefs } from '../refs/attach-refs.js';
 import { getStatus } from '../status.js';
 import { afterAdding, type Effects } from './after-change.js';
 import { plainFields } from './fields.js';
-import { checkedInput, checkOf, type NewEntry, requireWholeCheck, type VetRule } from './new-entry.js';
+import { buildCheck, checkedInput, type NewEntry, requireWholeCheck, type VetRule } from './new-entry.js';
 
 /** Adds a rule, decision, exception or coupling to the log, as one new fragment. */
 export async function addToLog(project: Project, raw: NewEntry, vet?: VetRule): Promise<Entry & Effects> {
   const input = checkedInput(raw, project.warn);
   const decidedBy = await author(project, input);
-  const given = { ...draftOf(input), ...(await linksFor(project, input)), decided_by: decidedBy };
+  const given = { ...buildDraft(input), ...(await linksFor(project, input)), decided_by: decidedBy };
   const draft = { ...given, ...(input.type === 'rule' && (await vet?.(given))) };
   requireWholeCheck(draft.check);
   const entry = await attachRefs(project, input.ref, (refs) => addEntry(project, { ...draft, refs }));
@@ -45,13 +45,13 @@ async function linksFor(
   return { links: supersedes && { supersedes: supersedes.map(fullId) }, rule_ref: ruleRef && fullId(ruleRef) };
 }
 
-function draftOf(input: NewEntry): Draft {
+function buildDraft(input: NewEntry): Draft {
   const { id, type, paths } = input;
   return {
     ...plainFields(input),
     id,
     type,
-    ...(type === 'rule' ? { check: checkOf(input) } : { paths: paths && [...paths] }),
+    ...(type === 'rule' ? { check: buildCheck(input) } : { paths: paths && [...paths] }),
   };
 }
 

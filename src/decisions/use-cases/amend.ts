@@ -19,7 +19,7 @@ import {
   STORED_AS,
   typesFor,
 } from './fields.js';
-import { checkDate, checkOf, refuseBlanks, requireWholeCheck, type VetRule } from './new-entry.js';
+import { buildCheck, checkDate, refuseBlanks, requireWholeCheck, type VetRule } from './new-entry.js';
 
 export const AMEND_INPUT = {
   ...ENTRY_AND_REASON,
@@ -119,7 +119,7 @@ function withFields(entry: Entry, fields: Fields, log: Log): Entry {
     ...entry,
     ...plainFields(fields),
     ...(ruleRef && { rule_ref: fullId(ruleRef) }),
-    ...(entry.type === 'rule' ? { check: checkOf(fields, entry.check) } : paths && { paths: [...paths] }),
+    ...(entry.type === 'rule' ? { check: buildCheck(fields, entry.check) } : paths && { paths: [...paths] }),
   };
   return supersedes ? withTargets(next, 'supersedes', supersedes.map(fullId)) : next;
 }

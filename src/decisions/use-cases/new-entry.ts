@@ -60,7 +60,7 @@ export function checkedInput(raw: NewEntry, warn: (warning: Diagnostic) => void)
  * A rule's check after these flags. Each takes the place of its own earlier value, and a regular expression or a
  * command that of the other two as well.
  */
-export function checkOf(input: CheckInput, earlier?: Check): Check | undefined {
+export function buildCheck(input: CheckInput, earlier?: Check): Check | undefined {
   const rivals = (['forbid', 'require', 'checkCommand'] as const).filter((key) => input[key] !== undefined);
   if (rivals.length > 1) {
     throw new TiebreakError((name) => `a rule has one check, not ${rivals.map(name).join(' and ')}`, {

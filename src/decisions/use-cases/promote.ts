@@ -8,9 +8,9 @@ import type { Log } from '../log.js';
 import { getStatus } from '../status.js';
 import { afterChange, type ChangeReport } from './after-change.js';
 import { vetChange } from './amend.js';
-import { confirmed } from './confirm.js';
 import { CHECK_FIELDS, ENTRY_AND_REASON } from './fields.js';
-import { checkOf, refuseBlanks, type VetRule } from './new-entry.js';
+import { confirmed } from './lifecycle.js';
+import { buildCheck, refuseBlanks, type VetRule } from './new-entry.js';
 
 export const PROMOTE_INPUT = {
   ...ENTRY_AND_REASON,
@@ -39,7 +39,7 @@ export async function promoteDecision(project: Project, input: PromoteInput, vet
       throw new TiebreakError(`${entry.id} has no text to make a rule of`, {
         remedy: (name) => `Give it with ${name('rule')}.`,
       });
-    return { ...confirmed(entry, by), type: 'rule', rule, enforcement, check: checkOf(fields, entry.check) };
+    return { ...confirmed(entry, by), type: 'rule', rule, enforcement, check: buildCheck(fields, entry.check) };
   };
   const vetted = await vetChange(project, id, promote, vet);
   return afterChange(project, await changeEntry(project, id, { action: 'promote', by, note: reason }, vetted));

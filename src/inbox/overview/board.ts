@@ -2,7 +2,7 @@ import { field, type Input } from '../../base/input.js';
 import { type IssueSummary, idKey, loadBacklog } from '../../issues/index.js';
 import type { Project } from '../../project/project.js';
 import { type IssueHistory, issueMachine, readHistory, type Spent } from '../../workflow/index.js';
-import { keptRuns, type RunRow, rowOf } from './runs.js';
+import { keptRuns, type RunRow, toRunRow } from './runs.js';
 
 const COLUMNS = [
   ...(['open', 'queued', 'working', 'waiting', 'not_ready', 'blocked', 'failed', 'ready', 'done'] as const),
@@ -49,14 +49,14 @@ export async function issueBoard(project: Project, { text = '', limit = 50 }: Bo
   const traces = new Map<string, Trace>();
   let latest: RunRow | undefined;
   for (const run of keptRuns(project)) {
-    latest ??= rowOf(run, project.clock);
+    latest ??= toRunRow(run, project.clock);
     for (const [id, history] of readHistory(run.records)) {
       const live = run.state === 'running';
       const wasReached = live || history.state !== 'queued';
       if (wasReached && !traces.has(idKey(id))) traces.set(idKey(id), { ...history, run: run.run, live });
     }
   }
-  const cards = issues.filter(mentions(text)).map((issue) => cardOf(issue, traces.get(idKey(issue.id))));
+  const cards = issues.filter(mentions(text)).map((issue) => buildCard(issue, traces.get(idKey(issue.id))));
   const states: Record<string, number> = {};
   for (const { state } of cards) if (state) states[state] = (states[state] ?? 0) + 1;
   const finished = new Map(issues.map(({ id, completedAt }) => [id, completedAt ?? '']));
@@ -70,9 +70,9 @@ export async function issueBoard(project: Project, { text = '', limit = 50 }: Bo
   return { run: latest ?? null, columns, states };
 }
 
-export function cardOf(issue: IssueSummary, trace: Trace | undefined): Card {
+export function buildCard(issue: IssueSummary, trace: Trace | undefined): Card {
   const { id, title, type, priority, path, status, confidence = null, outcome = null } = issue;
-  const column = columnOf(issue, trace);
+  const column = chooseColumn(issue, trace);
   const state = column === 'working' ? trace?.state : column;
   return {
     ...{ id, title, type, priority, path, status, column, confidence, outcome },
@@ -83,7 +83,7 @@ export function cardOf(issue: IssueSummary, trace: Trace | undefined): Card {
   };
 }
 
-function columnOf({ status, decisionNeeded }: IssueSummary, trace: Trace | undefined): Column {
+function chooseColumn({ status, decisionNeeded }: IssueSummary, trace: Trace | undefined): Column {
   if (status === 'done' || status === 'cancelled' || status === 'deferred') return status;
   if (trace?.live && !trace.outcome) return trace.state === 'queued' ? 'queued' : 'working';
   if (decisionNeeded) return 'waiting';

@@ -23,7 +23,7 @@ export function projectFingerprint(project: Project): string {
   const names: string[] = [];
   const stamps: number[] = [];
   const visit = (path: string, depth: number): void => {
-    const stats = statsOf(path);
+    const stats = readStats(path);
     if (!stats) return;
     names.push(path);
     if (!stats.isDirectory()) stamps.push(...toStamp(stats));
@@ -40,7 +40,7 @@ export function projectFingerprint(project: Project): string {
 }
 
 /** One file that cannot be looked at, such as a link to itself, must not hide changes to the others. */
-function statsOf(path: string): Stats | undefined {
+function readStats(path: string): Stats | undefined {
   try {
     return fs.statSync(path, { throwIfNoEntry: false });
   } catch {

@@ -36,7 +36,7 @@ export interface RunList {
 export function listRuns(project: Project): RunList {
   const runs = [...keptRuns(project)];
   return {
-    runs: runs.map((run) => rowOf(run, project.clock)),
+    runs: runs.map((run) => toRunRow(run, project.clock)),
     spent: spentIn(runs.flatMap(({ records }) => records)),
     loops: liveLoops(project),
   };
@@ -60,7 +60,10 @@ export function* keptRuns(project: Project): Generator<JournalledRun> {
   }
 }
 
-export function rowOf({ run, state, started_at, updated_at, request, records }: JournalledRun, clock: Clock): RunRow {
+export function toRunRow(
+  { run, state, started_at, updated_at, request, records }: JournalledRun,
+  clock: Clock,
+): RunRow {
   const counts: Record<string, number> = {};
   for (const issue of readHistory(records).values()) counts[issue.state] = (counts[issue.state] ?? 0) + 1;
   // The step under way is not in the journal yet.

@@ -2,7 +2,7 @@ import type { JournalRecord } from '../../engine/index.js';
 import { idKey, readIssue, readSummary } from '../../issues/index.js';
 import type { Project } from '../../project/project.js';
 import { readHistory, type Spent, spentIn } from '../../workflow/index.js';
-import { type Card, cardOf, type Trace } from './board.js';
+import { buildCard, type Card, type Trace } from './board.js';
 import { browseEntries, type EntryRow } from './entries.js';
 import { keptRuns } from './runs.js';
 
@@ -43,15 +43,15 @@ export async function issueTimeline(project: Project, { id }: { readonly id: str
       .map((history) => ({ ...history, run, live: state === 'running' })),
   );
   return {
-    issue: cardOf(issue, trace),
+    issue: buildCard(issue, trace),
     summary: readSummary(issue.text),
-    events: runs.toReversed().flatMap(({ run, records }) => eventsOf(run, records, isIt)),
+    events: runs.toReversed().flatMap(({ run, records }) => listEvents(run, records, isIt)),
     decisions: (await browseEntries(project, { issue: issue.id })).entries,
     spent: spentIn(runs.flatMap(({ records }) => own(records))),
   };
 }
 
-function eventsOf(
+function listEvents(
   run: number | null,
   records: readonly JournalRecord[],
   isIt: (key: string) => boolean,
@@ -65,9 +65,9 @@ function eventsOf(
     else if (record.type === 'step' && isIt(record.key)) {
       const { from, to, event } = record;
       const seconds = Math.max(0, Date.parse(at) - since) / 1000;
-      events.push({ ...blank, kind: 'step', from, to, event: event.type, reason: textOf(event.reason), seconds });
+      events.push({ ...blank, kind: 'step', from, to, event: event.type, reason: asText(event.reason), seconds });
     } else if (record.type === 'result' && isIt(record.key)) {
-      events.push({ ...blank, kind: 'result', to: String(record.output.result), reason: textOf(record.output.reason) });
+      events.push({ ...blank, kind: 'result', to: String(record.output.result), reason: asText(record.output.reason) });
     } else if (record.type !== 'resume') continue;
     // A resume counts too: the time for which a run lay stopped is no part of a step.
     since = Date.parse(at);
@@ -75,6 +75,6 @@ function eventsOf(
   return events;
 }
 
-function textOf(value: unknown): string | null {
+function asText(value: unknown): string | null {
   return typeof value === 'string' && value !== '' ? value : null;
 }

@@ -26,14 +26,14 @@ export function checkReferences(loop: Loop, called: boolean, findings: Findings)
   const known = knownTo(loop, called);
   for (const [name, state] of Object.entries(loop.states)) {
     if (state.terminal) continue;
-    for (const [keys, text] of textsOf(state)) {
+    for (const [keys, text] of listTexts(state)) {
       const at = ['states', name, ...keys];
       for (const reference of referencesIn(text)) checkReference(reference, state, known, at, findings);
       checkNamespaces(text, at, findings);
     }
     if (state.action_type !== 'shell') continue;
     for (const { reference, message } of spliceWarnings(state.action ?? '').slice(0, LIMITS.loopViolations)) {
-      findings.warn(['states', name, 'action'], message, nearOf(reference, state.action));
+      findings.warn(['states', name, 'action'], message, locateReference(reference, state.action));
     }
   }
 }
@@ -54,7 +54,7 @@ function knownTo(loop: Loop, called: boolean): Known {
   };
 }
 
-function textsOf(state: LoopState): [Keys, string][] {
+function listTexts(state: LoopState): [Keys, string][] {
   const { action, ask, evaluate, loop, model, next, on, params, route, with: given } = state;
   const routes = Object.fromEntries(Object.entries(on).map(([verdict, target]) => [`on_${verdict}`, target]));
   const fields = {
@@ -121,6 +121,6 @@ function checkNamespaces(text: string, at: Keys, findings: Findings): void {
 }
 
 /** The same reference may stand on several lines, and be a fault on only one. */
-function nearOf({ text, offset }: Pick<Reference, 'text' | 'offset'>, action = '') {
+function locateReference({ text, offset }: Pick<Reference, 'text' | 'offset'>, action = '') {
   return { text, earlier: action.slice(0, offset).split(text).length - 1 };
 }

@@ -15,7 +15,7 @@ export function checkRoutes(loop: Loop, data: Fields, steps: StepCatalogue, find
   const entries = entryEdges(loop);
   const edges = new Map<string, Edge[]>();
   for (const [name, state] of Object.entries(loop.states)) {
-    edges.set(name, edgesOf(name, state, mapAt(mapAt(data, 'states'), name)));
+    edges.set(name, listRouteEdges(name, state, mapAt(mapAt(data, 'states'), name)));
     if (!state.terminal) checkVerdicts(state, ['states', name], steps, findings);
   }
   const isKnown = (target: string): boolean => edges.has(target);
@@ -49,7 +49,7 @@ function entryEdges({ initial, on_max_steps, circuit }: Loop): Edge[] {
   return edges;
 }
 
-function edgesOf(name: string, state: LoopState, written: Fields): Edge[] {
+function listRouteEdges(name: string, state: LoopState, written: Fields): Edge[] {
   const at = ['states', name];
   const edge = (key: 'next' | 'on_retry_exhausted' | 'on_rate_limit_exhausted' | 'on_maintain'): Edge[] => {
     const target = state[key];

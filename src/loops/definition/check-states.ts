@@ -1,7 +1,11 @@
 // What each state does: its one kind of work, its evaluator, and a step's arguments.
-import { evaluatorFaults } from '../evaluate/faults.js';
+
+import { isRecord } from '../../base/records.js';
+import { BrokenPattern } from '../../formats/pattern.js';
+import { translatePattern } from '../evaluate/python-pattern.js';
 import type { Evaluator, Loop, LoopState } from '../loop.js';
 import type { StepCatalogue } from '../steps.js';
+import { referencesIn } from '../template/references.js';
 import { checkValue } from './check-values.js';
 import { choices, type Findings } from './findings.js';
 import { own } from './places.js';
@@ -20,6 +24,12 @@ const FIELDS: Readonly<Record<Evaluator['type'], readonly string[]>> = {
   convergence: ['target!', 'tolerance', 'previous', 'direction'],
   classify: ['line'],
 };
+
+interface EvaluatorFault {
+  readonly severity: 'error' | 'warning';
+  readonly key: string;
+  readonly message: string;
+}
 
 export function checkStates(loop: Loop, steps: StepCatalogue, findings: Findings): void {
   for (const [name, state] of Object.entries(loop.states)) {
@@ -96,5 +106,27 @@ function checkRetries({ max_retries, on_retry_exhausted }: LoopState, at: string
   }
   if (max_retries === undefined && on_retry_exhausted !== undefined) {
     findings.warn([...at, 'on_retry_exhausted'], 'the key "on_retry_exhausted" is ignored without "max_retries".');
+  }
+}
+
+/** What is wrong with an evaluator whatever the output, so that validation can say so before a run. */
+export function evaluatorFaults(spec: Evaluator): EvaluatorFault[] {
+  if (spec.type === 'output_contains') return patternFaults(spec.pattern);
+  if (spec.type !== 'llm_structured' || !spec.schema) return [];
+  const { properties } = spec.schema;
+  if (isRecord(properties) && Object.hasOwn(properties, 'verdict')) return [];
+  return [{ severity: 'error', key: 'schema', message: 'the schema needs a property named "verdict".' }];
+}
+
+function patternFaults(pattern = ''): EvaluatorFault[] {
+  if (referencesIn(pattern).length > 0) return [];
+  try {
+    const translation = translatePattern(pattern);
+    if (!('invalid' in translation)) return [];
+    const message = `this is no regular expression (${translation.invalid}), so it is searched for as text.`;
+    return [{ severity: 'warning', key: 'pattern', message }];
+  } catch (error) {
+    if (!(error instanceof BrokenPattern)) throw error;
+    return [{ severity: 'error', key: 'pattern', message: `${error.message}.` }];
   }
 }

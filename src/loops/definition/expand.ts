@@ -3,11 +3,10 @@ import { isRecord } from '../../base/records.js';
 import type { Project } from '../../project/project.js';
 import type { Loop } from '../loop.js';
 import type { LoopFile } from './find-loop.js';
-import { type Findings, findingsIn } from './findings.js';
-import { withFragments } from './fragments.js';
-import { fragmentsOf, inherited } from './inherit.js';
+import { choices, type Findings, findingsIn } from './findings.js';
+import { collectFragments, inherited } from './inherit.js';
 import { normalise } from './normalise.js';
-import { type Fields, type Keys, mapAt, merged, own, placeOf, put, without } from './places.js';
+import { type Fields, findPlace, type Keys, mapAt, merged, only, own, put, without } from './places.js';
 import { fitted } from './shape.js';
 
 export interface Expanded {
@@ -34,7 +33,7 @@ export function expand(project: Project, file: LoopFile): Expanded {
   const refused = { data: written, findings: outer };
   if (outer.hasErrors()) return refused;
   const flowed = withFlowExpanded(written, outer);
-  const fragments = fragmentsOf(reader, flowed, [file]);
+  const fragments = collectFragments(reader, flowed, [file]);
   if (outer.hasErrors() || hasTooManyStates(flowed, outer)) return refused;
   const whole = withFragments(flowed, fragments, outer);
   if (isTooLong(whole.data, outer)) return refused;
@@ -121,7 +120,7 @@ function withFlowExpanded(data: Fields, outer: Findings): Fields {
     const definition = mapAt(definitions, name);
     // The flow replaces the order that a parent's states had, but not a route in `state_defs`.
     const state = merged(without(body, ...OWN_ROUTES), definition);
-    const place = placeOf(flow, index);
+    const place = findPlace(flow, index);
     const following = entries[index + 1]?.[0];
     if (yes !== undefined) {
       put(state, 'on_yes', yes, place);
@@ -131,9 +130,75 @@ function withFlowExpanded(data: Fields, outer: Findings): Fields {
       if (following === undefined) put(state, 'terminal', true, place);
       else put(state, branches ? 'on_yes' : 'next', following, place);
     }
-    put(states, name, state, placeOf(states, name) ?? place);
+    put(states, name, state, findPlace(states, name) ?? place);
   }
-  put(result, 'states', states, placeOf(data, 'flow'));
-  if (result.initial == null) put(result, 'initial', entries[0]?.[0], placeOf(flow, 0));
+  put(result, 'states', states, findPlace(data, 'flow'));
+  if (result.initial == null) put(result, 'initial', entries[0]?.[0], findPlace(flow, 0));
   return result;
+}
+
+/** Merges each state's fragment under it. `params` is each state's `${param.…}`, which is no key of the file. */
+function withFragments(data: Fields, fragments: Fields, outer: Findings): { data: Fields; params: Fields } {
+  const states = without(mapAt(data, 'states'));
+  const params: Fields = {};
+  for (const [name, state] of Object.entries(states)) {
+    if (!isRecord(state) || state.fragment == null) continue;
+    const fragment = flattened(state, fragments, [], outer, name);
+    if (!fragment) continue;
+    const declared = mapAt(fragment, 'parameters');
+    const whole = merged(without(fragment, 'parameters', 'description'), without(state, 'fragment', 'with'));
+    const findings = outer.about(state, ['states', name]);
+    if (!isRecord(state.with ?? {})) findings.error(['with'], 'must be a map.');
+    const given = mapAt(state, 'with');
+    // Where the state calls something, what the fragment does not declare is meant for the callee.
+    const calls = whole.loop != null || whole.step != null;
+    const isParam = (key: string): boolean => !calls || Object.hasOwn(declared, key);
+    const bound = calls ? only(given, isParam) : merged(mapAt(whole, 'with'), given);
+    const passed = merged(mapAt(whole, 'with'), without(given, ...Object.keys(bound)));
+    put(whole, 'with', calls ? passed : null, findPlace(state, 'with') ?? findPlace(whole, 'with'));
+    put(states, name, whole, findPlace(states, name));
+    params[name] = withDefaults(bound, declared, String(state.fragment), findings);
+  }
+  const result = without(data, 'import', 'fragments');
+  if (data.states != null) put(result, 'states', states, findPlace(data, 'states'));
+  return { data: result, params };
+}
+
+/** The fragment that `user` names, over any that it names in turn. */
+function flattened(user: Fields, all: Fields, chain: string[], outer: Findings, state: string): Fields | undefined {
+  const findings = outer.about(user, ['states', state]);
+  const name = String(user.fragment);
+  const fragment = own(all, name);
+  if (chain.includes(name)) {
+    findings.error(['fragment'], `fragments form a cycle: ${[...chain, name].join(' → ')}. Remove one of the links.`);
+  } else if (chain.length > LIMITS.nestingDepth) {
+    findings.error(['fragment'], `fragments nest deeper than ${LIMITS.nestingDepth} levels. Join some of them.`);
+  } else if (fragment === undefined) {
+    const names = Object.keys(all);
+    const advice = names.length === 0 ? 'Add its library under "import".' : choices(name, names);
+    findings.error(['fragment'], `there is no fragment "${name}". ${advice}`);
+  } else if (!isRecord(fragment)) {
+    outer.about(all, ['fragments']).error([name], 'must be a map of the keys of a state.');
+  } else if (fragment.fragment == null) return fragment;
+  else {
+    const base = flattened(fragment, all, [...chain, name], outer, state);
+    return base && merged(base, without(fragment, 'fragment'));
+  }
+  return undefined;
+}
+
+function withDefaults(bound: Fields, declared: Fields, fragment: string, findings: Findings): Fields {
+  const params = without(bound);
+  const names = Object.keys(declared);
+  for (const name of names.filter((each) => own(bound, each) == null)) {
+    const parameter = mapAt(declared, name);
+    if (parameter.default !== undefined) put(params, name, parameter.default, findPlace(parameter, 'default'));
+    else if (parameter.required === true) {
+      findings.error(['fragment'], `the fragment "${fragment}" needs "${name}". Give it under "with".`);
+    }
+  }
+  for (const name of Object.keys(bound).filter((each) => names.length > 0 && !names.includes(each))) {
+    findings.warn(['with', name], `the fragment "${fragment}" has no parameter "${name}". ${choices(name, names)}`);
+  }
+  return params;
 }

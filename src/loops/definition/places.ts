@@ -16,7 +16,7 @@ export interface Place {
 
 const PLACES = new WeakMap<object, Map<string, Place>>();
 
-export function placeOf(holder: object, key: string | number): Place | undefined {
+export function findPlace(holder: object, key: string | number): Place | undefined {
   return PLACES.get(holder)?.get(String(key));
 }
 
@@ -28,12 +28,12 @@ export function put(holder: object, key: string | number, value: unknown, place:
 /** The place of the deepest of these keys that the data has. */
 export function placeAt(data: unknown, [key, ...rest]: Keys): Place | undefined {
   if (key === undefined || typeof data !== 'object' || data === null) return undefined;
-  return placeAt(Reflect.get(data, key), rest) ?? placeOf(data, key);
+  return placeAt(Reflect.get(data, key), rest) ?? findPlace(data, key);
 }
 
 export function only(fields: Fields, keep: (key: string) => boolean): Fields {
   const kept: Fields = {};
-  for (const key of Object.keys(fields).filter(keep)) put(kept, key, fields[key], placeOf(fields, key));
+  for (const key of Object.keys(fields).filter(keep)) put(kept, key, fields[key], findPlace(fields, key));
   return kept;
 }
 
@@ -46,7 +46,7 @@ export function merged(under: Fields, over: Fields): Fields {
   const result = without(under);
   for (const [key, value] of Object.entries(over)) {
     const old = own(result, key);
-    put(result, key, isRecord(old) && isRecord(value) ? merged(old, value) : value, placeOf(over, key));
+    put(result, key, isRecord(old) && isRecord(value) ? merged(old, value) : value, findPlace(over, key));
   }
   return result;
 }

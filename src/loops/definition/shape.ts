@@ -2,7 +2,7 @@
 import { isRecord } from '../../base/records.js';
 import { loopDocumentFormat } from '../../formats/generated/loop.js';
 import { type Findings, suggestion } from './findings.js';
-import { type Fields, type Keys, own, type Place, placeOf, put } from './places.js';
+import { type Fields, findPlace, type Keys, own, type Place, put } from './places.js';
 
 interface Shape {
   readonly $ref?: string;
@@ -64,7 +64,7 @@ function fit(value: unknown, place: Place | undefined, given: Shape, keys: Keys,
     // One item may stand for a list of one.
     const list: unknown[] = [];
     for (const [index, item] of (Array.isArray(value) ? value : [value]).entries()) {
-      const itemPlace = Array.isArray(value) ? placeOf(value, index) : place;
+      const itemPlace = Array.isArray(value) ? findPlace(value, index) : place;
       put(list, index, fit(item, itemPlace, items, [...keys, index], findings), itemPlace);
     }
     return list;
@@ -83,7 +83,7 @@ function fitMap(fields: Fields, shape: Shape, keys: Keys, findings: Findings): F
       const advice = suggestion(key, knownKeys(shape), 'Tiebreak does not act on it.');
       findings.warn([...keys, key], `the key "${key}" is ignored. ${advice}`);
     } else if (value !== null || key === 'target') {
-      const place = placeOf(fields, key);
+      const place = findPlace(fields, key);
       put(result, key, fit(value, place, inner, [...keys, key], findings), place);
     }
   }

@@ -1,14 +1,12 @@
 import { BrokenPattern } from '../../formats/pattern.js';
 import type { Evaluator, LoopState } from '../loop.js';
 import { interpolate } from '../template/interpolate.js';
-import { classify } from './classify.js';
-import { outputContains } from './contains.js';
-import { convergence } from './convergence.js';
 import { diffStall } from './diff-stall.js';
-import { type EvaluationInput, type EvaluationResult, Unjudgeable } from './evaluation.js';
+import { EvaluationError, type EvaluationInput, type EvaluationResult } from './evaluation.js';
 import { outputJson } from './json.js';
-import { outputNumeric } from './numeric.js';
+import { convergence, outputNumeric } from './numbers.js';
 import { scoreStall } from './score-stall.js';
+import { classify, outputContains } from './text.js';
 
 const TIMED_OUT = 124;
 
@@ -41,7 +39,7 @@ export async function evaluate(spec: Evaluator, input: EvaluationInput): Promise
   try {
     return await judgeOutput(spec, { ...input, output });
   } catch (error) {
-    if (!(error instanceof Unjudgeable || error instanceof BrokenPattern)) throw error;
+    if (!(error instanceof EvaluationError || error instanceof BrokenPattern)) throw error;
     return { verdict: 'error', details: { error: error.message } };
   }
 }

@@ -30,7 +30,7 @@ export interface Evaluation {
 export type EvaluationResult = Evaluation | { readonly failure: HostFailure };
 
 /** What an evaluator was given cannot be judged. It becomes the verdict `error`. */
-export class Unjudgeable extends Error {}
+export class EvaluationError extends Error {}
 
 export const yesOrNo = (holds: boolean): string => (holds ? 'yes' : 'no');
 

@@ -4,11 +4,11 @@ import type { Operator } from '../loop.js';
 import { interpolate } from '../template/interpolate.js';
 import {
   type Evaluation,
+  EvaluationError,
   type EvaluationInput,
   quoted,
   type Spec,
   shortened,
-  Unjudgeable,
   yesOrNo,
 } from './evaluation.js';
 import { compare, parseNumber } from './numbers.js';
@@ -28,7 +28,7 @@ function parse(output: string): unknown {
   try {
     return JSON.parse(output.trim());
   } catch {
-    throw new Unjudgeable(`the output is ${quoted(output.trim())}, not JSON`);
+    throw new EvaluationError(`the output is ${quoted(output.trim())}, not JSON`);
   }
 }
 
@@ -38,7 +38,7 @@ function followPath(root: unknown, path: string): unknown {
   return keys.filter(Boolean).reduce((value, key) => {
     const item: unknown = Array.isArray(value) && /^-?\d+$/.test(key) ? value.at(Number(key)) : ownValue(value, key);
     if (item !== undefined) return item;
-    throw new Unjudgeable(`the output has no ${quoted(key)} on the path ${path}`);
+    throw new EvaluationError(`the output has no ${quoted(key)} on the path ${path}`);
   }, root);
 }
 
@@ -53,7 +53,7 @@ function holds(value: unknown, operator: Operator, target: unknown): boolean {
   if (typeof value === 'number' && typeof target === 'number') return compare(value, operator, target);
   if (operator === 'eq' || operator === 'ne') return isDeepStrictEqual(value, target) === (operator === 'eq');
   const other = typeof value === 'number' ? target : value;
-  throw new Unjudgeable(`${operator} compares numbers, and ${JSON.stringify(brief(other))} is not one`);
+  throw new EvaluationError(`${operator} compares numbers, and ${JSON.stringify(brief(other))} is not one`);
 }
 
 function brief(value: unknown): unknown {

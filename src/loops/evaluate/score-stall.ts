@@ -6,7 +6,7 @@ import { splitLines } from '../../formats/text.js';
 import { decodeSource } from '../../formats/utf8.js';
 import { readBytes } from '../../platform/files.js';
 import { interpolate } from '../template/interpolate.js';
-import { type Evaluation, type EvaluationInput, type Spec, Unjudgeable, yesOrNo } from './evaluation.js';
+import { type Evaluation, EvaluationError, type EvaluationInput, type Spec, yesOrNo } from './evaluation.js';
 import { difference, parseNumber, requireNumber } from './numbers.js';
 
 interface Plateau {
@@ -51,7 +51,7 @@ function readHistory(spec: Spec<'score_stall'>, { project, scope, output }: Eval
   if (text === undefined) return named || output.trim() === '' ? [] : undefined;
   const lines = splitLines(text).filter((line) => line.trim() !== '');
   const scores = lines.flatMap((line) => parseNumber(line) ?? []);
-  if (lines.length > 0 && scores.length === 0) throw new Unjudgeable(`${name} has no line that is a number`);
+  if (lines.length > 0 && scores.length === 0) throw new EvaluationError(`${name} has no line that is a number`);
   return scores;
 }
 
@@ -60,6 +60,6 @@ function readText(path: string, name: string): string | undefined {
     const bytes = readBytes(path, { name, maxBytes: LIMITS.scoreHistoryBytes });
     return bytes && decodeSource(bytes, name);
   } catch (error) {
-    throw error instanceof TiebreakError ? new Unjudgeable(`${name}: ${error.message}`) : error;
+    throw error instanceof TiebreakError ? new EvaluationError(`${name}: ${error.message}`) : error;
   }
 }

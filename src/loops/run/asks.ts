@@ -6,7 +6,7 @@ import { appendToJournal, lastRecord } from '../../engine/index.js';
 import { projectRedactor } from '../../hosts/index.js';
 import { tryLock } from '../../platform/lock.js';
 import type { Project } from '../../project/project.js';
-import { askIn } from './fold.js';
+import { askIn } from './replay.js';
 import type { Ask } from './run-types.js';
 import { loopStore, loopStores, orWarn } from './stores.js';
 

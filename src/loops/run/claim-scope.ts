@@ -13,7 +13,7 @@ export const CALLERS_VARIABLE = 'TIEBREAK_LOOPS';
 const PATHS = '.paths';
 const POLL_MS = 200;
 
-export function callersOf({ callerEnv }: Project): string[] {
+export function listCallers({ callerEnv }: Project): string[] {
   return callerEnv[CALLERS_VARIABLE]?.split(',') ?? [];
 }
 
@@ -37,13 +37,13 @@ export async function claimScope(project: Project, { loop, scope, queue, signal 
   const paths = (scope.length > 0 ? scope : ['.']).map((path) => join(resolve(project.root, fixedPart(path)), sep));
   for (;;) {
     const claim = await withLock(`${folder}.lock`, () => {
-      const refusal = conflict(folder, name, paths, callersOf(project));
+      const refusal = conflict(folder, name, paths, listCallers(project));
       const lock = refusal ? undefined : tryLock(join(folder, name));
       if (lock) fs.writeFileSync(join(folder, name + PATHS), paths.join('\0'));
       return refusal ?? lock ?? alreadyRunning(loop, lockHolder(join(folder, name))?.pid);
     });
     if (!(claim instanceof TiebreakError)) return claim;
-    if (!queue || callersOf(project).includes(name)) throw claim;
+    if (!queue || listCallers(project).includes(name)) throw claim;
     project.warn({ message: `waiting, since ${claim.diagnostic.message}` });
     await project.clock.sleep(POLL_MS, signal);
   }

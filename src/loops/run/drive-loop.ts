@@ -1,16 +1,18 @@
-import type { AnyStateMachine } from 'xstate';
+import { type AnyStateMachine, assign, createMachine } from 'xstate';
 import { drive } from '../../engine/index.js';
-import type { Loop } from '../loop.js';
+import type { Loop, LoopState } from '../loop.js';
 import { eventsAfter } from './events.js';
-import { frameKey, timeSpent } from './fold.js';
-import { compileLoop, eventFor, nodeOf } from './machine.js';
-import { advance, type Finished, type Progress, type Start, type Visit } from './progress.js';
+import { advance, begin, type Finished, type Move, own, type Progress, type Start, type Visit } from './progress.js';
+import { frameKey, timeSpent } from './replay.js';
 import { endingAt, stateNamed } from './route.js';
 import type { Session } from './session.js';
 import { visitState } from './visit.js';
 
 const OUTPUT_KEPT = 400;
 const compiled = new WeakMap<Loop, { machine: AnyStateMachine; readsOutput: boolean }>();
+
+/** The final state of a run that a limit or an error ends. */
+const HALTED = 'halted';
 
 /** Runs a loop or sub-loop to its end on the engine's driver. `wantsOutput`: the parent reads the last output. */
 export async function driveLoop(session: Session, loop: Loop, start: Start, wantsOutput = false): Promise<Finished> {
@@ -49,11 +51,11 @@ export async function driveLoop(session: Session, loop: Loop, start: Start, want
     machine,
     key: frameKey(depth, loop.name),
     input: start,
-    effects: Object.fromEntries(Object.keys(loop.states).map((name) => [nodeOf(name), effect])),
+    effects: Object.fromEntries(Object.keys(loop.states).map((name) => [toNodeId(name), effect])),
     journal,
     clock: project.clock,
     signal,
-    from: resumed && { state: nodeOf(resumed.progress.state), context: resumed.progress, wakeAt: resumed.wakeAt },
+    from: resumed && { state: toNodeId(resumed.progress.state), context: resumed.progress, wakeAt: resumed.wakeAt },
   });
   stack.length = depth;
   return { ...last, ending: last.ending ?? endingAt(stateNamed(loop, last.state)) };
@@ -68,4 +70,55 @@ function usesPrev(loop: Loop): boolean {
 function end(text: string): string {
   // Copied, since a slice would keep the whole text alive.
   return text.length > OUTPUT_KEPT ? Buffer.from(text.slice(-OUTPUT_KEPT)).toString() : text;
+}
+
+/** XState gives meaning to `.`, `#` and `*`, and a loop's state may have any name. */
+export function toNodeId(state: string): string {
+  return `@${state.replace(/[^\w-]/g, (character) => `%${character.charCodeAt(0).toString(16)};`)}`;
+}
+
+/** The event that makes a move: it is named after the node that it leads to. */
+function eventFor({ to, ending }: Move): string {
+  return ending && ending.terminated_by !== 'terminal' ? HALTED : toNodeId(to);
+}
+
+/** One node for each state, with the transitions that the file allows it. Terminal states are final. */
+function compileLoop(loop: Loop): AnyStateMachine {
+  const transitions = (nodes: readonly string[], prefix = '') =>
+    Object.fromEntries(nodes.map((node) => [node, { target: prefix + node, actions: 'advance' }]));
+  const anywhere = Object.values(loop.states).flatMap(listTargets).some(isComputed);
+  const shared = anywhere ? Object.keys(loop.states) : loopTargets(loop);
+  const known = (names: readonly string[]): string[] => names.filter((name) => own(loop.states, name)).map(toNodeId);
+  const nodes = Object.entries(loop.states).map(([name, state]) => [
+    toNodeId(name),
+    state.terminal ? { type: 'final' } : { on: transitions(known([name, ...listTargets(state)])) },
+  ]);
+  return createMachine(
+    {
+      types: {} as { context: Progress; input: Start; events: Visit },
+      id: 'loop',
+      context: ({ input }) => begin(input),
+      initial: toNodeId(loop.initial),
+      on: transitions([HALTED, ...known(shared)], '.'),
+      states: { ...Object.fromEntries(nodes), [HALTED]: { type: 'final' } },
+      output: ({ context }) => context,
+    },
+    { actions: { advance: assign(({ context, event }) => advance(context, event)) } },
+  );
+}
+
+function listTargets({ next, on, route = {}, on_retry_exhausted, on_rate_limit_exhausted, on_maintain }: LoopState) {
+  const targets = [next, on_retry_exhausted, on_rate_limit_exhausted, on_maintain];
+  return [...targets, ...Object.values(on), ...Object.values(route)].filter((target) => target !== undefined);
+}
+
+/** Where any state may lead. */
+function loopTargets({ initial, states, on_max_steps, circuit, maintain }: Loop): string[] {
+  const restarts = maintain ? [initial, ...Object.values(states).map((state) => state.on_maintain)] : [];
+  const targets = [on_max_steps, circuit?.repeated_failure?.on_repeated_failure, ...restarts];
+  return targets.filter((target) => target !== undefined);
+}
+
+function isComputed(target: string): boolean {
+  return target.includes('${');
 }

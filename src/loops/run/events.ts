@@ -1,13 +1,13 @@
 import { streamJournal } from '../../engine/index.js';
-import { emptyFold, foldRecord, visitOf } from './fold.js';
 import type { Ending, Visit } from './progress.js';
+import { emptyReplay, replayRecord, toVisit } from './replay.js';
 import type { LoopEvent, LoopEventBody, LoopRunState } from './run-types.js';
 
 const PREVIEW_CHARACTERS = 400;
 
 /** A run's events, read from its journal as they are asked for. `withOutput` adds the lines that the journal kept. */
 export function* loopEvents({ journal, loop, instance }: LoopRunState, withOutput = false): Generator<LoopEvent> {
-  const fold = emptyFold();
+  const fold = emptyReplay();
   const entered: boolean[] = [];
   function* enter(depth: number, ts: string): Generator<LoopEvent> {
     const progress = fold.frames[depth]?.progress;
@@ -24,7 +24,7 @@ export function* loopEvents({ journal, loop, instance }: LoopRunState, withOutpu
       yield* enter(Number.parseInt(record.key, 10) - 1, ts);
     } else if (record.type === 'step') {
       const depth = Number.parseInt(record.key, 10);
-      const visit = visitOf(record);
+      const visit = toVisit(record);
       const { action, is_prompt = false } = visit;
       const state = fold.frames[depth]?.progress.state ?? '';
       yield* enter(depth, fold.updated_at);
@@ -35,7 +35,7 @@ export function* loopEvents({ journal, loop, instance }: LoopRunState, withOutpu
       for (const event of eventsAfter(state, visit)) yield { ...event, ts, depth };
       entered.length = depth;
     }
-    foldRecord(fold, record);
+    replayRecord(fold, record);
     if (record.type === 'end' && fold.end) {
       yield { ...completion(fold.end, fold.end.final_state, fold.end.iterations), ts, depth: 0 };
     }

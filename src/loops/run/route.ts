@@ -6,7 +6,7 @@ import type { Scope } from '../template/scope.js';
 import { type Ending, edgeName, type Move, type Notes, own, type Progress } from './progress.js';
 import type { Termination } from './run-types.js';
 
-export interface Junction {
+export interface RouteInput {
   readonly loop: Loop;
   readonly state: LoopState;
   /** Before this visit is counted. */
@@ -26,7 +26,7 @@ export interface Verdict {
   readonly cause?: string;
 }
 
-export function route(at: Junction, verdict: Verdict, failure: Notes['failure']): Move {
+export function route(at: RouteInput, verdict: Verdict, failure: Notes['failure']): Move {
   const { loop, state, progress } = at;
   if (progress.closing) return halt(at, outOfSteps(progress));
   const circuit = loop.circuit?.repeated_failure;
@@ -49,7 +49,10 @@ export function route(at: Junction, verdict: Verdict, failure: Notes['failure'])
 }
 
 /** How often in a row the state has now failed like this, where the loop has a circuit to count it. */
-export function failureStreak({ loop, progress }: Junction, { verdict, exitCode, failed }: Verdict): Notes['failure'] {
+export function failureStreak(
+  { loop, progress }: RouteInput,
+  { verdict, exitCode, failed }: Verdict,
+): Notes['failure'] {
   const circuit = loop.circuit?.repeated_failure;
   if (!circuit || !(failed || verdict === 'no' || verdict === 'error')) return undefined;
   const how = `${verdict} ${exitCode}`;
@@ -58,7 +61,7 @@ export function failureStreak({ loop, progress }: Junction, { verdict, exitCode,
 }
 
 /** Goes to a state, unless it is terminal or a limit is used up. */
-export function moveTo(at: Junction, target: string): Move {
+export function moveTo(at: RouteInput, target: string): Move {
   const { loop, progress, elapsedMs } = at;
   if (progress.closing) return halt(at, outOfSteps(progress));
   if (progress.timeout_ms !== undefined && elapsedMs >= progress.timeout_ms) {
@@ -88,7 +91,7 @@ export function moveTo(at: Junction, target: string): Move {
   return halt(at, exhausted('cycle_detected', reason));
 }
 
-export function halt({ progress }: Pick<Junction, 'progress'>, ending: Ending): Move {
+export function halt({ progress }: Pick<RouteInput, 'progress'>, ending: Ending): Move {
   return { to: progress.state, ending };
 }
 
@@ -124,7 +127,7 @@ function targetFor({ next, on, route: table }: LoopState, { verdict, otherwise =
   });
 }
 
-function resolve({ progress, scope }: Junction, target: string): string {
+function resolve({ progress, scope }: RouteInput, target: string): string {
   if (target === '$current') return progress.state;
   return target.includes('${') ? interpolate(target, scope) : target;
 }

@@ -1,24 +1,31 @@
 import { join } from 'node:path';
 import { timestamp } from '../../base/clock.js';
+import { TiebreakError } from '../../base/errors.js';
 import { shortHash } from '../../base/hash.js';
-import { type RunStore, streamJournal, withDurableRun } from '../../engine/index.js';
+import { lastRecord, type RunStore, streamJournal, withDurableRun } from '../../engine/index.js';
 import { fileError } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
 import { pathToChange } from '../../project/links.js';
-import type { Project } from '../../project/project.js';
-import { inLoopFolder } from '../../project/project.js';
+import { inLoopFolder, type Project } from '../../project/project.js';
 import type { Loop } from '../loop.js';
 import type { Services } from '../steps.js';
 import { interpolate } from '../template/interpolate.js';
 import { alreadyRunning, claimScope } from './claim-scope.js';
-import { conduct, type Watch } from './conduct.js';
-import { type Fold, foldJournal } from './fold.js';
-import { requireModel, subLoopLoader } from './preflight.js';
+import { requireModel, type SubLoops, subLoopLoader } from './preflight.js';
 import type { Start } from './progress.js';
-import { runToResume } from './resume.js';
+import { askIn, type Replay, replayJournal } from './replay.js';
+import { runSession, type Watch } from './run-session.js';
 import type { LoopRequest, LoopResult } from './run-types.js';
 import { givenContext, loopHash, startingContext, typedContext } from './start.js';
-import { fileName, loopRunName, loopStore } from './stores.js';
+import { fileName, loopRunName, loopStore, orWarn } from './stores.js';
+
+interface ResumeRequest {
+  readonly loop: Loop;
+  readonly resume: boolean;
+  /** A hash of the input and limits that were asked for. */
+  readonly asked: string;
+  readonly subLoops: SubLoops;
+}
 
 /**
  * Runs a loop, or goes on with its latest run. However the run ends, that is the result. It throws only for what is
@@ -40,20 +47,20 @@ export async function runLoop(
     return claimScope(project, { loop: loop.name, scope, queue, signal: watch.signal });
   };
   const store = loopStore(project, loop.name);
-  const saved = () => foldJournal(store.journal(store.latest())).frames[0]?.progress;
+  const saved = () => replayJournal(store.journal(store.latest())).frames[0]?.progress;
   const hasReferences = loop.scope.some((path) => path.includes('${'));
   const planned = resume
     ? hasReferences
       ? saved()
       : undefined
-    : startOf(project, loop, request, newInstance(project, loop.name));
+    : buildStart(project, loop, request, newInstance(project, loop.name));
   const isLocked = (!request.noLock || loop.singleton) && (planned !== undefined || !hasReferences);
   const lock = isLocked ? await claim({ ...planned?.context, ...changes }) : undefined;
   try {
     // Named only now, as the wait for the lock may have been long.
     const fresh = newInstance(project, loop.name);
     const asked = shortHash(JSON.stringify([givenContext(loop, request), request.maxSteps, request.maxIterations]));
-    let past: Fold | undefined;
+    let past: Replay | undefined;
     const plan = {
       name: loopRunName(loop.name),
       definition: loopHash(loop),
@@ -68,9 +75,13 @@ export async function runLoop(
     };
     return await withDurableRun(project, plan, (live) => {
       const instance = past?.heading?.instance ?? fresh;
-      const start = past?.frames[0]?.progress ?? startOf(project, loop, request, instance);
+      const start = past?.frames[0]?.progress ?? buildStart(project, loop, request, instance);
       const run = { project, loop, services, subLoops, instance, start, past, changes };
-      return conduct({ ...run, runDir: runDir(project, instance), delay: delay ?? past?.heading?.delay }, live, watch);
+      return runSession(
+        { ...run, runDir: runDir(project, instance), delay: delay ?? past?.heading?.delay },
+        live,
+        watch,
+      );
     });
   } finally {
     lock?.release();
@@ -80,10 +91,10 @@ export async function runLoop(
 /** Refuses what `runLoop` would before it takes a lock, and gives the context that it would start with. */
 export function planLoop(project: Project, loop: Loop, request: LoopRequest, services: Services): Start['context'] {
   requireModel(loop, services, subLoopLoader(project, services));
-  return startOf(project, loop, request, newInstance(project, loop.name)).context;
+  return buildStart(project, loop, request, newInstance(project, loop.name)).context;
 }
 
-function startOf(project: Project, loop: Loop, request: LoopRequest, instance: string): Start {
+function buildStart(project: Project, loop: Loop, request: LoopRequest, instance: string): Start {
   const maxSteps = request.maxSteps ?? loop.max_steps;
   const sources = { runDir: runDir(project, instance), maxSteps, given: givenContext(loop, request) };
   return {
@@ -129,13 +140,49 @@ function dropUnusedFolder(project: Project, store: RunStore, fresh: string): voi
     const [first] = streamJournal(store.journal(store.latest()));
     const last = first?.type === 'start' ? first.request.instance : undefined;
     // Within one second, only the folders keep ids apart.
-    if (typeof last !== 'string' || stemOf(last) === stemOf(fresh)) return;
+    if (typeof last !== 'string' || stripSuffix(last) === stripSuffix(fresh)) return;
     fs.rmdirSync(join(project.root, runDir(project, last)));
   } catch {
     // It holds files or is gone, or the journal is damaged. None of that concerns the new run.
   }
 }
 
-function stemOf(instance: string): string {
+function stripSuffix(instance: string): string {
   return instance.replace(/-\d+$/, '');
+}
+
+/**
+ * The run to go on with. `resume` demands one. Otherwise only a run that waits at a question goes on, when the same is
+ * asked again, so that a loop started from a timer neither loses the answer nor asks twice.
+ */
+function runToResume(project: Project, store: RunStore, wish: ResumeRequest): Replay | undefined {
+  const journal = store.journal(store.latest());
+  if (wish.resume) return checked(project, replayJournal(journal), wish);
+  return orWarn(project, () => {
+    const last = lastRecord(journal);
+    if (!last || (last.type === 'end' && last.status !== 'stopped')) return undefined;
+    const [first] = streamJournal(journal);
+    const isSame = first?.type === 'start' && first.request.asked === wish.asked;
+    if (askIn(last) && isSame) return checked(project, replayJournal(journal), wish);
+    project.warn({ message: `the last run of ${wish.loop.name} was unfinished; this one starts from the beginning` });
+    return undefined;
+  });
+}
+
+function checked(project: Project, fold: Replay, { loop, subLoops }: ResumeRequest): Replay {
+  const remedy = 'Start a new run with `tiebreak loop run`.';
+  if (fold.over || fold.frames.length === 0) {
+    throw new TiebreakError(`loop ${loop.name} has no run to resume`, { remedy });
+  }
+  let current = loop;
+  for (const [depth, { progress }] of fold.frames.entries()) {
+    if (depth > 0) current = subLoops(progress.name, current);
+    if (loopHash(current) === progress.definition) continue;
+    throw new TiebreakError(`loop ${current.name} has changed since its run began, so that cannot go on`, { remedy });
+  }
+  if (JSON.stringify(fold.frames).includes('[redacted]')) {
+    const message = 'a saved value held a secret, which the journal does not keep; it now reads [redacted]';
+    project.warn({ message, remedy: 'Read secrets from the environment in the state that uses them.' });
+  }
+  return fold;
 }

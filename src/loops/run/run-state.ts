@@ -1,7 +1,7 @@
 // What the journals say of loop runs. It loads neither the machine nor a host.
 import type { RunStore } from '../../engine/index.js';
 import type { Project } from '../../project/project.js';
-import { foldJournal, timeSpent } from './fold.js';
+import { replayJournal, timeSpent } from './replay.js';
 import type { LoopRunState } from './run-types.js';
 import { loopStore, loopStores, orWarn } from './stores.js';
 
@@ -12,27 +12,27 @@ export { loopRunName } from './stores.js';
 /** The latest run of a loop, or the one with this number. */
 export function readLoopRun(project: Project, loop: string, run?: number): LoopRunState | undefined {
   const store = loopStore(project, loop);
-  return stateOf(store, run ?? store.latest());
+  return readState(store, run ?? store.latest());
 }
 
 /** Newest first. One that cannot be read is warned of. */
 export function listLoopRuns(project: Project, loop: string): LoopRunState[] {
   const store = loopStore(project, loop);
   const runs = store.runs().reverse();
-  return runs.flatMap((run) => orWarn(project, () => stateOf(store, run)) ?? []);
+  return runs.flatMap((run) => orWarn(project, () => readState(store, run)) ?? []);
 }
 
 /** The latest run of every loop that has run here; with `live`, only of those that are running. */
 export function latestLoopRuns(project: Project, { live = false } = {}): LoopRunState[] {
   const stores = loopStores(project).filter((store) => !live || store.runner());
-  return stores.flatMap((store) => orWarn(project, () => stateOf(store, store.latest())) ?? []);
+  return stores.flatMap((store) => orWarn(project, () => readState(store, store.latest())) ?? []);
 }
 
-function stateOf(store: RunStore, run: number): LoopRunState | undefined {
+function readState(store: RunStore, run: number): LoopRunState | undefined {
   const journal = store.journal(run);
   // Asked before reading, so that a run that ends meanwhile is not taken for a killed one.
   const before = store.runner();
-  const { heading, frames, end, over, ask, started_at, updated_at } = foldJournal(journal);
+  const { heading, frames, end, over, ask, started_at, updated_at } = replayJournal(journal);
   if (!heading) return undefined;
   const isLatest = run === store.latest();
   const runner = isLatest && !end ? (store.runner() ?? before) : undefined;

@@ -5,8 +5,8 @@ import type { Project } from '../../project/project.js';
 import type { Loop, LoopState } from '../loop.js';
 import type { Services } from '../steps.js';
 import type { Scope } from '../template/scope.js';
-import type { Frame } from './fold.js';
 import type { Ending, Progress, Work } from './progress.js';
+import type { Frame } from './replay.js';
 import type { Ask, LoopEventBody } from './run-types.js';
 
 /** What a loop and its sub-loops share during one run. */

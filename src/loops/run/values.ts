@@ -1,7 +1,7 @@
 // Gives declared types to values that come as text: a loop's parameters and a step's arguments.
 import { TiebreakError } from '../../base/errors.js';
 import type { StepArguments, StepDefinition } from '../steps.js';
-import { printValue } from '../template/print-value.js';
+import { printValue } from '../template/interpolate.js';
 import { own } from './progress.js';
 
 interface Declared {

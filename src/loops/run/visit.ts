@@ -3,15 +3,15 @@ import { TiebreakError } from '../../base/errors.js';
 import { type HostFailure, isFatal } from '../../hosts/index.js';
 import type { Project } from '../../project/project.js';
 import type { Loop, LoopState } from '../loop.js';
-import { interpolateValue } from '../template/interpolate.js';
-import type { Scope } from '../template/scope.js';
+import { interpolateValue, printValue } from '../template/interpolate.js';
+import { referencesIn } from '../template/references.js';
+import { lookUp, type Scope } from '../template/scope.js';
 import { askPerson, runPrompt, runShell, runStep } from './act.js';
 import { judge } from './judge.js';
 import { type Finished, type Move, type Progress, remember, type Start, type Work } from './progress.js';
-import { exhausted, failureStreak, halt, type Junction, moveTo, route, stateNamed } from './route.js';
+import { exhausted, failureStreak, halt, moveTo, type RouteInput, route, stateNamed } from './route.js';
 import type { Capture } from './run-types.js';
 import { Interruption, type Outcome, type Session, type Turn } from './session.js';
-import { type OutputSignal, signalIn } from './signals.js';
 import { runSubLoop } from './sub-loop.js';
 
 const DEFAULT_TIMEOUT_SECONDS = 3600;
@@ -27,6 +27,13 @@ interface Arrival {
 
 const LADDER_SECONDS = [300, 900, 1800, 3600];
 
+const MARKERS = ['FATAL_ERROR:', 'LOOP_STOP:', 'CONTEXT_HANDOFF:'] as const;
+
+interface OutputSignal {
+  readonly marker: (typeof MARKERS)[number];
+  readonly text: string;
+}
+
 /** A fault of the loop's own, such as a reference with no value, ends it with an error. */
 export async function visitState(arrival: Arrival): Promise<{ work: Work; move: Move }> {
   const { session, loop, depth, progress, elapsed } = arrival;
@@ -34,8 +41,8 @@ export async function visitState(arrival: Arrival): Promise<{ work: Work; move: 
   const state = stateNamed(loop, progress.state);
   const timeoutMs = (state.timeout ?? loop.default_timeout ?? DEFAULT_TIMEOUT_SECONDS) * 1000;
   let work: Work = {};
-  const junction = (): Junction => {
-    const scope = scopeOf(project, loop, state, remember(progress, work), elapsed());
+  const junction = (): RouteInput => {
+    const scope = buildScope(project, loop, state, remember(progress, work), elapsed());
     return { loop, state, progress, scope, elapsedMs: elapsed() };
   };
   try {
@@ -44,9 +51,9 @@ export async function visitState(arrival: Arrival): Promise<{ work: Work; move: 
     const outcome = await act(turn, arrival);
     if (outcome) {
       const { action, is_prompt, data, returned, counter, needsPerson } = outcome;
-      const ran = captureOf(outcome, elapsed() - began);
+      const ran = toCapture(outcome, elapsed() - began);
       work = { action, is_prompt, ran, capture: state.capture, data, returned, counter, needsPerson };
-      const move = afterFailure(session, junction, outcome.failure) ?? afterSignal(junction, signalOf(turn, outcome));
+      const move = afterFailure(session, junction, outcome.failure) ?? afterSignal(junction, findSignal(turn, outcome));
       if (move) return { work, move };
     }
 
@@ -75,7 +82,7 @@ function act(turn: Turn, { runChild }: Arrival): Promise<Outcome> | Outcome | un
   return runSubLoop(turn, loop, (child, start) => runChild(child, start, capture !== undefined || Boolean(evaluate)));
 }
 
-function captureOf({ output, stderr = '', exitCode, timedOut, failure }: Outcome, duration_ms: number): Capture {
+function toCapture({ output, stderr = '', exitCode, timedOut, failure }: Outcome, duration_ms: number): Capture {
   let end = output.length;
   while (end > 0 && (output[end - 1] === '\n' || output[end - 1] === '\r')) end--;
   return {
@@ -89,7 +96,7 @@ function captureOf({ output, stderr = '', exitCode, timedOut, failure }: Outcome
 }
 
 /** Only what the host reports is a rate limit: output that mentions one is not. */
-function afterFailure({ project }: Session, at: () => Junction, failure: HostFailure | undefined): Move | undefined {
+function afterFailure({ project }: Session, at: () => RouteInput, failure: HostFailure | undefined): Move | undefined {
   if (!failure) return undefined;
   if (failure.kind === 'rate_limit') return waitOutRateLimit(at(), failure, project.clock.now());
   if (failure.kind === 'budget') throw new Interruption(exhausted('budget', failure.message), false);
@@ -97,12 +104,12 @@ function afterFailure({ project }: Session, at: () => Junction, failure: HostFai
   throw new Interruption({ status: 'error', terminated_by: 'error', reason: failure.message }, true);
 }
 
-function signalOf({ state, scope }: Turn, { output, is_prompt = false }: Outcome): OutputSignal | undefined {
+function findSignal({ state, scope }: Turn, { output, is_prompt = false }: Outcome): OutputSignal | undefined {
   if (state.action === undefined || (state.action_type !== 'shell' && !is_prompt)) return undefined;
   return signalIn(output, state.action, is_prompt, scope);
 }
 
-function afterSignal(junction: () => Junction, signal: OutputSignal | undefined): Move | undefined {
+function afterSignal(junction: () => RouteInput, signal: OutputSignal | undefined): Move | undefined {
   if (!signal) return undefined;
   const at = junction();
   const reason = `${signal.marker} ${signal.text}`.trim();
@@ -116,7 +123,7 @@ function afterSignal(junction: () => Junction, signal: OutputSignal | undefined)
 }
 
 /** What the references of a state can read. */
-function scopeOf(project: Project, loop: Loop, state: LoopState, progress: Progress, elapsedMs: number): Scope {
+function buildScope(project: Project, loop: Loop, state: LoopState, progress: Progress, elapsedMs: number): Scope {
   const scope: Scope = {
     context: progress.context,
     captured: { ...progress.inherited, ...progress.captured },
@@ -136,7 +143,7 @@ function spoken(milliseconds: number): string {
 }
 
 /** Waits and repeats the state: first doubling pauses, then the ladder, until the longest total wait is used up. */
-function waitOutRateLimit(at: Junction, failure: HostFailure, now: Date): Move {
+function waitOutRateLimit(at: RouteInput, failure: HostFailure, now: Date): Move {
   const { state, progress, elapsedMs } = at;
   const { waits, waited_ms } = progress.rateLimit ?? { waits: 0, waited_ms: 0 };
   const shortWaits = state.max_rate_limit_retries ?? 3;
@@ -157,4 +164,40 @@ function waitOutRateLimit(at: Junction, failure: HostFailure, now: Date): Move {
   }
   const wakeAt = new Date(now.getTime() + pause).toISOString();
   return { to: progress.state, rateLimit: { waits: waits + 1, waited_ms: waited_ms + pause }, wakeAt };
+}
+
+/**
+ * The control signal in an action's output. It counts where the action's own text names the marker, or where a
+ * program starts a line with it. It never counts when it only repeats a value that was put into the action.
+ */
+function signalIn(output: string, action: string, fromModel: boolean, scope: Scope): OutputSignal | undefined {
+  for (const marker of MARKERS) {
+    if (!output.includes(marker)) continue;
+    const named = action.includes(marker);
+    if (fromModel && !named) continue;
+    const values = splicedValues(action, fromModel, scope);
+    const echoes = values.flatMap((value) => linesWith(marker, value)).map(({ text }) => text);
+    const found = linesWith(marker, output).find(
+      ({ text, startsLine }) => (startsLine || (named && !fromModel)) && !echoes.some((echo) => text.startsWith(echo)),
+    );
+    if (found) return { marker, text: found.text };
+  }
+  return undefined;
+}
+
+/** A value that a shell action runs is its code, not data. */
+function splicedValues(action: string, fromModel: boolean, scope: Scope): string[] {
+  return referencesIn(action)
+    .filter(({ mode, text }) => fromModel || (mode !== 'raw' && text !== action.trim()))
+    .map((reference) => printValue(lookUp({ ...reference, fallback: '' }, scope)));
+}
+
+function linesWith(marker: string, text: string): { text: string; startsLine: boolean }[] {
+  return text
+    .split('\n')
+    .filter((line) => line.includes(marker))
+    .map((line) => ({
+      text: line.slice(line.indexOf(marker) + marker.length).trim(),
+      startsLine: line.trimStart().startsWith(marker),
+    }));
 }

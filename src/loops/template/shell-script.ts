@@ -1,12 +1,11 @@
 import { shellWord } from '../../formats/shell.js';
-import { printValue } from './print-value.js';
+import { printValue } from './interpolate.js';
 import { parseTemplate, type Reference, soleReference } from './references.js';
 import { lookUp, type Scope, TemplateError } from './scope.js';
 import type { Findings, Quoting } from './shell/cursor.js';
-import { deliver, type ShellScript } from './shell/delivery.js';
+import { MARK, marksIn, replaceMarks } from './shell/cursor.js';
 import { evaluatedMarks, fromName } from './shell/evaluated.js';
-import { MARK, marksIn, replaceMarks } from './shell/marks.js';
-import { scanAction } from './shell/scan-action.js';
+import { scanAction } from './shell/scan.js';
 
 const EXPANSIONS: Readonly<Record<Exclude<Quoting, 'comment'>, (variable: string) => string>> = {
   bare: (variable) => `"${variable}"`,
@@ -16,6 +15,22 @@ const EXPANSIONS: Readonly<Record<Exclude<Quoting, 'comment'>, (variable: string
   ansi: (variable) => `'"${variable}"$'`,
 };
 
+/** Run it as `runProcess(['bash', '-c', script], { env, input })`. */
+interface ShellScript {
+  readonly script: string;
+  readonly env: Readonly<Record<string, string>>;
+  /** What is too large for the environment. When present, it has to be the standard input of bash. */
+  readonly input?: string;
+}
+
+// Linux takes 128 KiB in one argument or variable, and every program that the script starts inherits the variables.
+const MOST_BYTES_PASSED = 64 * 1024;
+
+// All on one line, so that bash's messages keep the line numbers of the action.
+const READ_INPUT =
+  'eval "$(cat)"; [ -n "$__tiebreak_script" ] || { echo "the values of the action did not arrive" >&2; exit 126; }; ' +
+  'eval "$__tiebreak_script"';
+
 /**
  * Prepares a shell action. Each reference becomes a shell variable, quoted for where it stands, so that bash never
  * parses a value. Only a `:raw` reference, or one that is the whole action, becomes part of the script.
@@ -23,7 +38,7 @@ const EXPANSIONS: Readonly<Record<Exclude<Quoting, 'comment'>, (variable: string
 export function shellScript(action: string, scope: Scope): ShellScript {
   if (action.includes(MARK)) throw new TemplateError('the action holds a NUL byte', { remedy: 'Remove it.' });
   const sole = soleReference(action);
-  if (sole && sole.mode !== 'shell') return deliver(textOf(sole, scope), {});
+  if (sole && sole.mode !== 'shell') return deliver(resolveText(sole, scope), {});
   const parts = parseTemplate(action);
   if (parts.every((part) => typeof part === 'string')) return deliver(parts.join(''), {});
 
@@ -35,7 +50,7 @@ export function shellScript(action: string, scope: Scope): ShellScript {
     const reference = scan.references.get(mark);
     const quoting = scan.quoting.get(mark) ?? 'bare';
     if (!reference || quoting === 'comment') return '';
-    const text = textOf(reference, scope);
+    const text = resolveText(reference, scope);
     if (numbers.has(mark)) requireNumber(reference, text);
     if (names.has(mark)) requireInert(reference, text);
 
@@ -54,7 +69,9 @@ function withRawValues(parts: (string | Reference)[], scope: Scope): (string | R
   if (!parts.some((part) => typeof part !== 'string' && part.mode === 'raw')) return parts;
   const { quoting } = scanAction(parts);
   return parts.map((part, mark) =>
-    typeof part === 'string' || part.mode !== 'raw' || quoting.get(mark) === 'comment' ? part : textOf(part, scope),
+    typeof part === 'string' || part.mode !== 'raw' || quoting.get(mark) === 'comment'
+      ? part
+      : resolveText(part, scope),
   );
 }
 
@@ -64,7 +81,7 @@ function operandsOfTest({ commands }: Findings): Set<number> {
   return new Set(tests.flat().flatMap(({ text }) => marksIn(text)));
 }
 
-function textOf(reference: Reference, scope: Scope): string {
+function resolveText(reference: Reference, scope: Scope): string {
   const text = printValue(lookUp(reference, scope));
   if (!text.includes(MARK)) return text;
   throw new TemplateError(`${reference.text} holds a NUL byte, which a shell cannot take`, {
@@ -85,4 +102,19 @@ function requireInert(reference: Reference, text: string): void {
   throw new TemplateError(`${reference.text} is used as a number or a variable's name, and bash would run part of it`, {
     remedy: 'Give it a plain number or name.',
   });
+}
+
+/** Gets a script and its variables to bash, whatever their size. */
+function deliver(script: string, variables: Readonly<Record<string, string>>): ShellScript {
+  const bytes = Object.values(variables).reduce(
+    (sum, value) => sum + Buffer.byteLength(value),
+    Buffer.byteLength(script),
+  );
+  if (bytes <= MOST_BYTES_PASSED) return { script, env: variables };
+  // A variable inherited from an outer loop would stay exported, and no program could start with one so large.
+  const assignments = Object.entries({ ...variables, __tiebreak_script: script }).map(
+    ([name, value]) => `unset ${name}; ${name}=${shellWord(value)}\n`,
+  );
+  // Node's pipes are sockets. A top-level bash that finds one on its input takes it for rsh, and reads ~/.bashrc.
+  return { script: READ_INPUT, env: { SHLVL: '1' }, input: assignments.join('') };
 }

@@ -24,14 +24,14 @@ export interface Watch {
 export async function startLoop(project: Project, input: StartInput, watch: Watch = {}): Promise<LoopResult> {
   const loop = openLoop(project, input);
   const options = hostOptions(input);
-  return runServed(project, loop, { ...requestOf(input), input: input.input, options }, watch);
+  return runServed(project, loop, { ...toRequest(input), input: input.input, options }, watch);
 }
 
 /** The loop as `startLoop` would run it. Nothing runs, and nothing is written. */
 export async function planLoop(project: Project, input: StartInput): Promise<Loop> {
   const loop = openLoop(project, input);
   const services = await loopServices(project, hostOptions(input));
-  const context = startingContext(project, loop, { ...requestOf(input), input: input.input }, services);
+  const context = startingContext(project, loop, { ...toRequest(input), input: input.input }, services);
   return { ...loop, context, max_steps: input.maxSteps ?? loop.max_steps };
 }
 
@@ -60,7 +60,7 @@ export async function resumeLoop(
   // One host's model means nothing to another.
   const saved = input.host === undefined || input.host === run.options.host ? run.options : {};
   const options = { ...saved, ...hostOptions(input) };
-  return runServed(project, loop, { ...requestOf(input), resume: true, options }, watch);
+  return runServed(project, loop, { ...toRequest(input), resume: true, options }, watch);
 }
 
 async function runServed(project: Project, loop: Loop, request: LoopRequest, watch: Watch): Promise<LoopResult> {
@@ -77,7 +77,7 @@ async function runServed(project: Project, loop: Loop, request: LoopRequest, wat
   }
 }
 
-function requestOf({ context, maxSteps, maxIterations, delay, queue, noLock }: RunSettings): LoopRequest {
+function toRequest({ context, maxSteps, maxIterations, delay, queue, noLock }: RunSettings): LoopRequest {
   return { context, maxSteps, maxIterations, delay, queue, noLock };
 }
 

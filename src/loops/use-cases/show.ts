@@ -11,12 +11,12 @@ export function namesIssueMachine(project: Project, { loop, builtin }: LoopName)
 }
 
 /** Mermaid, of a loop or else of the issue machine. */
-export async function diagramOf(loop?: Loop): Promise<string> {
+export async function drawDiagram(loop?: Loop): Promise<string> {
   return loop ? loopDiagram(loop) : machineDiagram((await import('../../workflow/index.js')).issueMachine);
 }
 
 /** The sub-loops that a loop names outright, by the state that runs each. */
-export function subLoopsOf(project: Project, loop: Loop): Map<string, Loop> {
+export function loadSubLoops(project: Project, loop: Loop): Map<string, Loop> {
   const found = new Map<string, Loop>();
   for (const [state, { loop: name }] of Object.entries(loop.states)) {
     if (name === undefined || !findLoop(project, name, { beside: loop })) continue;
@@ -28,14 +28,14 @@ export function subLoopsOf(project: Project, loop: Loop): Map<string, Loop> {
 
 /** The expanded loop with its routes spelt as in a file, and each given sub-loop's states under `_subloop`. */
 export function expandedDefinition(loop: Loop, subLoops: ReadonlyMap<string, Loop> = new Map()): object {
-  return { ...loop, states: statesOf(loop, subLoops) };
+  return { ...loop, states: describeStates(loop, subLoops) };
 }
 
-function statesOf(loop: Loop, subLoops?: ReadonlyMap<string, Loop>): object {
+function describeStates(loop: Loop, subLoops?: ReadonlyMap<string, Loop>): object {
   return Object.fromEntries(
     Object.entries(loop.states).map(([name, state]) => {
       const child = subLoops?.get(name);
-      return [name, { ...asWritten(state), ...(child && { _subloop: statesOf(child) }) }];
+      return [name, { ...asWritten(state), ...(child && { _subloop: describeStates(child) }) }];
     }),
   );
 }

@@ -7,7 +7,7 @@ import {
   WHAT_IF_INPUT,
   whatIf,
 } from '../../graph/index.js';
-import { pageOf, paging, withPage } from '../page.js';
+import { paging, takePage, withPage } from '../page.js';
 import { defineTool } from '../tool.js';
 
 const LISTS = ['entities', 'relationships', 'decisions', 'conflicts', 'invalid_assumptions'] as const;
@@ -22,7 +22,7 @@ const architecture = defineTool({
   async run({ list, selections, scenario, ...at }, { project }) {
     const graph = await architectureGraph(project, { selections, scenario });
     const counts = Object.fromEntries(LISTS.map((key) => [key, graph[key].length]));
-    return withPage({ list, counts, scenarios: graph.scenarios, receipt: graph.receipt }, pageOf(graph[list], at));
+    return withPage({ list, counts, scenarios: graph.scenarios, receipt: graph.receipt }, takePage(graph[list], at));
   },
 });
 
@@ -49,7 +49,7 @@ const diff = defineTool({
     );
     return withPage(
       { switched, conflicts, invalid_assumptions, vanished, affected_decisions, receipt },
-      pageOf(items, at),
+      takePage(items, at),
     );
   },
 });

@@ -1,6 +1,6 @@
 import { field, pick, withDefault } from '../../base/input.js';
 import { AUDIT_INPUT, audit } from '../../rules/index.js';
-import { pageOf, paging, withPage } from '../page.js';
+import { paging, takePage, withPage } from '../page.js';
 import { defineTool } from '../tool.js';
 
 const auditTool = defineTool({
@@ -24,7 +24,7 @@ const auditTool = defineTool({
     const blockingFirst = findings.toSorted((a, b) => Number(b.level === 'error') - Number(a.level === 'error'));
     const states: Record<string, number> = {};
     for (const { state } of rules) states[state] = (states[state] ?? 0) + 1;
-    return withPage({ ...verdict, rule_states: states, list }, pageOf(list === 'rules' ? rules : blockingFirst, at));
+    return withPage({ ...verdict, rule_states: states, list }, takePage(list === 'rules' ? rules : blockingFirst, at));
   },
 });
 

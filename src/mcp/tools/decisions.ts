@@ -4,7 +4,7 @@ import type { ListedEntry } from '../../decisions/index.js';
 import { ENTRY_AND_REASON, summarizeEntry } from '../../decisions/index.js';
 import { ENTRY_FILTERS, listEntries, showEntry } from '../../recall/index.js';
 import { clip } from '../fit.js';
-import { offset, pageOf, paging, textPageOf } from '../page.js';
+import { offset, paging, takePage, takeTextPage } from '../page.js';
 import { defineTool } from '../tool.js';
 
 const LONGEST_STATEMENT = 400;
@@ -22,7 +22,7 @@ const list = defineTool({
   },
   async run({ offset, limit, ...filters }, { project }) {
     const entries = await listEntries(project, filters);
-    return pageOf(entries.toReversed().map(rowOf), { offset, limit });
+    return takePage(entries.toReversed().map(toEntryRow), { offset, limit });
   },
 });
 
@@ -41,13 +41,13 @@ const show = defineTool({
       throw new UsageError(`${entry.id} has no ${field}`, { remedy: `It has ${Object.keys(entry).join(', ')}.` });
     }
     const whole = typeof value === 'string' ? value : JSON.stringify(value);
-    return { id: entry.id, status: entry.status, field, ...textPageOf(whole, offset) };
+    return { id: entry.id, status: entry.status, field, ...takeTextPage(whole, offset) };
   },
 });
 
 export const DECISION_TOOLS = [list, show];
 
-export function rowOf(entry: ListedEntry): object {
+export function toEntryRow(entry: ListedEntry): object {
   const { id, type, status, provisional, superseded_by, enforcement, category, issue, timestamp } = entry;
   const statement = summarizeEntry(entry);
   return {

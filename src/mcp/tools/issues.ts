@@ -2,7 +2,7 @@ import { field, pick } from '../../base/input.js';
 import { listInbox } from '../../inbox/index.js';
 import { ISSUE_ID, issueText, LIST_INPUT, listIssues, searchIssues, showIssue } from '../../issues/index.js';
 import { relativePath } from '../../project/project.js';
-import { offset, pageOf, paging, textPageOf, withPage } from '../page.js';
+import { offset, paging, takePage, takeTextPage, withPage } from '../page.js';
 import { defineTool } from '../tool.js';
 
 const list = defineTool({
@@ -19,7 +19,7 @@ const list = defineTool({
   async run({ offset, limit, query, ...filters }, { project }) {
     const rows = await (query ? searchIssues(project, { ...filters, query }) : listIssues(project, filters));
     const items = rows.map((row) => ({ ...withoutNulls(row), path: relativePath(project, row.path) }));
-    return pageOf(items, { offset, limit });
+    return takePage(items, { offset, limit });
   },
 });
 
@@ -30,7 +30,7 @@ const show = defineTool({
   input: { ...ISSUE_ID, offset },
   async run({ id, offset }, { project }) {
     const { summary: _inTheText, ...card } = await showIssue(project, { id });
-    return withPage({ fields: withoutNulls(card) }, textPageOf(await issueText(project, { id }), offset));
+    return withPage({ fields: withoutNulls(card) }, takeTextPage(await issueText(project, { id }), offset));
   },
 });
 
@@ -49,7 +49,7 @@ const inbox = defineTool({
       ...proposals.map((proposal) => ({ ...proposal, kind: 'proposal', status: 'proposed' })),
     ].filter((item) => kind === undefined || item.kind === kind);
     const counts = { questions: questions.length, asks: asks.length, proposals: proposals.length };
-    return { counts, ...pageOf(items, at) };
+    return { counts, ...takePage(items, at) };
   },
 });
 

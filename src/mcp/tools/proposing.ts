@@ -2,9 +2,8 @@
 import { pick } from '../../base/input.js';
 import { PROPOSE_INPUT, type Proposed, proposeDecision } from '../../capture/index.js';
 import { RAISE_INPUT, raiseQuestion } from '../../workflow/index.js';
-import { pathInside } from '../arguments.js';
-import { defineTool } from '../tool.js';
-import { rowOf } from './decisions.js';
+import { defineTool, pathInside } from '../tool.js';
+import { toEntryRow } from './decisions.js';
 
 const propose = defineTool({
   name: 'propose_decision',
@@ -20,7 +19,7 @@ const propose = defineTool({
       files: files.filter((file) => file.trim() !== '').map((file) => pathInside(project, file)),
       agent: client,
     });
-    return { created: proposed.created, ...rowOf(proposed.entry), note: noteOn(proposed) };
+    return { created: proposed.created, ...toEntryRow(proposed.entry), note: noteOn(proposed) };
   },
 });
 

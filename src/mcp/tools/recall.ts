@@ -8,9 +8,8 @@ import {
   whyPath,
   whyQuestion,
 } from '../../recall/index.js';
-import { pathInside } from '../arguments.js';
-import { pageOf, paging, rankedPage, withPage } from '../page.js';
-import { defineTool } from '../tool.js';
+import { paging, rankedPage, takePage, withPage } from '../page.js';
+import { defineTool, pathInside } from '../tool.js';
 
 const why = defineTool({
   name: 'why',
@@ -34,7 +33,7 @@ const why = defineTool({
       throw new UsageError('give a question, a path or both', { remedy: 'For the whole log, call decision_health.' });
     }
     const { results, ...answer } = await whyPath(project, { path: targets[0] });
-    return withPage({ kind: 'path', ...answer }, pageOf(results, at));
+    return withPage({ kind: 'path', ...answer }, takePage(results, at));
   },
 });
 
@@ -78,7 +77,7 @@ const health = defineTool({
   },
   async run({ section, ...at }, { project }) {
     const report = await decisionHealth(project);
-    if (section) return withPage({ section, history: report.history }, pageOf(SECTIONS[section](report), at));
+    if (section) return withPage({ section, history: report.history }, takePage(SECTIONS[section](report), at));
     const sections = Object.entries(SECTIONS).map(([key, itemsOf]) => [key, itemsOf(report).length]);
     return { counts: report.counts, history: report.history, sections: Object.fromEntries(sections) };
   },

@@ -1,14 +1,11 @@
 import { TiebreakError } from '../../base/errors.js';
 import { locateRoot, type OpenOptions, openProject } from '../../project/project.js';
-import { examineAgents } from './agents.js';
 import { type Check, runCheck, skipped } from './check.js';
 import { examineConfig } from './config.js';
-import { examineHook, examineRules } from './enforcement.js';
+import { examineAgents, examineHook, examineRules } from './enforcement.js';
 import { examineHost } from './host.js';
-import { examineIgnoreRules } from './ignored.js';
-import { examineMergeDriver } from './merging.js';
 import { examineIssues, examineLog } from './stores.js';
-import { examineGit, examineNode, examineSandbox } from './tools.js';
+import { examineGit, examineIgnoreRules, examineMergeDriver, examineNode, examineSandbox } from './system.js';
 
 export interface DoctorReport {
   readonly root: string;

@@ -22,7 +22,7 @@ export function currentBytes({ root }: Project, path: string): Buffer | undefine
   return readBytes(resolve(root, path), { name: path, maxBytes: LIMITS.configBytes });
 }
 
-export function textOf(project: Project, path: string): string | undefined {
+export function readCurrentText(project: Project, path: string): string | undefined {
   const bytes = currentBytes(project, path);
   return bytes && decodeText(bytes, path);
 }

@@ -1,14 +1,19 @@
-import type { Project } from '../../project/project.js';
+import { resolve } from 'node:path';
+import { TiebreakError } from '../../base/errors.js';
+import { logPaths } from '../../decisions/index.js';
+import { listCategories } from '../../issues/index.js';
+import { isFolder, listFolder } from '../../platform/files.js';
+import { fs } from '../../platform/fs.js';
+import { ancestors } from '../../platform/git/layout.js';
+import { type Project, relativePath } from '../../project/project.js';
 import { planLauncher } from '../launcher.js';
 import { agentNames, nextSteps, planAgents } from './agents/plan-agents.js';
 import { agentsOnPath } from './agents.js';
-import type { Change, Planner } from './change.js';
+import { type Change, fileChange, type Planner } from './change.js';
 import { type Commands, detectCommands } from './detect-commands.js';
 import { planConfig } from './plan-config.js';
-import { planFolders } from './plan-folders.js';
 import { planGitHook } from './plan-git-hook.js';
-import { planIgnoreRules } from './plan-ignore-rules.js';
-import { planMergeDriver } from './plan-merge-driver.js';
+import { planIgnoreRules, planMergeDriver } from './plan-git-settings.js';
 import { planSync, planWiring, rulesAreWired } from './plan-rules.js';
 
 const PLANNERS: readonly Planner[] = [planConfig, planFolders, planIgnoreRules, planLauncher, planMergeDriver];
@@ -70,4 +75,24 @@ export async function init(project: Project, input: InitInput = {}): Promise<Ini
   const applied = !dryRun && (changes.length === 0 || !confirm || (await confirm(plan)));
   if (applied) for (const change of changes) await change.apply();
   return { ...plan, applied, rules_wired: rulesAreWired(project), wired, next_steps: nextSteps(project, wired) };
+}
+
+/** Git keeps no empty folder, so each missing or empty one gets a `.gitkeep`. */
+function planFolders(project: Project): Change[] {
+  const purposes = new Map(listCategories(project).map(({ folder, prefix }) => [folder, `for ${prefix} issues`]));
+  purposes.set(logPaths(project).fragments, 'for the decisions log');
+  return [...purposes].flatMap(([folder, purpose]) => {
+    const path = resolve(project.root, folder);
+    refuseFileInTheWay(project, path);
+    return listFolder(path, folder).length > 0 ? [] : [fileChange(project, `${folder}/.gitkeep`, '', purpose)];
+  });
+}
+
+function refuseFileInTheWay(project: Project, folder: string): void {
+  const nearest = [...ancestors(folder)].find((path) => fs.existsSync(path));
+  if (nearest === undefined || isFolder(nearest)) return;
+  throw new TiebreakError('this is a file, and a folder is needed here', {
+    path: relativePath(project, nearest),
+    remedy: 'Move it away, then run `tiebreak init` again.',
+  });
 }

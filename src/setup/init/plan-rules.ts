@@ -5,21 +5,26 @@ import {
   AGENT_FILES,
   bytesToLastRule,
   readRules,
+  rulesBlockEnd,
   syncRules,
   withNewRulesBlock,
   withRulesBlock,
 } from '../../decisions/index.js';
 import { readOutline } from '../../formats/markdown.js';
+import { spliceLines, splitLines } from '../../formats/text.js';
 import { decodeText, encodeText } from '../../formats/utf8.js';
 import { fs } from '../../platform/fs.js';
 import type { Project } from '../../project/project.js';
-import { withGuide } from './agents/guide.js';
-import { type Change, currentBytes, fileChange, textOf } from './change.js';
+import { programWords } from './agents/parts.js';
+import { type Change, currentBytes, fileChange, readCurrentText } from './change.js';
 
 const [AGENTS, CLAUDE] = AGENT_FILES;
 /** The default of Codex's `project_doc_max_bytes`. It drops the rest of the file. */
 const CODEX_READS_KIB = 32;
 const IMPORTS_AGENTS = /(?:^|\s)@(?:\.\/)?AGENTS\.md(?:\s|$)/;
+
+const BEGIN = '<!-- tiebreak:guide -->';
+const END = '<!-- /tiebreak:guide -->';
 
 /** Lists rules that the log already has. A faulty log is no reason to leave the rest of the setup undone. */
 export async function planSync(project: Project): Promise<Change[]> {
@@ -41,7 +46,7 @@ export async function planSync(project: Project): Promise<Change[]> {
 export function rulesAreWired(project: Project): boolean {
   return AGENT_FILES.some((path) => {
     try {
-      return withRulesBlock(textOf(project, path) ?? '', [], path) !== undefined;
+      return withRulesBlock(readCurrentText(project, path) ?? '', [], path) !== undefined;
     } catch (error) {
       if (!(error instanceof TiebreakError)) throw error;
       return false;
@@ -62,7 +67,7 @@ interface Wiring {
  */
 export async function planWiring(project: Project, { guide, forClaude }: Wiring): Promise<Change[]> {
   const { active } = await readRules(project);
-  const claude = textOf(project, CLAUDE);
+  const claude = readCurrentText(project, CLAUDE);
   const withBlock = (path: string, start = ''): Change[] => {
     const bytes = currentBytes(project, path) ?? Buffer.from(start);
     const text = decodeText(bytes, path);
@@ -92,7 +97,7 @@ export async function planWiring(project: Project, { guide, forClaude }: Wiring)
 }
 
 /** Says so when the rules stand too far down AGENTS.md to be read. */
-export function unreadRules(project: Project, text = textOf(project, AGENTS) ?? ''): Diagnostic[] {
+export function unreadRules(project: Project, text = readCurrentText(project, AGENTS) ?? ''): Diagnostic[] {
   if (bytesToLastRule(text, AGENTS) <= CODEX_READS_KIB * 1024) return [];
   const message = `the rules end past the first ${CODEX_READS_KIB} KiB, which is all that Codex reads by default`;
   return [{ path: AGENTS, message, remedy: 'Move them up, with their two markers, or shorten the file.' }];
@@ -110,4 +115,24 @@ export function isAgentsFile({ root }: Project, other: string): boolean {
     .map((name) => join(root, name))
     .map((path) => (fs.existsSync(path) ? fs.realpathSync(path) : path));
   return agents === same;
+}
+
+/** Tells agents how to use the log, just below the rules. Once written, the words are the project's to change. */
+function withGuide(project: Project, text: string, path: string): string {
+  if (splitLines(text).some((line) => line.trim() === BEGIN)) return text;
+  const at = rulesBlockEnd(text, path);
+  return spliceLines(text, at, at, [
+    '',
+    BEGIN,
+    '',
+    '## Decisions',
+    '',
+    `- Before you change a design, ask what was decided: \`${programWords(project).join(' ')} why "QUESTION"\`, or \`why PATH\` for a file.`,
+    '  The `tiebreak` MCP server answers the same. A proposed entry binds nobody.',
+    '- Where a choice is open, propose a decision or raise a question through that server. Only a person confirms a',
+    '  decision, answers a question or grants an exception.',
+    "- Never edit the log's files or clear an issue's `decision_needed` by hand.",
+    '',
+    END,
+  ]);
 }

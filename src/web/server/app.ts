@@ -9,8 +9,7 @@ import type { Changes } from './changes.js';
 import { type Access, sameOriginOnly, tokenOnly, withHeaders } from './guard.js';
 import { pageFiles } from './page-files.js';
 import { QUERIES } from './queries.js';
-import { refuse, refuseFor } from './refusal.js';
-import { type Route, readBody, readQuery } from './route.js';
+import { type Route, readBody, readQuery, refuse, refuseFor } from './route.js';
 
 export interface AppOptions {
   readonly root: string;

@@ -2,7 +2,7 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { MiddlewareHandler } from 'hono';
 import { getCookie, setCookie } from 'hono/cookie';
-import { refuse } from './refusal.js';
+import { refuse } from './route.js';
 
 const HEADERS = {
   'Content-Security-Policy': [

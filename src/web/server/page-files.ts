@@ -2,7 +2,7 @@ import { dirname, extname, join, sep } from 'node:path';
 import type { Handler } from 'hono';
 import { isFolder } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
-import { refuse } from './refusal.js';
+import { refuse } from './route.js';
 
 const TYPES: Readonly<Record<string, string>> = {
   '.html': 'text/html; charset=utf-8',

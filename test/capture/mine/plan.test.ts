@@ -5,7 +5,7 @@ import { targetsFirst, withLinks } from '../../../src/capture/mine/draft.js';
 import { listLinks, supersededIds } from '../../../src/decisions/links.js';
 import { amendEntry } from '../../../src/decisions/use-cases/amend.js';
 import { compactLog } from '../../../src/decisions/use-cases/compact.js';
-import { confirmEntry } from '../../../src/decisions/use-cases/confirm.js';
+import { confirmEntry } from '../../../src/decisions/use-cases/lifecycle.js';
 import { promoteDecision } from '../../../src/decisions/use-cases/promote.js';
 import { dismissEntry } from '../../../src/workflow/dismiss.js';
 import { scriptedModel } from '../../support/scripted-model.js';

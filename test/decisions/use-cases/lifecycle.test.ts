@@ -3,12 +3,14 @@ import { systemClock } from '../../../src/base/clock.js';
 import { LIMITS } from '../../../src/base/limits.js';
 import { addToLog } from '../../../src/decisions/use-cases/add.js';
 import { amendEntry } from '../../../src/decisions/use-cases/amend.js';
-import { confirmEntry } from '../../../src/decisions/use-cases/confirm.js';
-import { deprecateEntry } from '../../../src/decisions/use-cases/deprecate.js';
-import { linkEntries } from '../../../src/decisions/use-cases/link.js';
-import { recordOutcome } from '../../../src/decisions/use-cases/outcome.js';
+import {
+  confirmEntry,
+  deprecateEntry,
+  linkEntries,
+  recordOutcome,
+  undoChange,
+} from '../../../src/decisions/use-cases/lifecycle.js';
 import { promoteDecision } from '../../../src/decisions/use-cases/promote.js';
-import { undoChange } from '../../../src/decisions/use-cases/undo.js';
 import { listEntries } from '../../../src/recall/list.js';
 import { showEntry } from '../../../src/recall/show.js';
 import { acceptEdit } from '../../../src/rules/accept-edit.js';

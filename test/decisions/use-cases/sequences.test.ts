@@ -7,12 +7,14 @@ import { readLog } from '../../../src/decisions/read-log.js';
 import { syncRules } from '../../../src/decisions/sync/sync.js';
 import { addToLog } from '../../../src/decisions/use-cases/add.js';
 import { amendEntry } from '../../../src/decisions/use-cases/amend.js';
-import { confirmEntry } from '../../../src/decisions/use-cases/confirm.js';
-import { deprecateEntry } from '../../../src/decisions/use-cases/deprecate.js';
-import { linkEntries } from '../../../src/decisions/use-cases/link.js';
-import { recordOutcome } from '../../../src/decisions/use-cases/outcome.js';
+import {
+  confirmEntry,
+  deprecateEntry,
+  linkEntries,
+  recordOutcome,
+  undoChange,
+} from '../../../src/decisions/use-cases/lifecycle.js';
 import { promoteDecision } from '../../../src/decisions/use-cases/promote.js';
-import { undoChange } from '../../../src/decisions/use-cases/undo.js';
 import { verify } from '../../../src/rules/verify/verify.js';
 import { dismissEntry } from '../../../src/workflow/dismiss.js';
 import { sandbox } from '../../support/sandbox.js';

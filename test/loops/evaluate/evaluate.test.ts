@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync, rmSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { evaluatorFaults } from '../../../src/loops/definition/check-states.js';
 import { defaultEvaluator, evaluate } from '../../../src/loops/evaluate/evaluate.js';
-import { evaluatorFaults } from '../../../src/loops/evaluate/faults.js';
 import { sandbox } from '../../support/sandbox.js';
 
 const scope = { context: { n: 5, file: 'a+b.js', either: 'ok|fine', flag: true, word: 'many', run_dir: 'run/' } };

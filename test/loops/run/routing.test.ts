@@ -1,7 +1,7 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are a loop's references
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { nodeOf } from '../../../src/loops/run/machine.js';
+import { toNodeId } from '../../../src/loops/run/drive-loop.js';
 import { jumpingClock, loopOf, runStates, withLoops } from './harness.js';
 
 const end = { terminal: true };
@@ -36,7 +36,8 @@ describe('routing', () => {
     const names = ['a.b', '#x y', '*', 'constructor', 'halted', 'xstate.init', 'é\\'];
     const states = names.map((name, index) => [name, { step: 'count', next: names[index + 1] ?? 'done' }]);
     expect(await runStates(Object.fromEntries(states))).toMatchObject(ended('succeeded', 'terminal', names.length));
-    const distinct = (one, other) => (nodeOf(one) === nodeOf(other)) === (one === other) && !/[.#*]/.test(nodeOf(one));
+    const distinct = (one, other) =>
+      (toNodeId(one) === toNodeId(other)) === (one === other) && !/[.#*]/.test(toNodeId(one));
     fc.assert(fc.property(fc.string(), fc.string(), distinct), { seed: 1 });
   });
 

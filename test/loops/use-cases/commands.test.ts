@@ -4,9 +4,8 @@ import { exitCodeOf } from '../../../src/cli/loop/program.js';
 import { listInbox } from '../../../src/inbox/inbox.js';
 import { answerLoop } from '../../../src/loops/use-cases/asks.js';
 import { installLoop, selectLoops, validateAllLoops, validateLoop } from '../../../src/loops/use-cases/definitions.js';
-import { eventsOf } from '../../../src/loops/use-cases/history.js';
 import { planLoop, resumeLoop, startLoop } from '../../../src/loops/use-cases/run.js';
-import { latestRunOf, requireRun, runsOf } from '../../../src/loops/use-cases/runs.js';
+import { findLatestRun, listRunsOfLoop, readLoopEvents, requireRun } from '../../../src/loops/use-cases/runs.js';
 import { init } from '../../../src/setup/init/init.js';
 import { sandbox } from '../../support/sandbox.js';
 
@@ -108,23 +107,23 @@ describe('runs', () => {
   test('are found by the file or the name, even once the file is broken or gone', async () => {
     const { box, project } = await opened({ file: COUNTS });
     await startLoop(project, { loop: 'file' });
-    expect(latestRunOf(project, 'file').loop).toBe('counts');
+    expect(findLatestRun(project, 'file').loop).toBe('counts');
     box.write({ '.loops/file.yaml': 'states: [' });
-    expect(latestRunOf(project, 'file').loop).toBe('counts');
+    expect(findLatestRun(project, 'file').loop).toBe('counts');
     rmSync(box.path('.loops/file.yaml'));
-    expect(latestRunOf(project, 'counts').status).toBe('succeeded');
-    expect(runsOf(project, 'other')).toEqual([]);
+    expect(findLatestRun(project, 'counts').status).toBe('succeeded');
+    expect(listRunsOfLoop(project, 'other')).toEqual([]);
   });
 
   test('history lists the newest first, and filters events before it takes the tail', async () => {
     const { project } = await opened({ counts: COUNTS });
     await startLoop(project, { loop: 'counts', maxSteps: 1 });
     await startLoop(project, { loop: 'counts' });
-    expect(runsOf(project, 'counts').map(({ status }) => status)).toEqual(['succeeded', 'exhausted']);
+    expect(listRunsOfLoop(project, 'counts').map(({ status }) => status)).toEqual(['succeeded', 'exhausted']);
     const run = requireRun(project, 'counts', 'latest');
-    expect(eventsOf(run, { event: 'route', tail: 2 }).map(({ to }) => to)).toEqual(['tick', 'done']);
-    expect(eventsOf(run, { state: 'absent' })).toEqual([]);
-    expect(eventsOf(run, { since: Date.now() + 60_000 })).toEqual([]);
+    expect(readLoopEvents(run, { event: 'route', tail: 2 }).map(({ to }) => to)).toEqual(['tick', 'done']);
+    expect(readLoopEvents(run, { state: 'absent' })).toEqual([]);
+    expect(readLoopEvents(run, { since: Date.now() + 60_000 })).toEqual([]);
     expect(() => requireRun(project, 'counts', '3')).toThrow('no run');
   });
 

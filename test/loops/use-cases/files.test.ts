@@ -2,9 +2,8 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { installLoop } from '../../../src/loops/use-cases/definitions.js';
-import { eventsOf } from '../../../src/loops/use-cases/history.js';
 import { startLoop } from '../../../src/loops/use-cases/run.js';
-import { requireRun } from '../../../src/loops/use-cases/runs.js';
+import { readLoopEvents, requireRun } from '../../../src/loops/use-cases/runs.js';
 import { init } from '../../../src/setup/init/init.js';
 import { sandbox } from '../../support/sandbox.js';
 import { jumpingClock, loopOf } from '../run/harness.js';
@@ -104,7 +103,8 @@ test('a run removes the folder of the one before only if that is empty', async (
 test('history gives the lines that actions printed, when asked', async () => {
   const { project, run } = await opened(loopOf({ say: { action: 'echo one; echo two', next: 'done' } }));
   await run();
-  const lines = (filter) => eventsOf(requireRun(project, 'main', 'latest'), filter).flatMap(({ line }) => line ?? []);
+  const lines = (filter) =>
+    readLoopEvents(requireRun(project, 'main', 'latest'), filter).flatMap(({ line }) => line ?? []);
   expect(lines({ event: 'action_output' })).toEqual(['one', 'two']);
   expect(lines({ withOutput: true })).toEqual(['one', 'two']);
   expect(lines({})).toEqual([]);

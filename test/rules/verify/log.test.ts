@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { refHash } from '../../../src/decisions/refs/ref.js';
-import { deprecateEntry } from '../../../src/decisions/use-cases/deprecate.js';
+import { deprecateEntry } from '../../../src/decisions/use-cases/lifecycle.js';
 import { openProject } from '../../../src/project/project.js';
 import { verify } from '../../../src/rules/verify/verify.js';
 import { sandbox } from '../../support/sandbox.js';

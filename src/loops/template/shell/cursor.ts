@@ -1,6 +1,5 @@
 import { LIMITS } from '../../../base/limits.js';
 import { TemplateError } from '../scope.js';
-import { MARK, marksIn } from './marks.js';
 
 /** What surrounds a mark. `text` is where a variable expands unsplit: double quotes, a here-document, arithmetic. */
 export type Quoting = 'bare' | 'text' | 'single' | 'ansi' | 'parameter' | 'comment';
@@ -29,6 +28,11 @@ export interface Findings {
   readonly arithmetic: string[];
   readonly subscripts: { array: string; index: string }[];
 }
+
+/** While a script is scanned, a numbered mark stands for each value. No script can hold a NUL of its own. */
+export const MARK = '\0';
+
+const MARKS = /\0(\d+)\0/g;
 
 export function newWord(): Word {
   return { source: '', text: '', substituted: [] };
@@ -104,4 +108,16 @@ export class Cursor {
     }
     return result + this.text.slice(done);
   }
+}
+
+export function makeMark(index: number): string {
+  return `${MARK}${index}${MARK}`;
+}
+
+export function marksIn(text: string): number[] {
+  return [...text.matchAll(MARKS)].map((match) => Number(match[1]));
+}
+
+export function replaceMarks(text: string, replacement: (index: number) => string): string {
+  return text.replace(MARKS, (_, index: string) => replacement(Number(index)));
 }

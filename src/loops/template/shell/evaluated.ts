@@ -1,5 +1,5 @@
 import type { Findings, Word } from './cursor.js';
-import { marksIn } from './marks.js';
+import { marksIn } from './cursor.js';
 
 /** The marks whose values bash itself evaluates, however they are quoted: in `a[$(cmd)]` it then runs `cmd`. */
 interface Evaluated {

@@ -1,5 +1,4 @@
-import { type Command, type Cursor, newWord, type Quoting, type Word } from './cursor.js';
-import { MARK } from './marks.js';
+import { type Command, type Cursor, MARK, newWord, type Quoting, type Word } from './cursor.js';
 
 /** Scans commands to the end of the text, or past the `)` that closes them. Handed in, as words and commands nest. */
 export type ScanCommands = (cursor: Cursor, until: 'end' | ')') => Command[];

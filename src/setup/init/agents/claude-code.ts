@@ -1,5 +1,4 @@
-import { type Agent, hookPart, serverEntry, serverPart } from './parts.js';
-import { readSettings } from './settings.js';
+import { type Agent, hookPart, readSettings, serverEntry, serverPart } from './parts.js';
 
 const SHARED = '.claude/settings.json';
 const LOCAL = '.claude/settings.local.json';

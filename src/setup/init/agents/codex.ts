@@ -2,8 +2,7 @@ import { isRecord } from '../../../base/records.js';
 import { shellWord } from '../../../formats/shell.js';
 import type { Project } from '../../../project/project.js';
 import { projectFolder } from '../../launcher.js';
-import { type Agent, hookPart, serverEntry, serverPart } from './parts.js';
-import { readSettings } from './settings.js';
+import { type Agent, hookPart, readSettings, serverEntry, serverPart } from './parts.js';
 
 const CONFIG = '.codex/config.toml';
 const HOOKS = '.codex/hooks.json';

@@ -1,10 +1,9 @@
 import { TiebreakError } from '../../../base/errors.js';
 import { spliceLines, splitLines } from '../../../formats/text.js';
 import type { Project } from '../../../project/project.js';
-import { textOf } from '../change.js';
+import { readCurrentText } from '../change.js';
 import { importsAgents, isAgentsFile } from '../plan-rules.js';
-import { type Agent, hookPart, type Part, serverEntry, serverPart } from './parts.js';
-import { readSettings, type Settings } from './settings.js';
+import { type Agent, hookPart, type Part, readSettings, type Settings, serverEntry, serverPart } from './parts.js';
 
 const SETTINGS = '.gemini/settings.json';
 const AGENTS = 'AGENTS.md';
@@ -46,7 +45,7 @@ function importPart(project: Project, settings: Settings): Part {
   const [path = 'GEMINI.md'] = paths;
   const part = { kind: 'instructions', name: `an import of ${AGENTS}`, path } as const;
   const leadsThere = (name: string): boolean =>
-    isAgentsFile(project, name) || importsAgents(textOf(project, name) ?? '');
+    isAgentsFile(project, name) || importsAgents(readCurrentText(project, name) ?? '');
   if ([path, ...paths].some(leadsThere)) return part;
   if (Array.isArray(named) && paths.length > 0)
     return { ...part, name: AGENTS, path: SETTINGS, add: settings.adding(['context', 'fileName'], [AGENTS]) };

@@ -1,7 +1,6 @@
-import { textOf } from '../change.js';
+import { readCurrentText } from '../change.js';
 import { OPENCODE_PLUGIN } from './opencode-plugin.js';
-import { type Agent, programWords, serverPart } from './parts.js';
-import { readSettings } from './settings.js';
+import { type Agent, programWords, readSettings, serverPart } from './parts.js';
 
 const CONFIG = 'opencode.json';
 const CONFIGS = ['opencode.jsonc', CONFIG, '.opencode/opencode.jsonc', '.opencode/opencode.json'];
@@ -12,7 +11,7 @@ export const opencode: Agent = {
   parts(project) {
     const read = (path: string) => readSettings(project, path, { comments: true, trailingCommas: true });
     const [first = read(CONFIG), ...rest] = CONFIGS.map(read).filter(({ exists }) => exists);
-    const add = textOf(project, PLUGIN)?.trim() ? undefined : () => OPENCODE_PLUGIN;
+    const add = readCurrentText(project, PLUGIN)?.trim() ? undefined : () => OPENCODE_PLUGIN;
     return [
       { kind: 'hook', name: 'the hooks', path: PLUGIN, add },
       serverPart([first, ...rest], 'mcp', { type: 'local', command: [...programWords(project), 'mcp'] }),

@@ -1,10 +1,12 @@
 // What the agents' settings have in common. A part that already calls Tiebreak, however it does, is left as it is.
-import { join } from 'node:path';
+import { dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { TiebreakError } from '../../../base/errors.js';
 import { isRecord } from '../../../base/records.js';
+import { addToJsonc, type Dialect, parseJsonc } from '../../../formats/jsonc.js';
+import { addToToml, parseToml } from '../../../formats/toml.js';
 import { fs } from '../../../platform/fs.js';
 import type { Project } from '../../../project/project.js';
-import { textOf } from '../change.js';
-import type { Settings } from './settings.js';
+import { readCurrentText } from '../change.js';
 
 /** One thing that an agent needs in one file. */
 export interface Part {
@@ -40,6 +42,15 @@ const PROGRAM = String.raw`(?<![\w.-])tiebreak(?:@\S+|\.(?:js|cmd))?["']?\s+(?:(
 const CALLS_HOOK = new RegExp(String.raw`${PROGRAM}hook(?![\w.-]|\s+stats)`);
 const CALLS_SERVER = new RegExp(String.raw`${PROGRAM}mcp(?![\w.-])`);
 
+/** An agent's settings file, as it is on disk. */
+export interface Settings {
+  readonly path: string;
+  readonly exists: boolean;
+  get(...keys: string[]): unknown;
+  /** An edit of the file's text that adds a value, or items to a list. */
+  adding(keys: readonly string[], value: unknown): (text: string) => string;
+}
+
 /** The hook goes into the first file, unless any of them has it. */
 export function hookPart(files: readonly [Settings, ...Settings[]], { event, matcher, ...handler }: Hook): Part {
   const holder = files.find((file) =>
@@ -67,7 +78,7 @@ export function serverPart(files: readonly [Settings, ...Settings[]], key: strin
 export function programWords(project: Project): [string, ...string[]] {
   const isDependency =
     fs.existsSync(join(project.root, 'node_modules/.bin/tiebreak')) ||
-    /"(?:devD|d)ependencies"\s*:\s*\{[^}]*"tiebreak"\s*:/.test(textOf(project, 'package.json') ?? '');
+    /"(?:devD|d)ependencies"\s*:\s*\{[^}]*"tiebreak"\s*:/.test(readCurrentText(project, 'package.json') ?? '');
   return isDependency ? ['npx', '--no-install', '--offline', 'tiebreak'] : ['tiebreak'];
 }
 
@@ -85,4 +96,31 @@ function commandLine({ command, args }: Record<string, unknown>): string {
     .flat()
     .filter((word) => typeof word === 'string')
     .join(' ');
+}
+
+/** Reads TOML or JSON, by the name's ending. A missing file is an empty one. */
+export function readSettings(project: Project, path: string, dialect: Dialect = {}): Settings {
+  const isToml = path.endsWith('.toml');
+  const text = readCurrentText(project, path);
+  const value = isToml ? parseToml(text ?? '', path) : parseJsonc(text ?? '', path, dialect);
+  return {
+    path,
+    exists: text !== undefined,
+    get: (...keys) => keys.reduce((outer, key) => (isRecord(outer) ? outer[key] : undefined), value),
+    adding: (keys, added) => (current) => (isToml ? addToToml : addToJsonc)(current, path, keys, added),
+  };
+}
+
+/** A link may lead to a person's own settings, which hold for all their projects. */
+export function refuseLinkOut(project: Project, path: string): void {
+  let nearest = join(project.root, path);
+  while (!fs.existsSync(dirname(nearest)) || !fs.lstatSync(nearest, { throwIfNoEntry: false }))
+    nearest = dirname(nearest);
+  const top = fs.realpathSync(project.git?.top ?? project.root);
+  const from = fs.existsSync(nearest) ? relative(top, fs.realpathSync(nearest)) : '..';
+  if (from.split(sep)[0] !== '..' && !isAbsolute(from)) return;
+  throw new TiebreakError('it is reached through a link that leads out of the project, or nowhere', {
+    path,
+    remedy: 'Replace the link with a copy, then try again.',
+  });
 }

@@ -12,7 +12,7 @@ import { codex } from './codex.js';
 import { gemini } from './gemini.js';
 import { opencode } from './opencode.js';
 import type { Part } from './parts.js';
-import { refuseLinkOut } from './settings.js';
+import { refuseLinkOut } from './parts.js';
 
 export const AGENTS = { 'claude-code': claudeCode, codex, opencode, gemini };
 export type AgentName = keyof typeof AGENTS;

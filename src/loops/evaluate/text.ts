@@ -1,8 +1,18 @@
+// The evaluators that look for words in the output.
 import { matchesIn } from '../../formats/pattern.js';
+import { splitLines } from '../../formats/text.js';
 import { interpolate } from '../template/interpolate.js';
 import { parseTemplate, soleReference } from '../template/references.js';
 import type { Scope } from '../template/scope.js';
-import { type Evaluation, type EvaluationInput, quoted, type Spec, shortened, yesOrNo } from './evaluation.js';
+import {
+  type Evaluation,
+  EvaluationError,
+  type EvaluationInput,
+  quoted,
+  type Spec,
+  shortened,
+  yesOrNo,
+} from './evaluation.js';
 import { translatePattern } from './python-pattern.js';
 
 const SPECIAL = /[\\^$.*+?()[\]{}|]/;
@@ -39,4 +49,23 @@ function search(pattern: string, text: string, asText = pattern): boolean {
     if (error instanceof Error) error.message = error.message.replace(translation.source, () => shortened(pattern));
     throw error;
   }
+}
+
+export function classify(spec: Spec<'classify'>, { output, scope }: EvaluationInput): Evaluation {
+  const line = typeof spec.line === 'string' ? interpolate(spec.line, scope).trim() : (spec.line ?? 'last');
+  const lines = splitLines(output).filter((text) => text.trim() !== '');
+  const token = lines.at(parseLineIndex(String(line)))?.trim();
+  if (token === undefined) {
+    throw new EvaluationError(
+      lines.length === 0 ? 'the output is blank' : `the output has no line with the index ${line}`,
+    );
+  }
+  return { verdict: shortened(token), details: { line } };
+}
+
+function parseLineIndex(line: string): number {
+  if (line === 'first') return 0;
+  if (line === 'last') return -1;
+  if (/^-?\d+$/.test(line)) return Number(line);
+  throw new EvaluationError(`line is ${quoted(line)}, not first, last or an index`);
 }

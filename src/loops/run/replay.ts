@@ -11,7 +11,7 @@ export interface Frame {
 }
 
 /** The `request` of a loop's start record. */
-export type Heading = {
+export type RunHeader = {
   readonly loop: string;
   readonly path: string;
   readonly instance: string;
@@ -30,8 +30,8 @@ export type Summary = Pick<Ending, keyof Ending> & {
 /** The `values` of an input record. */
 type Input = { readonly ask?: Ask; readonly context?: Readonly<Record<string, unknown>> };
 
-export interface Fold {
-  heading?: Heading;
+export interface Replay {
+  heading?: RunHeader;
   definition?: string;
   started_at: string;
   updated_at: string;
@@ -54,17 +54,17 @@ export function timeSpent(frames: readonly Frame[]): number {
   return frames.reduce((sum, { progress }) => sum + progress.elapsed_ms, 0);
 }
 
-export function emptyFold(): Fold {
+export function emptyReplay(): Replay {
   return { started_at: '', updated_at: '', frames: [], counters: new Map(), spent: new Map(), over: false };
 }
 
-export function foldJournal(path: string): Fold {
-  const fold = emptyFold();
-  for (const record of streamJournal(path)) foldRecord(fold, record);
+export function replayJournal(path: string): Replay {
+  const fold = emptyReplay();
+  for (const record of streamJournal(path)) replayRecord(fold, record);
   return fold;
 }
 
-export function foldRecord(fold: Fold, record: JournalRecord): void {
+export function replayRecord(fold: Replay, record: JournalRecord): void {
   const { frames } = fold;
   fold.updated_at = record.at;
   fold.ask = askIn(record) ?? fold.ask;
@@ -74,7 +74,7 @@ export function foldRecord(fold: Fold, record: JournalRecord): void {
     frames.length = Number.parseInt(record.key, 10);
     frames.push({ progress: begin(record.input as Start) });
   } else if (record.type === 'step') {
-    const visit = visitOf(record);
+    const visit = toVisit(record);
     const [frame] = frames.splice(Number.parseInt(record.key, 10));
     if (frame) frames.push({ progress: advance(frame.progress, visit), wakeAt: visit.wakeAt });
     if (visit.counter) fold.counters.set(visit.counter.key, visit.counter.count);
@@ -92,7 +92,7 @@ export function askIn(record: JournalRecord | undefined): Ask | undefined {
   return record?.type === 'input' ? (record.values as Input).ask : undefined;
 }
 
-export function visitOf(record: StepRecord): Visit {
+export function toVisit(record: StepRecord): Visit {
   return record.event as Visit;
 }
 

@@ -1,4 +1,4 @@
-// One sitting of a run, with its lock held: from the start or a resume to the end record.
+// One session of a run, with its lock held: from the start or a resume to the end record.
 import { timestamp } from '../../base/clock.js';
 import { errorMessage } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
@@ -9,12 +9,12 @@ import { type ProcessSeries, startSeries } from '../../platform/process-series.j
 import type { Project } from '../../project/project.js';
 import type { Loop } from '../loop.js';
 import type { Services } from '../steps.js';
-import { CALLERS_VARIABLE, callersOf } from './claim-scope.js';
+import { CALLERS_VARIABLE, listCallers } from './claim-scope.js';
 import { driveLoop } from './drive-loop.js';
 import { completion } from './events.js';
-import { changeContext, type Fold, type Summary, timeSpent } from './fold.js';
 import type { SubLoops } from './preflight.js';
 import { begin, type Progress, type Start } from './progress.js';
+import { changeContext, type Replay, type Summary, timeSpent } from './replay.js';
 import type { LoopEvent, LoopResult } from './run-types.js';
 import { Interruption, type Session } from './session.js';
 import { fileName } from './stores.js';
@@ -24,19 +24,19 @@ export interface Watch {
   readonly onEvent?: (event: LoopEvent) => void;
 }
 
-interface Sitting extends Pick<Session, 'instance' | 'runDir' | 'delay'> {
+interface SessionPlan extends Pick<Session, 'instance' | 'runDir' | 'delay'> {
   readonly project: Project;
   readonly loop: Loop;
   readonly services: Services;
   readonly subLoops: SubLoops;
   readonly start: Start;
-  readonly past: Fold | undefined;
+  readonly past: Replay | undefined;
   /** To the context of a resumed run. */
   readonly changes: Start['context'] | undefined;
 }
 
-export async function conduct(sitting: Sitting, live: LiveRun, { signal, onEvent }: Watch): Promise<LoopResult> {
-  const { project, loop, services, instance, start, past, changes } = sitting;
+export async function runSession(plan: SessionPlan, live: LiveRun, { signal, onEvent }: Watch): Promise<LoopResult> {
+  const { project, loop, services, instance, start, past, changes } = plan;
   const redactor = projectRedactor(project);
   const journal = redactedJournal(live.journal, redactor);
   const broken = new AbortController();
@@ -51,7 +51,7 @@ export async function conduct(sitting: Sitting, live: LiveRun, { signal, onEvent
     }
   };
   const session: Session = {
-    ...sitting,
+    ...plan,
     loop: loop.name,
     journal,
     signal: AbortSignal.any([live.stopped, broken.signal, ...(signal ? [signal] : [])]),
@@ -64,7 +64,7 @@ export async function conduct(sitting: Sitting, live: LiveRun, { signal, onEvent
       ((depth, event) =>
         guarded(() => onEvent(withoutSecrets({ ...event, ts: timestamp(project.clock), depth }, redactor)))),
     shell: () => (series ??= openShell(project, loop)),
-    subLoop: sitting.subLoops,
+    subLoop: plan.subLoops,
   };
   if (changes && Object.keys(changes).length > 0) journal.append({ type: 'input', values: { context: changes } });
   changeContext(session.resuming, changes);
@@ -115,7 +115,7 @@ async function finish(
 function openShell(project: Project, loop: Loop): ProcessSeries {
   return startSeries({
     cwd: project.root,
-    env: { ...project.callerEnv, [CALLERS_VARIABLE]: [...callersOf(project), fileName(loop.name)].join(',') },
+    env: { ...project.callerEnv, [CALLERS_VARIABLE]: [...listCallers(project), fileName(loop.name)].join(',') },
     recordIn: processRecordsIn(project.git, project.state),
     mostCharacters: LIMITS.actionOutputCharacters,
   });
