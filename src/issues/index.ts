@@ -34,17 +34,6 @@ export {
   researchIssue,
 } from './research/research.js';
 export { firstPerFile, type Link } from './research/trace.js';
-export {
-  citedFile,
-  listFirst,
-  listUnder,
-  paragraphs,
-  place,
-  quoted,
-  quotedAndChecked,
-  quotedUpTo,
-  readBullets,
-} from './research/wording.js';
 export { adoptScores, scoreState, stampScores } from './score-stamp.js';
 export { addSessionLog, appendToSection, endOfContent, insertParagraph, writeGeneratedBlock } from './sections.js';
 export { plainSentences, readSentences, type Sentence } from './sentences.js';

@@ -2,9 +2,9 @@ import { counted } from '../../../base/wording.js';
 import { classifyFile } from '../../../formats/file-kinds.js';
 import { codeSpan } from '../../../formats/markdown-text.js';
 import type { Issue, Research } from '../../../issues/index.js';
-import { listFirst } from '../../../issues/index.js';
 import { hasRecordedAnswer } from '../../raise-flag.js';
 import { firstOpenQuestion } from '../decide/topics.js';
+import { listFirst } from '../wording.js';
 import type { Parts } from './builtin-readiness.js';
 import { type Mark, type Marks, type OUTCOME, sumComplexity } from './criteria.js';
 

@@ -1,6 +1,6 @@
 import { codeSpan } from '../../../formats/markdown-text.js';
 import type { Plan, Research } from '../../../issues/index.js';
-import { listFirst } from '../../../issues/index.js';
+import { listFirst } from '../wording.js';
 import type { Mark, Marks, READINESS } from './criteria.js';
 import type { Surroundings } from './surroundings.js';
 

@@ -1,11 +1,12 @@
 import { confidenceReplyFormat } from '../../../formats/generated/confidence-reply.js';
 import { hostLabel, type ModelHost } from '../../../hosts/index.js';
-import { type Issue, quoted, researchIssue, scoreState } from '../../../issues/index.js';
+import { type Issue, researchIssue, scoreState } from '../../../issues/index.js';
 import { materialOf } from '../../material.js';
 import { hasRecordedAnswer, restatesAnswered } from '../../raise-flag.js';
 import { thinkThenEdit } from '../../step-edit.js';
 import { replyOrThrow, type StepContext } from '../context.js';
 import { codeFindings, decisionFindings } from '../refine/findings.js';
+import { quoted } from '../wording.js';
 import { outcomeMarks } from './builtin-outcome.js';
 import { partsOf, readinessMarks } from './builtin-readiness.js';
 import { type Criterion, listCriteria, type Mark, type Marks, recommend, sumComplexity } from './criteria.js';

@@ -1,8 +1,9 @@
 import { readOutline } from '../../../formats/markdown.js';
 import type { Issue } from '../../../issues/index.js';
-import { getPage, listUnder, paragraphs, quoted, readBullets } from '../../../issues/index.js';
+import { getPage } from '../../../issues/index.js';
 import type { Config } from '../../../project/config.js';
 import { generatedLines } from '../../generated-lines.js';
+import { listUnder, paragraphs, quoted, readBullets } from '../wording.js';
 import { type Criterion, OUTCOME, outcomeLabel, STOP_BELOW, sumMarks } from './criteria.js';
 
 export const NOTES = { name: 'confidence', section: 'Confidence Check Notes' } as const;

@@ -2,15 +2,8 @@ import type { AgentQuestion } from '../../../formats/generated/question.js';
 import { readOutline } from '../../../formats/markdown.js';
 import { splitLines } from '../../../formats/text.js';
 import type { Question } from '../../../issues/index.js';
-import {
-  AGENT_HEADING,
-  AGENT_LEAD,
-  appendToSection,
-  findQuestions,
-  paragraphs,
-  quoted,
-  quotedUpTo,
-} from '../../../issues/index.js';
+import { AGENT_HEADING, AGENT_LEAD, appendToSection, findQuestions } from '../../../issues/index.js';
+import { paragraphs, quoted, quotedUpTo } from '../wording.js';
 
 const LONGEST_PART = 4000;
 

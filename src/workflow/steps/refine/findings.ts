@@ -1,10 +1,11 @@
 import { type Entry, isRequiredRule, readLog, summarizeEntry } from '../../../decisions/index.js';
 import { codeSpan } from '../../../formats/markdown-text.js';
 import type { Issue, Link, Research } from '../../../issues/index.js';
-import { firstPerFile, listFirst, listUnder, paragraphs, place, quoted } from '../../../issues/index.js';
+import { firstPerFile } from '../../../issues/index.js';
 import type { Project } from '../../../project/project.js';
 import { isAbout } from '../../../recall/index.js';
 import { precedentsFor } from '../../precedents.js';
+import { listFirst, listUnder, paragraphs, place, quoted } from '../wording.js';
 
 const CLOSEST_DECISIONS = 3;
 

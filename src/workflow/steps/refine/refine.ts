@@ -6,17 +6,10 @@ import { hostLabel, type ModelHost } from '../../../hosts/index.js';
 import {
   addSessionLog,
   appendToSection,
-  citedFile,
   findQuestions,
   type Issue,
-  listFirst,
-  listUnder,
   openQuestions,
-  paragraphs,
-  quoted,
-  quotedAndChecked,
   type Repository,
-  readBullets,
   researchIssue,
   scoreState,
   setFields,
@@ -31,6 +24,7 @@ import { addedLines, thinkThenEdit } from '../../step-edit.js';
 import { carryStamp, isStamped, stamp, stampedWords } from '../../step-stamp.js';
 import { requestRescoring } from '../confidence-check/write-scores.js';
 import { replyOrThrow, type StepContext } from '../context.js';
+import { citedFile, listFirst, listUnder, paragraphs, quoted, quotedAndChecked, readBullets } from '../wording.js';
 import { codeFindings, decisionFindings } from './findings.js';
 
 export interface RefineOptions {

@@ -3,7 +3,6 @@ import { reachIn, readLog, readSoundLog } from '../../../../decisions/index.js';
 import { codeSpan } from '../../../../formats/markdown-text.js';
 import { oneLine } from '../../../../formats/text.js';
 import type { Issue } from '../../../../issues/index.js';
-import { listFirst } from '../../../../issues/index.js';
 import type { Project } from '../../../../project/project.js';
 import type { Case, Verdict } from '../../../../rules/index.js';
 import {
@@ -14,6 +13,7 @@ import {
   targetsOf,
   triggersOf,
 } from '../../../../rules/index.js';
+import { listFirst } from '../../wording.js';
 
 /** What the log's active couplings ask of an issue's plan, as Markdown. */
 export interface Coupled {

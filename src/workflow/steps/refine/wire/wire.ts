@@ -3,14 +3,9 @@ import { codeSpan } from '../../../../formats/markdown-text.js';
 import { hostLabel, type ModelHost } from '../../../../hosts/index.js';
 import {
   addSessionLog,
-  citedFile,
   firstPerFile,
   type Issue,
   type Link,
-  listUnder,
-  paragraphs,
-  place,
-  quotedAndChecked,
   type Repository,
   type Research,
   researchIssue,
@@ -20,6 +15,7 @@ import { materialOf } from '../../../material.js';
 import { addedLines, thinkThenEdit } from '../../../step-edit.js';
 import { isStamped, stamp } from '../../../step-stamp.js';
 import { replyOrThrow, type StepContext } from '../../context.js';
+import { citedFile, listUnder, paragraphs, place, quotedAndChecked } from '../../wording.js';
 import { type Coupled, findCouplings } from './couplings.js';
 
 export interface WireReport {

@@ -1,7 +1,8 @@
+// How the steps word what they write into an issue.
 import { codeSpan, inlineText } from '../../formats/markdown-text.js';
 import { oneLine } from '../../formats/text.js';
-import { pathsIn } from './names.js';
-import type { Repository } from './repository.js';
+import type { Repository } from '../../issues/index.js';
+import { pathsIn } from '../../issues/index.js';
 
 const LONGEST_SENTENCE = 600;
 

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseEditedLog } from '../../../src/decisions/edited-log.js';
-import { parseLog } from '../../../src/decisions/read-log.js';
-import { FLAT, fragment } from './fixture.js';
+import { parseEditedLog } from '../../src/decisions/edited-log.js';
+import { parseLog } from '../../src/decisions/read-log.js';
+import { FLAT, fragment } from '../rules/verify/fixture.js';
 
 const file = (path, text) => ({ path, bytes: Buffer.from(text) });
 const ITEMS = '- id: A\n  rule: one\n# Note\n- id: B\n  rule: |+\n    two\n\n- id: C\n  labels:\n  - x\n';
