@@ -12,6 +12,7 @@ import type { Scope } from '../scheduler/queue.js';
 import { runQueue } from '../scheduler/run-queue.js';
 import { extractionAfterLanding } from './extract-after.js';
 import type { RunInput, RunReport } from './run-types.js';
+import { watchUnsandboxed } from './watch-target.js';
 
 export interface Plan extends Pick<RunContext, 'host' | 'agent' | 'meter' | 'decider' | 'land'> {
   readonly scope: Scope;
@@ -36,7 +37,7 @@ export async function execute(
   const context: RunContext = {
     ...plan,
     until: implement ? 'done' : 'ready',
-    agent: implement ? agent : undefined,
+    agent: implement ? watchUnsandboxed(project, agent, journal) : undefined,
     failures: failurePolicy(project, halt),
     ...{ project, dryRun, signal, journal, attempts },
     onProgress(progress) {

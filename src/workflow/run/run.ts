@@ -5,6 +5,7 @@ import { hostLabel, selectHost, selectHosts } from '../../hosts/index.js';
 import { writeAtomically } from '../../platform/atomic-write.js';
 import type { Project } from '../../project/project.js';
 import { checkedOutBranch, landModeOf, listWork } from '../../workspace/index.js';
+import { checkLanding } from '../../workspace/land/check-landing.js';
 import { issueMachine } from '../machine.js';
 import { createNotifier } from '../scheduler/notify.js';
 import type { Progress } from '../scheduler/outcome.js';
@@ -47,6 +48,7 @@ async function planOf(project: Project, input: RunInput): Promise<Plan> {
   }
   // Said once, before a model is paid to refine the backlog. Work under way knows its target, and can go on.
   if (agent && !input.dryRun && listWork(project).length === 0) await checkedOutBranch(project);
+  if (agent && !input.dryRun) await checkLanding({ project, signal: input.signal });
   if (agent && !input.dryRun) await warnOfNoCommands(project);
   await readSoundLog(project);
   return { ...hosts, agent, decider, land, scope: scopeOf(project, ids, input.select) };

@@ -43,6 +43,8 @@ export interface NightReport extends Pick<RunState, 'state' | 'request'> {
   readonly updated_at: string;
   readonly seconds: number;
   readonly stopped: string | null;
+  /** Such as that there was no sandbox. */
+  readonly warnings: readonly string[];
   readonly issues: readonly ReportedIssue[];
   readonly decisions: readonly ReportedDecision[];
   readonly captured: readonly ReportedCapture[];
@@ -72,6 +74,7 @@ export async function nightReport(
     updated_at,
     seconds: secondsLive(records),
     stopped: typeof summary.stopped === 'string' ? summary.stopped : null,
+    warnings: [...new Set(records.flatMap((record) => (record.type === 'warning' ? [record.message] : [])))],
     issues,
     decisions: decisionsOf(entries, issues, [started_at, updated_at]),
     captured: capturesOf(entries, issues),

@@ -14,6 +14,7 @@ export function reportMarkdown(report: NightReport): string {
   const sections: readonly (readonly [title: string, lines: readonly string[]])[] = [
     ['Waiting for you', items('waiting')],
     ['Failed', items('failed')],
+    ['Warnings', report.warnings.map((warning) => `- ${inlineText(warning)}`)],
     ['Differs from what was decided', report.captured.flatMap(captureItem)],
     [landed, items('done')],
     ['Decided', report.decisions.flatMap(decisionItem)],

@@ -11,17 +11,16 @@ import { Obstruction } from './obstruction.js';
 // It is the first to take settings from GIT_CONFIG_COUNT, by which we turn hooks off in worktrees.
 const OLDEST_GIT = '2.31';
 
-/** Finds what would keep any work from landing on `target`, before an agent is paid for it. */
-export async function checkLanding(step: Pick<WorkspaceContext, 'project' | 'signal'>, target: string): Promise<void> {
+/** Finds what would keep any work from landing, before an agent is paid for it. */
+export async function checkLanding(step: Pick<WorkspaceContext, 'project' | 'signal'>): Promise<void> {
   const { project } = step;
   requireSandbox(project);
   validateTemplate(project);
   await requireRecentGit(project.root);
   await requireBranchFolder(project);
-  const parent = `refs/heads/${target}`;
   try {
     // No branch points at this commit, so git drops it in time.
-    await createCommit(step, { tree: `${parent}^{tree}`, parent, message: 'Check that commits can be made\n' });
+    await createCommit(step, { tree: 'HEAD^{tree}', parent: 'HEAD', message: 'Check that commits can be made\n' });
   } catch (error) {
     throw error instanceof Obstruction ? new TiebreakError(`no work could land. ${error.message}`) : error;
   }

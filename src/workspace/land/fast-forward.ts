@@ -8,7 +8,6 @@ import type { Project } from '../../project/project.js';
 import { checkoutGit, isAncestor, repositoryOf, tipOf } from '../work-git.js';
 import { type Change, changesBetween, stage } from './changes.js';
 import { checkoutOf, occupied, refuseIfBusy, refuseIfInTheWay } from './checkout.js';
-import type { Composed } from './compose.js';
 import { type HeldIndex, refreshedStatus, releaseIndex, withIndex } from './held-index.js';
 import { Obstruction } from './obstruction.js';
 import { dropLanding, type Landing, saveLanding } from './records.js';
@@ -20,7 +19,8 @@ import { resolved } from './resolution.js';
  */
 export async function fastForward(
   project: Project,
-  { landing, personal }: Composed,
+  landing: Landing,
+  personal: string | undefined,
   isUnchanged: () => boolean,
 ): Promise<Landing | undefined> {
   const { target, parent, commit } = landing;

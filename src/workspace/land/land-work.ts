@@ -1,14 +1,19 @@
 import { TiebreakError } from '../../base/errors.js';
 import { contentHash, type Issue, isActive, readIssue, readIssueText } from '../../issues/index.js';
 import { isFolder } from '../../platform/files.js';
-import { type Attempt, mayLand, type Proof } from '../attempt.js';
+import { type Attempt, type Finding, mayLand, type Proof } from '../attempt.js';
 import type { WorkspaceContext } from '../context.js';
 import { readWork, saveAttempt, saveWork, type Work } from '../work.js';
 import { checkoutGit, tipOf } from '../work-git.js';
 import { recoverWorktree } from '../worktree/exact-tree.js';
 import { provenSnapshot, type Snapshot, snapshotWork } from '../worktree/snapshot.js';
 import { openWork } from '../worktree/worktree.js';
-import { compose } from './compose.js';
+import { composeTree } from './compose.js';
+import { draftMessages } from './commit-message.js';
+import { createCommit } from './create-commit.js';
+import { findHooks } from './find-hooks.js';
+import { runHooks } from './run-hooks.js';
+import type { Project } from '../../project/project.js';
 import { fastForward } from './fast-forward.js';
 import { resumeMerges, tidyUp } from './finish.js';
 import type { LandMode } from './land-mode.js';
@@ -28,7 +33,7 @@ export type LandResult =
   | { readonly type: 'RECALLED'; readonly reason: string }
   /** The worktree no longer holds the tree that was judged. */
   | { readonly type: 'CHANGED'; readonly reason: string }
-  /** The target has moved, and the work does not pass on top of it. */
+  /** The target has moved, and the work does not pass on top of it; or a hook refuses it. */
   | { readonly type: 'REJECTED'; readonly proof: Proof };
 
 export interface LandRequest {
@@ -37,7 +42,7 @@ export interface LandRequest {
   readonly attempt: Attempt;
   /** Reads the gate from disk, and gives the reason when the issue may no longer land. */
   readonly whyRecalled: () => Promise<string | undefined>;
-  /** Judges the work again, now that the target is merged into it. */
+  /** Judges the work again, now that the target is merged into it or a hook has rewritten it. */
   readonly recheck: (work: Work, merged: Snapshot, earlier: Proof) => Promise<Proof>;
   readonly capture: Capture;
   /** What was shown of the work, as lines of Markdown for the issue's Resolution. */
@@ -48,7 +53,7 @@ export interface LandRequest {
 interface Candidate {
   readonly work: Work;
   readonly attempt: Attempt;
-  readonly tree: string;
+  readonly proof: Proof;
 }
 
 const TRIES = 5;
@@ -99,7 +104,7 @@ async function landInTurn(step: WorkspaceContext, request: LandRequest): Promise
 }
 
 /** Undefined when the user committed, or saved the issue, in the middle of it. */
-async function tryLanding(step: WorkspaceContext, request: LandRequest): Promise<Landing | LandResult | undefined> {
+async function tryLanding(step: WorkspaceContext, request: LandRequest, takesFixes = true): Promise<Landing | LandResult | undefined> {
   const { project, signal } = step;
   const { id, mode } = request;
   const found = readWork(project, id);
@@ -112,18 +117,46 @@ async function tryLanding(step: WorkspaceContext, request: LandRequest): Promise
   const opened = isFolder(found.path) ? found : await openWork(step, id);
   const candidate = await moveOntoTip(step, request, opened, tip);
   if ('type' in candidate) return candidate;
-  const { work, attempt, tree } = candidate;
+  const { work, attempt } = candidate;
+  const { tree } = candidate.proof;
 
   // Read before the gate, so that any edit which the gate did not see shows as a change below.
   const issue = await readIssue(project, id);
   const reason = (await request.whyRecalled()) ?? whyOutdated(issue, attempt);
   if (reason !== undefined) return { type: 'RECALLED', reason };
-  const composed = await compose(project, issue, work, tree, mode, request.capture, request.describe(attempt));
+  const composed = await composeTree(project, issue, work, tree, request.capture, request.describe(attempt));
+  const messages = await draftMessages(project, issue, work.base);
+  let [message = ''] = messages;
+  const hooks = await findHooks(project, work.base);
+  if (hooks.length > 0) {
+    const ownPaths = [...composed.own, ...composed.captured];
+    const result = await runHooks(step, work, hooks, { proven: tree, tree: composed.tree, ownPaths, messages, takesFixes });
+    if (result.type === 'refused') return reject(project, candidate, result.finding);
+    if (result.type === 'fixed') {
+      const fixed = await judgeAgain(project, request, candidate, await snapshotWork(project, work));
+      return tryLanding(step, { ...request, attempt: fixed }, false);
+    }
+    // Hooks can take minutes.
+    const late = await request.whyRecalled();
+    if (late !== undefined) return { type: 'RECALLED', reason: late };
+    message = result.message;
+  }
+
+  const { target, branch, base: parent } = work;
+  const { own, resolution, personal } = composed;
+  const commit = await createCommit(step, { tree: composed.tree, parent, message });
+  const landing = { schema_version: 1, id, mode, stage: 'committed', target, branch, parent, commit, proven: tree, own, resolution } as const;
   signal?.throwIfAborted();
   const isUnchanged = (): boolean => readIssueText(project, issue).text === issue.text;
-  if (mode === 'merge') return fastForward(project, composed, isUnchanged);
+  if (mode === 'merge') return fastForward(project, landing, personal, isUnchanged);
   if (!isUnchanged()) return undefined;
-  return saveLanding(project, { ...composed.landing, stage: mode === 'pr' ? 'committed' : 'handed-over' });
+  return saveLanding(project, { ...landing, stage: mode === 'pr' ? 'committed' : 'handed-over' });
+}
+
+function reject(project: Project, { work, attempt, proof }: Candidate, finding: Finding): LandResult {
+  const refused = { ...proof, findings: [...proof.findings, finding] };
+  saveWork(project, { ...work, attempt: { ...attempt, proof: refused } });
+  return { type: 'REJECTED', proof: refused };
 }
 
 /** The gate passes an issue that was changed and scored again, but the work was done for what it said before. */
@@ -149,17 +182,28 @@ async function moveOntoTip(
   const { commit, tree } = (await provenSnapshot(project, work)) ?? (await snapshotWork(project, work));
   if (proof?.tree !== tree || proof.base !== work.base) return CHANGED;
   if (!mayLand(attempt)) return { type: 'REJECTED', proof };
-  if (tip === work.base) return { work, attempt, tree };
+  if (tip === work.base) return { work, attempt, proof };
 
   const merged = await mergeTarget(project, { ...work, attempt }, commit, tip);
   if (merged.conflict) return { type: 'REJECTED', proof: merged.conflict };
-  const again = blameMerge(work, attempt, await request.recheck(merged.work, merged, proof));
-  // A person approved the change, and a clean merge leaves that as it was. Any new finding holds it again.
-  const approval = attempt.approval && { ...attempt.approval, tree: again.tree };
-  const next = { ...attempt, proof: again, approval };
-  const moved = { ...merged.work, attempt: next };
-  saveWork(project, moved);
-  return mayLand(next) ? { work: moved, attempt: next, tree: again.tree } : { type: 'REJECTED', proof: again };
+  const recheck: LandRequest['recheck'] = async (...args) => blameMerge(work, attempt, await request.recheck(...args));
+  const next = await judgeAgain(project, { recheck }, { work: merged.work, attempt, proof }, merged);
+  if (!mayLand(next)) return { type: 'REJECTED', proof: next.proof };
+  return { work: { ...merged.work, attempt: next }, attempt: next, proof: next.proof };
+}
+
+/** For work that a merge or a hook has changed. */
+async function judgeAgain(
+  project: Project,
+  { recheck }: Pick<LandRequest, 'recheck'>,
+  { work, attempt, proof: earlier }: Candidate,
+  snapshot: Snapshot,
+): Promise<Attempt & { readonly proof: Proof }> {
+  const proof = await recheck(work, snapshot, earlier);
+  // A person approved the change, and neither alters what it does. Any new finding holds it again.
+  const next = { ...attempt, proof, approval: attempt.approval && { ...attempt.approval, tree: proof.tree } };
+  saveWork(project, { ...work, attempt: next });
+  return next;
 }
 
 /** Says of each new finding that it came with the target. */

@@ -1,11 +1,10 @@
 import { TiebreakError } from '../../base/errors.js';
 import { oneLine } from '../../formats/text.js';
 import { projectRedactor } from '../../hosts/index.js';
-import { readIssue } from '../../issues/index.js';
+import { readCommits, splitMessage } from '../../platform/git/log.js';
 import { tryGit } from '../../platform/git/run.js';
 import { runProcess } from '../../platform/run-process.js';
 import type { WorkspaceContext } from '../context.js';
-import { subjectOf } from './compose.js';
 import { Obstruction } from './obstruction.js';
 import type { Landing } from './records.js';
 
@@ -25,11 +24,11 @@ export async function openPullRequest(
   const ends = [`--head=${branch}`, `--base=${target}`];
   const open = addressIn(await call(step, ['gh', 'pr', 'list', ...ends, '--state=open', '--json=url']));
   if (open) return open;
-  const issue = await readIssue(step.project, id);
+  const { subject } = splitMessage(readCommits(step.project.root, [commit])[0]?.message ?? id);
   const body = [`Implements ${id}.`, '', ...resolution.lines, ''].join('\n');
   return (
     addressIn(
-      await call(step, ['gh', 'pr', 'create', ...ends, `--title=${subjectOf(issue)}`, '--body-file=-'], body),
+      await call(step, ['gh', 'pr', 'create', ...ends, `--title=${subject}`, '--body-file=-'], body),
     ) ?? ''
   );
 }

@@ -73,7 +73,8 @@ const UNFINISHED = [
 export function mendWorktree(project: Project, work: Work, { gitDir }: BoundGit): void {
   const branchLock = join(repositoryOf(project).commonDir, 'refs', 'heads', `${work.branch}.lock`);
   const locks = ['index', 'HEAD', 'ORIG_HEAD'].map((name) => join(gitDir, `${name}.lock`));
-  for (const lock of [branchLock, ...locks]) fs.rmSync(lock, { force: true });
+  // With a reftable, `refs/heads` is a file.
+  for (const lock of [branchLock, ...locks].filter(fs.existsSync)) fs.rmSync(lock, { force: true });
   if (!isFolder(work.path) || findGitLayout(work.path)?.gitDir === gitDir) return;
   fs.rmSync(join(work.path, '.git'), { recursive: true, force: true });
   fs.writeFileSync(join(work.path, '.git'), `gitdir: ${gitDir}\n`);

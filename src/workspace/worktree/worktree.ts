@@ -59,7 +59,8 @@ async function created(step: WorkspaceContext, recorded: Work): Promise<Work> {
     unregister(project, recorded.path);
     unregister(project, work.path);
     saveWork(project, work);
-    fs.rmSync(join(repositoryOf(project).commonDir, 'refs', 'heads', `${work.branch}.lock`), { force: true });
+    const branchLock = join(repositoryOf(project).commonDir, 'refs', 'heads', `${work.branch}.lock`);
+    if (fs.existsSync(branchLock)) fs.rmSync(branchLock, { force: true });
     const exists = (await tipOf(git, work.branch)) !== undefined;
     const source = exists ? [work.path, work.branch] : ['--no-track', '-b', work.branch, work.path, work.base];
     await git.run(['worktree', 'add', '--quiet', '--no-checkout', ...source]);
