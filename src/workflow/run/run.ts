@@ -4,8 +4,7 @@ import { definitionHash, type LiveRun, noJournal, withDurableRun } from '../../e
 import { hostLabel, selectHost, selectHosts } from '../../hosts/index.js';
 import { writeAtomically } from '../../platform/atomic-write.js';
 import type { Project } from '../../project/project.js';
-import { checkedOutBranch, landModeOf, listWork } from '../../workspace/index.js';
-import { checkLanding } from '../../workspace/land/check-landing.js';
+import { checkedOutBranch, checkLanding, landModeOf, listWork } from '../../workspace/index.js';
 import { issueMachine } from '../machine.js';
 import { createNotifier } from '../scheduler/notify.js';
 import type { Progress } from '../scheduler/outcome.js';

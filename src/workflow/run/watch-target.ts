@@ -1,10 +1,10 @@
+import { truncated } from '../../base/wording.js';
 import type { Journal } from '../../engine/index.js';
 import { oneLine } from '../../formats/text.js';
-import { truncated } from '../../base/wording.js';
 import type { AgentHost } from '../../hosts/index.js';
 import type { Project } from '../../project/project.js';
 import { sandboxStatus } from '../../project/sandbox/status.js';
-import { watchForCommits } from '../../workspace/land/stray-commits.js';
+import { watchForCommits } from '../../workspace/index.js';
 
 const SUBJECT_CHARACTERS = 80;
 

@@ -38,11 +38,11 @@ export async function findHooks(project: Project, base: string): Promise<Hook[]>
   const tracked = wanted.length === 0 ? [] : await listTree(options, base, wanted);
   const scripts = await readBlobs(top, tracked);
   const hooks = NAMES.flatMap((name): Hook[] => {
-    const committed = tracked.flatMap(({ path, mode }): Hook[] => {
+    const committed = tracked.flatMap(({ path, mode, id }): Hook[] => {
       const underHusky = husky.includes(posix.dirname(path));
       const runs = underHusky ? project.callerEnv.HUSKY !== '0' : mode !== '100644';
       if (posix.basename(path) !== name || !runs) return [];
-      return [{ name, path, underHusky, script: mode === '120000' ? undefined : scripts.get(path) }];
+      return [{ name, path, underHusky, script: mode === '120000' ? undefined : scripts.get(id) }];
     });
     const path = join(active, name);
     const isLocal = !isHusky && !tracked.some((file) => join(top, file.path) === path) && isExecutable(path);

@@ -1,6 +1,7 @@
 import { TiebreakError } from '../../base/errors.js';
 import { contentHash, type Issue, isActive, readIssue, readIssueText } from '../../issues/index.js';
 import { isFolder } from '../../platform/files.js';
+import type { Project } from '../../project/project.js';
 import { type Attempt, type Finding, mayLand, type Proof } from '../attempt.js';
 import type { WorkspaceContext } from '../context.js';
 import { readWork, saveAttempt, saveWork, type Work } from '../work.js';
@@ -8,13 +9,11 @@ import { checkoutGit, tipOf } from '../work-git.js';
 import { recoverWorktree } from '../worktree/exact-tree.js';
 import { provenSnapshot, type Snapshot, snapshotWork } from '../worktree/snapshot.js';
 import { openWork } from '../worktree/worktree.js';
-import { composeTree } from './compose.js';
 import { draftMessages } from './commit-message.js';
+import { composeTree } from './compose.js';
 import { createCommit } from './create-commit.js';
-import { findHooks } from './find-hooks.js';
-import { runHooks } from './run-hooks.js';
-import type { Project } from '../../project/project.js';
 import { fastForward } from './fast-forward.js';
+import { findHooks } from './find-hooks.js';
 import { resumeMerges, tidyUp } from './finish.js';
 import type { LandMode } from './land-mode.js';
 import { mergeTarget, movedOn, undoHalfMerge } from './merge-target.js';
@@ -22,6 +21,7 @@ import { Obstruction } from './obstruction.js';
 import type { Capture } from './own-files.js';
 import { openPullRequest } from './pull-request.js';
 import { type Landing, readLanding, saveLanding } from './records.js';
+import { runHooks } from './run-hooks.js';
 import { isOutstanding, whereItIs } from './standing.js';
 import { inTurn } from './turn.js';
 
@@ -104,7 +104,11 @@ async function landInTurn(step: WorkspaceContext, request: LandRequest): Promise
 }
 
 /** Undefined when the user committed, or saved the issue, in the middle of it. */
-async function tryLanding(step: WorkspaceContext, request: LandRequest, takesFixes = true): Promise<Landing | LandResult | undefined> {
+async function tryLanding(
+  step: WorkspaceContext,
+  request: LandRequest,
+  takesFixes = true,
+): Promise<Landing | LandResult | undefined> {
   const { project, signal } = step;
   const { id, mode } = request;
   const found = readWork(project, id);
@@ -130,7 +134,13 @@ async function tryLanding(step: WorkspaceContext, request: LandRequest, takesFix
   const hooks = await findHooks(project, work.base);
   if (hooks.length > 0) {
     const ownPaths = [...composed.own, ...composed.captured];
-    const result = await runHooks(step, work, hooks, { proven: tree, tree: composed.tree, ownPaths, messages, takesFixes });
+    const result = await runHooks(step, work, hooks, {
+      proven: tree,
+      tree: composed.tree,
+      ownPaths,
+      messages,
+      takesFixes,
+    });
     if (result.type === 'refused') return reject(project, candidate, result.finding);
     if (result.type === 'fixed') {
       const fixed = await judgeAgain(project, request, candidate, await snapshotWork(project, work));
@@ -145,7 +155,19 @@ async function tryLanding(step: WorkspaceContext, request: LandRequest, takesFix
   const { target, branch, base: parent } = work;
   const { own, resolution, personal } = composed;
   const commit = await createCommit(step, { tree: composed.tree, parent, message });
-  const landing = { schema_version: 1, id, mode, stage: 'committed', target, branch, parent, commit, proven: tree, own, resolution } as const;
+  const landing = {
+    schema_version: 1,
+    id,
+    mode,
+    stage: 'committed',
+    target,
+    branch,
+    parent,
+    commit,
+    proven: tree,
+    own,
+    resolution,
+  } as const;
   signal?.throwIfAborted();
   const isUnchanged = (): boolean => readIssueText(project, issue).text === issue.text;
   if (mode === 'merge') return fastForward(project, landing, personal, isUnchanged);

@@ -27,9 +27,7 @@ export async function openPullRequest(
   const { subject } = splitMessage(readCommits(step.project.root, [commit])[0]?.message ?? id);
   const body = [`Implements ${id}.`, '', ...resolution.lines, ''].join('\n');
   return (
-    addressIn(
-      await call(step, ['gh', 'pr', 'create', ...ends, `--title=${subject}`, '--body-file=-'], body),
-    ) ?? ''
+    addressIn(await call(step, ['gh', 'pr', 'create', ...ends, `--title=${subject}`, '--body-file=-'], body)) ?? ''
   );
 }
 

@@ -109,10 +109,16 @@ function writeFile(path: string, content: string | Buffer, mode?: number): void 
   fs.writeFileSync(path, content, { mode });
 }
 
-async function runHook({ project, room, hooks, env }: Stage, name: Hook['name'], ...args: string[]): Promise<Refusal | undefined> {
+async function runHook(
+  { project, room, hooks, env }: Stage,
+  name: Hook['name'],
+  ...args: string[]
+): Promise<Refusal | undefined> {
   for (const { path, underHusky } of hooks.filter((hook) => hook.name === name)) {
     const argv = [...(underHusky ? ['sh', '-e'] : []), resolve(room.path, path), ...args];
-    const { exitCode, timedOut, stdout } = await room.run(`cd ${shellWord(room.path)} && ${shellLine(argv)} 2>&1`, { env });
+    const { exitCode, timedOut, stdout } = await room.run(`cd ${shellWord(room.path)} && ${shellLine(argv)} 2>&1`, {
+      env,
+    });
     if (exitCode === 0 && !timedOut) continue;
     const { content, quote } = projectRedactor(project);
     const printed = process.getBuiltinModule('node:util').stripVTControlCharacters(stdout);
@@ -124,10 +130,22 @@ async function runHook({ project, room, hooks, env }: Stage, name: Hook['name'],
 }
 
 /** A hook that passes has staged its fixes. One that refuses leaves them for the committer to stage. */
-async function takeFixes({ project, room, work, hooks }: Stage, { tree, ownPaths }: ProposedCommit, refused: boolean): Promise<boolean> {
+async function takeFixes(
+  { project, room, work, hooks }: Stage,
+  { tree, ownPaths }: ProposedCommit,
+  refused: boolean,
+): Promise<boolean> {
   const patch = join(room.scratch, 'fixes.patch');
   const kept = [...ownPaths, ...hooks.flatMap(({ path, script }) => (script ? [path] : []))];
-  const diff = ['git', 'diff-index', '--patch', '--binary', '--ignore-submodules', ...(refused ? [] : ['--cached']), tree];
+  const diff = [
+    'git',
+    'diff-index',
+    '--patch',
+    '--binary',
+    '--ignore-submodules',
+    ...(refused ? [] : ['--cached']),
+    tree,
+  ];
   const paths = [':(top)', ...kept.map((path) => `:(top,exclude,literal)${path}`)];
   await room.run(`${shellLine([...diff, '--', ...paths])} > ${shellWord(patch)}`);
   if (!fs.statSync(patch, { throwIfNoEntry: false })?.size) return false;
@@ -137,14 +155,19 @@ async function takeFixes({ project, room, work, hooks }: Stage, { tree, ownPaths
 /** The agent is asked for a repair only if the hook also refuses the work without the issue and the log. */
 async function blame(stage: Stage, { proven, tree }: ProposedCommit, refusal: Refusal): Promise<Finding> {
   if (refusal.isBroken) {
-    throw new Obstruction(`The pre-commit hook could not run in a clean checkout (${refusal.summary}). Mend the hook, or install what it needs.`);
+    throw new Obstruction(
+      `The pre-commit hook could not run in a clean checkout (${refusal.summary}). Mend the hook, or install what it needs.`,
+    );
   }
   if (tree !== proven) await stageTree(stage, proven);
   const ofWork = tree === proven ? refusal : await runHook(stage, 'pre-commit');
   if (!ofWork) {
-    throw new Obstruction(`The pre-commit hook refuses the issue's own file or its decisions (${refusal.summary}). Mend them, or exclude the backlog and .ll/ from the hook.`);
+    throw new Obstruction(
+      `The pre-commit hook refuses the issue's own file or its decisions (${refusal.summary}). Mend them, or exclude the backlog and .ll/ from the hook.`,
+    );
   }
-  const printed = ofWork.output === '' ? 'It printed nothing.' : `It printed:\n\n${ofWork.output.replace(/^/gm, '    ')}`;
+  const printed =
+    ofWork.output === '' ? 'It printed nothing.' : `It printed:\n\n${ofWork.output.replace(/^/gm, '    ')}`;
   return {
     kind: 'hook',
     detail: `the pre-commit hook refuses it: ${ofWork.summary}`,
@@ -167,5 +190,7 @@ async function chooseMessage(stage: Stage, messages: readonly string[]): Promise
     return edited.includes(trailer) ? `${edited}\n` : `${edited}\n\n${trailer}\n`;
   }
   const subject = JSON.stringify(messages[0]?.split('\n')[0]);
-  throw new Obstruction(`The commit-msg hook refuses the message ${subject} (${first?.summary}). Set workflow.commit_message to a form that it accepts.`);
+  throw new Obstruction(
+    `The commit-msg hook refuses the message ${subject} (${first?.summary}). Set workflow.commit_message to a form that it accepts.`,
+  );
 }

@@ -14,8 +14,8 @@ status: open
 
 ## Summary
 
-Each line is rounded by itself, so a long cart is a cent or two out. Support hears of it weekly, as in
-#12.
+Each line is rounded by itself, so a long cart is a cent or two out. Support hears of it weekly, as
+in #12.
 
 More detail that stays in the issue.
 
@@ -129,7 +129,9 @@ describe('hooks', () => {
     ['stages its fix', 'git add src'],
     ['refuses and leaves its fix', 'git diff --quiet'],
   ])('a formatter that %s needs no agent', async (_name, ending) => {
-    const box = await landingFixture({ '.ll/ll-config.json': { workflow: { proof: 'commands' }, project: { test_cmd: 'true' } } });
+    const box = await landingFixture({
+      '.ll/ll-config.json': { workflow: { proof: 'commands' }, project: { test_cmd: 'true' } },
+    });
     installHook(box, '.git/hooks/pre-commit', `tr -s ' ' < src/cart.js > tidy && mv tidy src/cart.js && ${ending}`);
     await box.prove({ 'src/cart.js': 'export  const cartTotal = () =>  5;\n' });
     await box.expectLanded();
@@ -151,7 +153,11 @@ describe('hooks', () => {
   test("commit-msg may choose the other style and add to it, and reads the repository's settings", async () => {
     const box = await landed({}, (box) => {
       box.git('config', 'team.name', 'Carts');
-      installHook(box, '.git/hooks/commit-msg', 'grep -q "^fix: " "$1" && echo "Team: $(git config team.name)" >> "$1"');
+      installHook(
+        box,
+        '.git/hooks/commit-msg',
+        'grep -q "^fix: " "$1" && echo "Team: $(git config team.name)" >> "$1"',
+      );
     });
     expect(message(box)).toBe(`fix: round the total once (BUG-001)\n\n${BODY}\nTeam: Carts`);
   });
