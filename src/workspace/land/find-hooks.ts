@@ -52,8 +52,9 @@ export async function findHooks(project: Project, base: string): Promise<Hook[]>
 }
 
 function isExecutable(path: string): boolean {
-  const stats = fs.existsSync(path) ? fs.statSync(path) : undefined;
-  return stats !== undefined && stats.isFile() && (stats.mode & 0o111) !== 0;
+  if (!fs.existsSync(path)) return false;
+  const stats = fs.statSync(path);
+  return stats.isFile() && (stats.mode & 0o111) !== 0;
 }
 
 /** The hook that `init` writes. The work has been through those checks already. */
