@@ -27,14 +27,14 @@ export function readFields(text: string): Fields {
   return mergeFields(listBlocks(findHead(text)).map((block) => readBlock(block, '')));
 }
 
-export function unusualLayout(key: string): TiebreakError {
+function unusualLayout(key: string): TiebreakError {
   return new TiebreakError(`the frontmatter is laid out so that this edit would leave ${key} wrong`, {
     line: 1,
     remedy: 'Write each key as `key: value` at the start of its own line, without anchors.',
   });
 }
 
-export function undamagedHead(text: string): Head {
+function undamagedHead(text: string): Head {
   const head = findHead(text);
   if (!head.damage) return head;
   const { message, ...place } = describeDamage(head.damage);
@@ -80,7 +80,7 @@ function splitValue(afterColon: string): { gap: string; written: string; comment
 }
 
 /** Keeps the line's own end, which in a file of mixed ends may differ from the others. */
-export function replaceLine(text: string, index: number, line: string): string {
+function replaceLine(text: string, index: number, line: string): string {
   return text
     .split(/(\r\n|\r|\n)/)
     .with(index * 2, line)

@@ -92,7 +92,7 @@ function removal(source: string, node: unknown): Splice {
 }
 
 /** Adds entries at the end of the list, laid out like those before them. */
-export function appendFlatEntries(text: string, path: string, entries: readonly Entry[]): string {
+function appendFlatEntries(text: string, path: string, entries: readonly Entry[]): string {
   if (entries.length === 0) return text;
   const whole = parsable(text);
   // The last item is enough to parse, but what follows it must be seen.

@@ -103,7 +103,7 @@ function nodeOffset(node: unknown): number {
 }
 
 /** Gives each unquoted scalar of an entry its type: text wherever the schema wants text, else what it looks like. */
-export function withTypes(data: unknown, place: { path: string; line: number }): unknown {
+function withTypes(data: unknown, place: { path: string; line: number }): unknown {
   const typed = (value: unknown, shape: Shape, depth: number): unknown => {
     if (value instanceof Unquoted) return value.isNull() ? null : scalar(value.text, shape?.type);
     // An alias can make a value hold itself.

@@ -45,7 +45,7 @@ export function mergeEntries({ base = [], ours, theirs }: Sides<readonly Entry[]
 }
 
 /** The version that holds the changes of both sides, if one does. Two histories are never woven together. */
-export function pickWinner({ base, ours, theirs }: Sides<Entry>): Entry | undefined {
+function pickWinner({ base, ours, theirs }: Sides<Entry>): Entry | undefined {
   if (sameData(ours, theirs) || sameData(base, theirs)) return ours;
   if (sameData(base, ours)) return theirs;
   if (supplants(ours, theirs)) return ours;

@@ -70,7 +70,7 @@ export async function selectIssues(project: Project, input: ListInput): Promise<
   return sortIssues(issues.filter(passes), [sortKey]);
 }
 
-export async function toRows(project: Project, issues: readonly IssueSummary[], input: ListInput): Promise<IssueRow[]> {
+async function toRows(project: Project, issues: readonly IssueSummary[], input: ListInput): Promise<IssueRow[]> {
   const readSummary = input.includeSummary ? (await import('./show.js')).readFileSummary : undefined;
   return issues.slice(0, input.limit).map((issue) => ({
     id: issue.id,
