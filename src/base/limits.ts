@@ -59,6 +59,7 @@ export const LIMITS = {
   researchFiles: 20_000,
   researchFileBytes: MEBIBYTE,
   questionCharacters: 2000,
+  reviewDiffCharacters: 300_000,
   modelPromptCharacters: MEBIBYTE,
   modelResponseBytes: 4 * MEBIBYTE,
   toolRounds: 6,

@@ -20,6 +20,16 @@ export const COMMANDS: readonly CommandEntry[] = [
       summary: 'List the questions that wait for a person, and answer them',
       load: () => import('./steps/inbox.js'),
     },
+    {
+      name: 'review',
+      summary: 'Show held, failed or landed work, with its diff and evidence',
+      load: async () => (await import('./run/verdicts.js')).review,
+    },
+    {
+      name: 'approve',
+      summary: 'Land work that is held for a person',
+      load: async () => (await import('./run/verdicts.js')).approve,
+    },
     { name: 'ui', summary: 'Open the inbox, runs, decisions and map in a browser', load: () => import('./ui.js') },
   ]),
   ...group('The backlog:', [

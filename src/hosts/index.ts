@@ -28,4 +28,5 @@ export {
   isAgent,
   selectHost,
   selectHosts,
+  selectReviewer,
 } from './select-host.js';

@@ -2,7 +2,7 @@ import { TiebreakError, UsageError } from '../base/errors.js';
 import type { Project } from '../project/project.js';
 import { AGENT_NAMES, type AgentName } from './agents/adapters.js';
 import { agentSettings } from './agents/settings.js';
-import type { AgentHost, Host } from './host.js';
+import type { AgentHost, Host, ModelHost } from './host.js';
 import { createMeter, type Meter } from './meter.js';
 import { openAiSettings } from './openai/settings.js';
 
@@ -66,6 +66,24 @@ export function chooseHost({ config, env }: Project, { host, legacyFallback }: H
 export function chooseImplementer(project: Project, options: HostOptions = {}): HostChoice {
   const name = project.config.workflow.implement_host;
   return name ? { name, source: 'workflow.implement_host' } : chooseHost(project, options);
+}
+
+/** Undefined with no reviewer. The command host may be any script, so it reviews only where it is named for that. */
+export function chooseReviewer(project: Project, options: HostOptions = {}): HostChoice | undefined {
+  const name = project.config.workflow.review_host;
+  if (name) return name === 'none' ? undefined : { name, source: 'workflow.review_host' };
+  const choices = [chooseHost(project, options), chooseImplementer(project, options)];
+  return choices.find((choice) => choice.name !== 'builtin' && choice.name !== 'command');
+}
+
+export async function selectReviewer(
+  project: Project,
+  options: HostOptions,
+  meter: Meter,
+): Promise<ModelHost | undefined> {
+  const choice = chooseReviewer(project, options);
+  const host = choice && (await openHost(project, choice.name, meter));
+  return host?.kind === 'model' ? host : undefined;
 }
 
 export function isAgent(name: HostChoice['name']): name is AgentName {

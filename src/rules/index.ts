@@ -16,6 +16,7 @@ export { changesOf, readChanges } from './audit/read-changes.js';
 export { explanationOf, type Finding, findingOf, type RuleRow } from './audit/report.js';
 export { pathsInScope } from './audit/scope.js';
 export type { Case, Problem, Verdict } from './audit/verdict.js';
+export { type AnswerSummary, listForReview, type UncheckedRule } from './audit-work.js';
 export {
   addWithCheck,
   amendWithCheck,

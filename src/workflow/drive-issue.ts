@@ -1,7 +1,14 @@
 // Joins the machine to the step table: each state's effect calls its step, and gives the result as an event.
 import { TiebreakError } from '../base/errors.js';
 import { drive, type Effect, type Journal } from '../engine/index.js';
-import { type Attempt, describeFindings, isRefused, type LandMode, saveAttempt } from '../workspace/index.js';
+import {
+  type Attempt,
+  describeFindings,
+  isRefused,
+  type LandMode,
+  type Proof,
+  saveAttempt,
+} from '../workspace/index.js';
 import { issueMachine, nextAttempt } from './machine.js';
 import type { IssueContext, IssueEvent, IssueInput, Refusal } from './machine-types.js';
 import type { StepContext } from './steps/context.js';
@@ -10,7 +17,9 @@ import { STEPS } from './steps.js';
 
 export type IssueEffect = Effect<typeof issueMachine>;
 
-export interface EffectOptions {
+type ActiveState = Exclude<keyof typeof STEPS, 'wire'> | 'held';
+
+interface EffectOptions {
   readonly decider: Decider;
   readonly land: LandMode;
   readonly refusal?: Refusal;
@@ -32,7 +41,7 @@ export function driveIssue({ project }: StepContext, run: IssueDrive): Promise<I
 }
 
 /** By state. */
-export function issueEffects(step: StepContext, options: EffectOptions): Record<string, IssueEffect> {
+export function issueEffects(step: StepContext, options: EffectOptions): Record<ActiveState, IssueEffect> {
   const { decider, land, refusal } = options;
   /** What a step adds to the attempt is also kept with the work, for later runs. */
   const keeping =
@@ -64,14 +73,18 @@ export function issueEffects(step: StepContext, options: EffectOptions): Record<
     },
     implement: keeping(({ id, attempt }) => STEPS.implement(step, { id, attempt })),
     verify: keeping(async ({ id }) => ({ type: 'VERIFIED', ...(await STEPS.verify(step, { id })) })),
-    review: keeping(async (context) => ({ type: 'REVIEWED', review: await STEPS.review(step, withAttempt(context)) })),
-    held: keeping(async (context) => ({ type: 'HELD', reason: explainHold(withAttempt(context)) })),
-    land: (context) => STEPS.land(step, { ...withAttempt(context), mode: land }),
+    review: keeping(async (context) => {
+      const { id, attempt, proof } = requireJudged(context);
+      const earlier = attempt.review ?? attempt.earlierReview;
+      return { type: 'REVIEWED', review: await STEPS.review(step, { id, proof, earlier }) };
+    }),
+    held: keeping(async (context) => ({ type: 'HELD', reason: explainHold(requireJudged(context)), land })),
+    land: (context) => STEPS.land(step, { id: context.id, attempt: requireJudged(context).attempt, mode: land }),
   };
 }
 
-function withAttempt({ id, attempt }: IssueContext): { id: string; attempt: Attempt } {
-  if (attempt) return { id, attempt };
+function requireJudged({ id, attempt }: IssueContext): { id: string; attempt: Attempt; proof: Proof } {
+  if (attempt?.proof) return { id, attempt, proof: attempt.proof };
   throw new TiebreakError(`${id} has no work to go on with`, { remedy: 'Run the issue again.' });
 }
 

@@ -1,5 +1,5 @@
 import type { Usage } from '../hosts/index.js';
-import type { Approval, Attempt, Diffstat, LandResult, Proof, Review } from '../workspace/index.js';
+import type { Approval, Attempt, Diffstat, LandMode, LandResult, Proof, Review } from '../workspace/index.js';
 import type { QuestionReport } from './steps/decide/report.js';
 
 export type IssueResult = 'ready' | 'done' | 'waiting' | 'not_ready' | 'blocked' | 'failed';
@@ -70,7 +70,7 @@ export type IssueEvent = { readonly usage?: Usage } & (
   | { readonly type: 'ASKED'; readonly reason: string }
   | { readonly type: 'VERIFIED'; readonly proof: Proof; readonly diffstat: Diffstat }
   | { readonly type: 'REVIEWED'; readonly review: Review }
-  | { readonly type: 'HELD'; readonly reason: string }
+  | { readonly type: 'HELD'; readonly reason: string; readonly land: LandMode }
   | { readonly type: 'APPROVED'; readonly approval: Approval }
   | LandResult
   | { readonly type: 'RATE_LIMITED'; readonly wakeAt: string }

@@ -25,12 +25,14 @@ export function passesGate(gate: GateReading): boolean {
 
 /** The attempt, with what an event adds to it. */
 export function nextAttempt(attempt: Attempt | undefined, event: IssueEvent): Attempt | undefined {
-  if (event.type === 'ADMITTED' || event.type === 'IMPLEMENTED') return event.attempt;
+  if (event.type === 'ADMITTED') return event.attempt;
+  if (event.type === 'IMPLEMENTED')
+    return { ...event.attempt, earlierReview: attempt?.review ?? attempt?.earlierReview };
   if (!attempt) return undefined;
   if (event.type === 'VERIFIED') return { ...attempt, proof: event.proof, diffstat: event.diffstat };
   if (event.type === 'REJECTED') return { ...attempt, proof: event.proof };
-  if (event.type === 'REVIEWED') return { ...attempt, review: event.review };
-  if (event.type === 'HELD') return { ...attempt, held: true };
+  if (event.type === 'REVIEWED') return { ...attempt, review: event.review, earlierReview: undefined };
+  if (event.type === 'HELD') return { ...attempt, held: { land: event.land } };
   if (event.type === 'APPROVED') return { ...attempt, approval: event.approval };
   return attempt;
 }

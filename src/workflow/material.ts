@@ -1,4 +1,5 @@
 import { findFrontmatter } from '../formats/frontmatter.js';
+import { readOutline } from '../formats/markdown.js';
 import { splitLines } from '../formats/text.js';
 import type { Issue } from '../issues/index.js';
 import { intactBlocks } from '../issues/index.js';
@@ -22,4 +23,18 @@ export function materialOf(
       .filter(([, items]) => items.length > 0)
       .map(([title, items]) => [`# ${title}`, ...items].join('\n')),
   ].join('\n\n');
+}
+
+const BOOKKEEPING = /^(session log|confidence check notes)$/i;
+const MARKER = /^<!-- \/?tiebreak\b.*-->\s*$/;
+
+/** The issue without what only the steps care about: their scores, their checksums and the log of their sessions. */
+export function withoutBookkeeping(issue: Issue): Issue {
+  const lines = splitLines(issue.text);
+  for (const { text, start, end } of readOutline(issue.text).headings) {
+    if (BOOKKEEPING.test(text)) lines.fill('', start, end);
+    if (!/^scoring summary$/i.test(text)) continue;
+    for (let at = start; at < end; at++) if (at === start || lines[at]?.startsWith('|')) lines[at] = '';
+  }
+  return { ...issue, text: lines.filter((line) => !MARKER.test(line)).join('\n') };
 }

@@ -1,7 +1,9 @@
 // What a piece of work changes, read from git alone.
+import { git } from '../platform/git/run.js';
 import type { Project } from '../project/project.js';
 import type { Diffstat } from './attempt.js';
-import { checkoutGit } from './work-git.js';
+import type { Work } from './work.js';
+import { checkoutGit, fromTop, repositoryOf, tipOf } from './work-git.js';
 
 interface Range {
   readonly base: string;
@@ -17,4 +19,24 @@ export async function countChanges(project: Project, { base, commit }: Range): P
   const sum = (column: number): number =>
     rows.reduce((total, row) => total + (Number(row.split('\t')[column]) || 0), 0);
   return { files: rows.length, added: sum(0), removed: sum(1) };
+}
+
+/** A patch with paths from the repository's top. `leaveOut` are folders of the project. */
+export function readDiff(project: Project, { base, commit }: Range, leaveOut: readonly string[] = []): Promise<string> {
+  const excluded = leaveOut.map((folder) => fromTop(project, folder)).filter((path) => path && !path.startsWith('..'));
+  const paths = excluded.map((path) => `:(exclude,literal)${path}`);
+  const options = { cwd: repositoryOf(project).top, env: { GIT_LITERAL_PATHSPECS: '0' } };
+  return git(['-c', 'core.quotePath=false', ...DIFF, '--patch', base, commit, '--', ...paths], options);
+}
+
+/** What is committed on the branch of work that has not been judged. */
+export async function readWorkDiff(project: Project, { base, branch }: Work): Promise<string> {
+  const commit = await tipOf(checkoutGit(project), branch);
+  return commit ? readDiff(project, { base, commit }) : '';
+}
+
+/** The newest commit on any local branch that closed the issue. */
+export async function findLandedCommit(project: Project, id: string): Promise<string | undefined> {
+  const search = ['rev-list', '--max-count=1', '--extended-regexp', `--grep=^Tiebreak-Issue: ${id}$`, '--branches'];
+  return (await checkoutGit(project).ask(search)) || undefined;
 }

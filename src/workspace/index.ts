@@ -16,7 +16,7 @@ export {
   type Proof,
   type Review,
 } from './attempt.js';
-export { countChanges } from './changes.js';
+export { countChanges, findLandedCommit, readDiff, readWorkDiff } from './changes.js';
 export { QUESTION_FILE, refreshSetUp } from './install/set-up.js';
 export { findWork } from './kept/find-work.js';
 export { holdsWork, unlandedFiles } from './kept/unlanded.js';

@@ -1,14 +1,9 @@
 import { join } from 'node:path';
-import { TiebreakError } from '../base/errors.js';
-import { LIMITS } from '../base/limits.js';
-import { type Attempt, type Finding, type WorkRecord, workRecordFormat } from '../formats/generated/work-record.js';
-import { formatJson, parseJson } from '../formats/json.js';
-import { checked } from '../formats/schema.js';
-import { decodeText } from '../formats/utf8.js';
-import { writeAtomically } from '../platform/atomic-write.js';
-import { isFolder, listNames, readBytes } from '../platform/files.js';
-import { fs } from '../platform/fs.js';
+import { isRecord } from '../base/records.js';
+import { type Attempt, type WorkRecord, workRecordFormat } from '../formats/generated/work-record.js';
+import { isFolder } from '../platform/files.js';
 import { type Project, relativePath } from '../project/project.js';
+import { listRecords, type RecordKind, readRecord, removeRecord, writeRecord } from '../project/record-store.js';
 import { NO_EVIDENCE } from './attempt.js';
 
 /** Where an issue's implementation stands. It outlives a run. */
@@ -34,24 +29,20 @@ export interface Work {
   readonly issueCopy?: string;
 }
 
+const WORK: RecordKind<WorkRecord> = {
+  format: workRecordFormat,
+  folder: (project) => join(project.state.shared, 'work'),
+  remedy: () => 'Delete this file; the next run takes the work up from its branch and worktree.',
+  migrate: (value) => (isRecord(value) && value.schema_version === 1 ? migrateFirstVersion(value) : value),
+};
+
 export function readWork(project: Project, id: string): Work | undefined {
-  const path = recordPath(project, id);
-  const bytes = readBytes(path, { maxBytes: LIMITS.fragmentBytes });
-  if (!bytes) return undefined;
-  try {
-    const record = checked(workRecordFormat, parseJson(decodeText(bytes, path), path), path);
-    const { schema_version, feedback, proven, issueHash, ...work } = record;
-    return schema_version === 1 ? { ...work, attempt: firstVersionAttempt(record) } : work;
-  } catch (error) {
-    if (!(error instanceof TiebreakError)) throw error;
-    const remedy = 'Delete this file; the next run takes the work up from its branch and worktree.';
-    throw new TiebreakError(error.diagnostic.message, { ...error.diagnostic, remedy });
-  }
+  const record = readRecord(project, WORK, id);
+  return record && toWork(record);
 }
 
 export function saveWork(project: Project, work: Work): void {
-  const record: WorkRecord = { schema_version: 2, ...work, excluded: [...work.excluded] };
-  writeAtomically(recordPath(project, work.id), `${formatJson(record)}\n`);
+  writeRecord(project, WORK, work.id, { schema_version: 2, ...work, excluded: [...work.excluded] });
 }
 
 /** Keeps the machine's attempt for later runs, unless the work has been closed. */
@@ -62,16 +53,7 @@ export function saveAttempt(project: Project, id: string, attempt: Attempt | und
 
 /** All work that has not been closed. A record that cannot be read is named and passed over. */
 export function listWork(project: Project): Work[] {
-  const ids = listNames(recordsFolder(project)).flatMap((name) => /^(.+)\.json$/.exec(name)?.[1] ?? []);
-  return ids.sort().flatMap((id) => {
-    try {
-      return readWork(project, decodeURIComponent(id)) ?? [];
-    } catch (error) {
-      if (!(error instanceof TiebreakError)) throw error;
-      project.warn(error.diagnostic);
-      return [];
-    }
-  });
+  return listRecords(project, WORK).map(toWork);
 }
 
 /** Where a person finds the work. Its worktree may have been deleted. */
@@ -80,7 +62,7 @@ export function whereKept(project: Project, { branch, path }: Work): { branch: s
 }
 
 export function forgetWork(project: Project, id: string): void {
-  fs.rmSync(recordPath(project, id), { force: true });
+  removeRecord(project, WORK, id);
 }
 
 /** Tests a path from the top of the worktree against `excluded`. */
@@ -90,20 +72,15 @@ export function exclusionTest({ excluded }: Pick<Work, 'excluded'>): (path: stri
   return (path) => files.has(path) || folders.some((folder) => path.startsWith(folder));
 }
 
+function toWork({ schema_version, ...work }: WorkRecord): Work {
+  return work;
+}
+
 /** Version 1 kept only the tree that passed, or why the last one did not. Either is verified again before it lands. */
-function firstVersionAttempt({ base, feedback, proven, issueHash = '' }: WorkRecord): Attempt | undefined {
-  if (!feedback && proven === undefined) return undefined;
-  const findings: Finding[] =
-    feedback && proven === undefined
-      ? [{ kind: 'command', detail: 'It failed its checks.', repair: feedback, blocks: 'refuse' }]
-      : [];
-  return { issueHash, message: '', proof: { base, commit: '', tree: proven ?? '', evidence: NO_EVIDENCE, findings } };
-}
-
-function recordsFolder(project: Project): string {
-  return join(project.state.shared, 'work');
-}
-
-function recordPath(project: Project, id: string): string {
-  return join(recordsFolder(project), `${encodeURIComponent(id)}.json`);
+function migrateFirstVersion({ feedback, proven, issueHash = '', ...work }: Record<string, unknown>): unknown {
+  const findings = proven
+    ? []
+    : [{ kind: 'command', detail: 'It failed its checks.', repair: feedback, blocks: 'refuse' }];
+  const proof = { base: work.base, commit: '', tree: proven ?? '', evidence: NO_EVIDENCE, findings };
+  return { ...work, schema_version: 2, attempt: proven || feedback ? { issueHash, message: '', proof } : undefined };
 }

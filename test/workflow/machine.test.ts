@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { initialTransition, transition } from 'xstate';
-import { adjacencyMapToArray, getAdjacencyMap, getSimplePaths } from 'xstate/graph';
+import { adjacencyMapToArray, getAdjacencyMap } from 'xstate/graph';
+import { issueEffects } from '../../src/workflow/drive-issue.js';
 import { issueMachine } from '../../src/workflow/machine.js';
 
 const input = { id: 'FEAT-1', until: 'done', maxRefinements: 2, maxRepairs: 1, maxRounds: 1 };
@@ -10,53 +11,118 @@ const GAPS = [[], ['low']].flatMap((gaps) => [[], ['coupled']].map((hardGaps) =>
 const READINGS = [true, false, undefined].flatMap((flagSet) =>
   either.flatMap((scoresCurrent) =>
     GAPS.flatMap((gaps) =>
-      either.map((held) => ({ type: 'GATE_READ', flagSet, scoresCurrent, ...gaps, held, reason: '' })),
+      either.map((blocked) => ({ type: 'GATE_READ', flagSet, scoresCurrent, ...gaps, blocked, reason: '' })),
     ),
   ),
 );
+const PASSED = { type: 'GATE_READ', flagSet: false, scoresCurrent: true, gaps: [], hardGaps: [], blocked: false };
+
+const REFUSAL = { kind: 'command', detail: 'red', repair: 'Mend it.', blocks: 'refuse' };
+const DOUBT = { kind: 'not-shown', detail: 'doubt', blocks: 'hold' };
+const UNMET = { kind: 'criterion', detail: 'unmet', repair: 'Meet it.', blocks: 'hold' };
+const proof = (findings, tree = 'a') => ({ tree, findings });
+const verified = (...given) => ({ type: 'VERIFIED', proof: proof(...given) });
+const reviewed = (findings) => ({ type: 'REVIEWED', review: { findings } });
+const approved = (findings, tree = 'a') => ({ type: 'APPROVED', approval: { tree, findings } });
+const IMPLEMENTED = { type: 'IMPLEMENTED', attempt: {} };
 const EVENTS = [
   ...READINGS,
+  { type: 'ADMITTED' },
+  // What an earlier run has left must not open a shorter way.
+  { type: 'ADMITTED', attempt: { proof: proof([]), review: { findings: [] } } },
   { type: 'REFINED' },
   { type: 'SCORED' },
-  { type: 'DECIDED' },
-  { type: 'UNDECIDED', reason: '' },
-  { type: 'IMPLEMENTED' },
-  { type: 'PROVEN' },
-  { type: 'REJECTED', tree: 'a', reason: '' },
-  { type: 'RECALLED', reason: '' },
-  { type: 'LANDED', reason: '' },
-  { type: 'OBSTRUCTED', reason: '' },
+  { type: 'DECIDED', questions: [] },
+  IMPLEMENTED,
+  { type: 'IMPLEMENTED', attempt: { stop: 'gave up' } },
+  { type: 'KEPT' },
+  ...[[], [DOUBT], [REFUSAL]].map((findings) => verified(findings)),
+  ...[[], [UNMET]].map(reviewed),
+  { type: 'REJECTED', proof: proof([REFUSAL], 'b') },
+  { type: 'REJECTED', proof: proof([DOUBT], 'b') },
+  approved([DOUBT, UNMET, REFUSAL]),
   { type: 'RATE_LIMITED', wakeAt: '2026-01-01T00:00:00Z' },
-  { type: 'FAILED', reason: '' },
+  ...'ALREADY_DONE BLOCKED UNDECIDED ASKED RECALLED HELD CHANGED LANDED OBSTRUCTED TIMED_OUT FAILED'
+    .split(' ')
+    .map((type) => ({ type, reason: '' })),
 ];
-// No guard reads the gaps that the context keeps for the report, so they make no new state.
-const serializeState = ({ value, context }) => JSON.stringify([value, { ...context, gaps: [], hardGaps: [] }]);
-const walk = { input, serializeState, events: (state) => EVENTS.filter((event) => state.can(event)) };
-const edgesUntil = (until) =>
-  adjacencyMapToArray(getAdjacencyMap(issueMachine, { ...walk, input: { ...input, until } }));
-const edges = [...edgesUntil('ready'), ...edgesUntil('done')];
+
+// No guard reads the gaps or the earlier review, so they make no new state. Neither does an issue's way to the agent.
+function serializeState({ value, context, status }) {
+  if (status === 'done') return value;
+  const attempt = context.attempt && { ...context.attempt, earlierReview: undefined };
+  return JSON.stringify([value, { ...context, attempt, gaps: [], hardGaps: [] }]);
+}
+function walk(limits, events) {
+  const options = { input: { ...input, ...limits }, serializeState };
+  return adjacencyMapToArray(
+    getAdjacencyMap(issueMachine, { ...options, events: (state) => events.filter((event) => state.can(event)) }),
+  );
+}
+// Every reading of the gate with sound work, and every kind of work with a few readings.
+const isSound = (event) => !/red|doubt|unmet|gave up/.test(JSON.stringify(event)) && !event.attempt?.proof;
+const edges = [
+  ...['ready', 'done'].flatMap((until) => walk({ until }, EVENTS.filter(isSound))),
+  ...walk({ maxRefinements: 1 }, [
+    PASSED,
+    READINGS[0],
+    ...EVENTS.filter(({ type }) => !/GATE_READ|^DECIDED/.test(type)),
+  ]),
+];
 const entriesTo = (name) => edges.filter(({ state, nextState }) => state.value !== name && nextState.value === name);
 const waysInto = (name) => new Set(entriesTo(name).map(({ state, event }) => `${state.value} ${event.type}`));
 
-test('the walk covers every state and every event of the machine', () => {
-  expect(new Set(edges.map(({ nextState }) => nextState.value))).toEqual(new Set(Object.keys(issueMachine.states)));
+/** Follows every path, with a note that `remember` keeps along it, and gives each state and note that can be reached. */
+function followPaths(first, remember) {
+  const ways = new Map();
+  for (const edge of edges) {
+    const key = serializeState(edge.state);
+    if (!ways.has(key)) ways.set(key, []);
+    ways.get(key).push(edge);
+  }
+  const reached = new Map();
+  for (const { state } of edges)
+    if (state.value === 'admit') reached.set(serializeState(state), { state, note: first });
+  for (const { state, note } of reached.values()) {
+    for (const { event, nextState } of ways.get(serializeState(state)) ?? []) {
+      const next = { state: nextState, note: remember(note, event) };
+      const key = serializeState(nextState) + JSON.stringify(next.note);
+      if (!reached.has(key)) reached.set(key, next);
+    }
+  }
+  return [...reached.values()];
+}
+
+function after(events, limits = {}) {
+  const [start] = initialTransition(issueMachine, { ...input, ...limits });
+  const all = [{ type: 'ADMITTED' }, { type: 'REFINED' }, { type: 'SCORED' }, PASSED, ...events];
+  return all.reduce((state, event) => transition(issueMachine, state, event)[0], start);
+}
+
+test('the walk covers every state and every event of the machine, and each state has its effect', () => {
+  const states = Object.entries(issueMachine.states);
+  const walked = new Set(edges.flatMap(({ state, nextState }) => [state.value, nextState.value]));
+  expect(walked).toEqual(new Set(states.map(([name]) => name)));
   expect(new Set(edges.map(({ event }) => event.type))).toEqual(new Set(issueMachine.events));
+  const active = states.filter(([, { type }]) => type !== 'final').map(([name]) => name);
+  expect(Object.keys(issueEffects({}, {}))).toEqual(active);
 });
 
 test.each(['ready', 'implement'])('the gate leads to %s only on a clear flag and current, good scores', (name) => {
   const entries = entriesTo(name).filter(({ state }) => state.value === 'gate');
   expect(entries.length).toBeGreaterThan(0);
-  for (const { event } of entries) {
-    expect(event).toMatchObject({ flagSet: false, scoresCurrent: true, gaps: [], hardGaps: [], held: false });
-  }
+  for (const { event } of entries) expect(event).toMatchObject(PASSED);
 });
 
 test('there is no other way into ready, or towards done', () => {
   expect(waysInto('ready')).toEqual(new Set(['gate GATE_READ']));
-  expect(waysInto('implement')).toEqual(new Set(['gate GATE_READ', 'verify REJECTED', 'land REJECTED']));
-  expect(waysInto('verify')).toEqual(new Set(['implement IMPLEMENTED']));
-  expect(waysInto('land')).toEqual(new Set(['verify PROVEN']));
-  expect(waysInto('done')).toEqual(new Set(['land LANDED']));
+  expect(waysInto('implement')).toEqual(
+    new Set(['gate GATE_READ', 'verify VERIFIED', 'review REVIEWED', 'land REJECTED']),
+  );
+  expect(waysInto('verify')).toEqual(new Set(['implement IMPLEMENTED', 'implement KEPT', 'land CHANGED']));
+  expect(waysInto('review')).toEqual(new Set(['verify VERIFIED']));
+  expect(waysInto('land')).toEqual(new Set(['review REVIEWED', 'held APPROVED']));
+  expect(waysInto('done')).toEqual(new Set(['land LANDED', 'admit ALREADY_DONE']));
   expect(entriesTo('implement').filter(({ state }) => state.context.until === 'ready')).toEqual([]);
 });
 
@@ -65,26 +131,39 @@ test('a flag that is set, or not known to be clear, leads only to decide or wait
   expect(new Set(flagged.map(({ nextState }) => nextState.value))).toEqual(new Set(['decide', 'waiting']));
 });
 
-test('on every path to done, the last word on the flag before any implementing or landing is that it is clear', () => {
-  // Readings that lead to the same state are one edge of a path; the tests above cover each of them.
-  const ways = new Map(edges.map(({ state }) => [serializeState(state), new Map()]));
-  for (const { state, event, nextState } of edges) {
-    ways.get(serializeState(state)).set(`${event.flagSet === false}${event.type}${nextState.value}`, event);
-  }
-  const distinct = (state) => [...(ways.get(serializeState(state))?.values() ?? [])];
-  const paths = getSimplePaths(issueMachine, {
-    ...walk,
-    events: distinct,
-    toState: (state) => state.value === 'done',
+test('on every path, the last word on the flag before any implementing or landing is that it is clear', () => {
+  const reached = followPaths(false, (isClear, { type, flagSet }) =>
+    /GATE_READ|RECALLED|ASKED/.test(type) ? flagSet === false : isClear,
+  );
+  const building = reached.filter(({ state }) => /implement|verify|review|held|land/.test(state.value));
+  expect(building.length).toBeGreaterThan(100);
+  expect(building.filter(({ note }) => !note)).toEqual([]);
+});
+
+test("no path lands without verify and review of the work as it is, or a person's approval of what they found", () => {
+  const reached = followPaths({}, (note, event) => {
+    const found = (event.proof ?? event.review)?.findings.map(({ blocks }) => blocks);
+    if (event.type === 'IMPLEMENTED') return { stopped: 'stop' in event.attempt };
+    if (event.type === 'KEPT' || event.type === 'CHANGED') return { stopped: note.stopped, approved: note.approved };
+    if (event.type === 'VERIFIED' || event.type === 'REJECTED') return { ...note, verify: found };
+    if (event.type === 'REVIEWED') return { ...note, review: found };
+    return event.type === 'APPROVED' ? { ...note, approved: true } : note;
   });
-  expect(paths.length).toBeGreaterThan(100);
-  for (const { steps } of paths) {
-    let isClear = false;
-    for (const { event, state } of steps) {
-      if (event.type === 'GATE_READ' || event.type === 'RECALLED') isClear = event.flagSet === false;
-      if (/implement|verify|land|done/.test(state.value)) expect(isClear).toBe(true);
-    }
+  const landing = reached.filter(({ state }) => state.value === 'land').map(({ note }) => note);
+  expect(new Set(landing.map(({ approved }) => approved))).toEqual(new Set([undefined, true]));
+  for (const note of landing) {
+    expect(note).toMatchObject({ verify: expect.not.arrayContaining(['refuse']), review: expect.any(Array) });
+    if (!note.approved) expect([note.verify, note.review, note.stopped ?? false]).toEqual([[], [], false]);
   }
+});
+
+test('an approval counts only for its own tree and findings, and never for work that is refused', () => {
+  const held = after([IMPLEMENTED, verified([DOUBT]), reviewed([])]);
+  const approvals = [approved([DOUBT]), approved([DOUBT], 'b'), approved([UNMET])];
+  expect([held.value, ...approvals.map((event) => held.can(event))]).toEqual(['held', true, false, false]);
+  const stopped = after([{ type: 'IMPLEMENTED', attempt: { stop: 'gave up' } }, verified([REFUSAL])]);
+  const everything = approved([REFUSAL, { kind: 'agent-stopped', detail: 'gave up' }]);
+  expect([stopped.value, stopped.can(everything)]).toEqual(['held', false]);
 });
 
 test('a decide step that fails or makes no choice leaves the issue waiting', () => {
@@ -93,18 +172,20 @@ test('a decide step that fails or makes no choice leaves the issue waiting', () 
 });
 
 test('a repair that leaves the same tree ends the issue, and one that changes it does not', () => {
-  const after = (trees) => {
-    const passed = { type: 'GATE_READ', flagSet: false, scoresCurrent: true, gaps: [], hardGaps: [], held: false };
-    const tries = trees.flatMap((tree) => [{ type: 'IMPLEMENTED' }, { type: 'REJECTED', tree, reason: '' }]);
-    const [start] = initialTransition(issueMachine, { ...input, maxRepairs: 3 });
-    const events = [{ type: 'REFINED' }, { type: 'SCORED' }, passed, ...tries];
-    return events.reduce((state, event) => transition(issueMachine, state, event)[0], start).value;
-  };
-  expect(['aa', 'abc', 'abcd'].map((trees) => after([...trees]))).toEqual(['failed', 'implement', 'failed']);
+  const tries = (trees, judge) =>
+    after(
+      [...trees].flatMap((tree) => [IMPLEMENTED, ...judge(tree)]),
+      { maxRepairs: 3 },
+    );
+  const ends = (judge) => ['aa', 'abc', 'abcd'].map((trees) => tries(trees, judge).value);
+  expect(ends((tree) => [verified([REFUSAL], tree)])).toEqual(['failed', 'implement', 'failed']);
+  expect(ends((tree) => [verified([], tree), reviewed([UNMET])])).toEqual(['held', 'implement', 'held']);
 });
 
 test('whatever the steps report, an issue ends within a bounded number of them', () => {
-  const working = EVENTS.filter(({ type }) => !/RATE_LIMITED|FAILED|UNDECIDED/.test(type));
+  const working = EVENTS.filter(
+    ({ type }) => !/RATE_LIMITED|FAILED|TIMED_OUT|UNDECIDED|BLOCKED|ALREADY|APPROVED/.test(type),
+  );
   fc.assert(
     fc.property(fc.infiniteStream(fc.nat()), (choices) => {
       let [state] = initialTransition(issueMachine, input);

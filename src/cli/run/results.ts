@@ -2,7 +2,9 @@ import { type Style, styled } from '../output.js';
 
 const STYLES: Readonly<Record<string, Style>> = {
   done: 'green',
+  landed: 'green',
   ready: 'green',
+  held: 'yellow',
   waiting: 'yellow',
   not_ready: 'yellow',
   blocked: 'dim',

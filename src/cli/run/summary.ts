@@ -2,6 +2,7 @@ import { counted } from '../../base/wording.js';
 import { oneLine } from '../../formats/text.js';
 import type { IssueOutcome, RunReport } from '../../workflow/index.js';
 import { costOf, tally } from '../../workflow/index.js';
+import type { Evidence } from '../../workspace/index.js';
 import { styled } from '../output.js';
 import { formatOutcome } from '../steps/decide-view.js';
 import { formatTable, shorten } from '../table.js';
@@ -40,15 +41,28 @@ function extractedLine(count: number): string {
   return `${rules}, not committed. See \`tiebreak decisions list --label extracted\`.`;
 }
 
-function resultRows({ id, result, headline, gaps, questions }: IssueOutcome): string[][] {
+function resultRows({ id, result, headline, gaps, questions, held, work }: IssueOutcome): string[][] {
+  if (held) {
+    const lead = `Its work is held. Run \`tiebreak review ${id}\` to see it.`;
+    return [[id, styledState(result), lead], ...held.map(({ detail }) => ['', '', `- ${oneLine(detail)}`])];
+  }
   // Only a reason that a waiting question repeats further down may be cut.
   const isRepeated = questions.some((question) => question.state === 'waiting' && question.reason === headline);
   const listed = result === 'not_ready' ? gaps : [];
   const lead = oneLine(headline);
   return [
     [id, styledState(result), isRepeated ? shorten(lead, roomForReason()) : lead],
+    ...(result === 'done' && work ? proofRows(work.evidence) : []),
     ...listed.map((gap) => ['', '', `- ${shorten(gap, REASON_WIDTH)}`]),
   ];
+}
+
+function proofRows({ fixed, still_passing }: Evidence): string[][] {
+  const parts = [
+    ...(fixed.length > 0 ? [`${counted(fixed.length, 'test')} went from failing to passing`] : []),
+    ...(still_passing === undefined ? [] : [`${counted(still_passing, 'test still passes', 'tests still pass')}`]),
+  ];
+  return parts.length === 0 ? [] : [['', '', `- ${parts.join('; ')}`]];
 }
 
 function roomForReason(): number {
@@ -70,7 +84,11 @@ function closingLines({ issues, remaining, stopped, exhausted, usage, dry_run, a
       ? 'The next run goes on with the work, under fresh caps.'
       : 'The same command resumes the run.';
     lines.push(`${styled('red', 'Stopped:')} ${stopped}`, next);
-  } else if (issues.some(({ result }) => result === 'waiting')) lines.push('`tiebreak inbox` lists what waits.');
+  } else {
+    if (issues.some(({ result, held }) => result === 'waiting' && !held))
+      lines.push('`tiebreak inbox` lists what waits.');
+    if (issues.some(({ held }) => held)) lines.push('`tiebreak review` lists the work that is held.');
+  }
   if (report !== null) lines.push(`Report: ${report}`);
   return lines;
 }

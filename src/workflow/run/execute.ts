@@ -14,7 +14,8 @@ import { extractionAfterLanding } from './extract-after.js';
 import type { RunInput, RunReport } from './run-types.js';
 import { watchUnsandboxed } from './watch-target.js';
 
-export interface Plan extends Pick<RunContext, 'host' | 'agent' | 'meter' | 'decider' | 'land'> {
+export interface Plan
+  extends Pick<RunContext, 'host' | 'agent' | 'reviewer' | 'target' | 'meter' | 'decider' | 'land'> {
   readonly scope: Scope;
 }
 

@@ -2,7 +2,7 @@ import { TiebreakError } from '../../base/errors.js';
 import { runStore } from '../../engine/index.js';
 import type { Project } from '../../project/project.js';
 import { type NightReport, nightReport } from '../scheduler/night-report.js';
-import { BACKLOG_RUN } from './run-name.js';
+import { BACKLOG_RUN } from '../scheduler/run-state.js';
 
 /** What a run did; by default the live or last one. It needs only the journal, so a killed run has a report too. */
 export async function runReport(project: Project, run?: number): Promise<NightReport> {

@@ -1,7 +1,7 @@
 import { TiebreakError } from '../../base/errors.js';
 import { readSoundLog } from '../../decisions/index.js';
 import { definitionHash, type LiveRun, noJournal, withDurableRun } from '../../engine/index.js';
-import { hostLabel, selectHost, selectHosts } from '../../hosts/index.js';
+import { hostLabel, selectHost, selectHosts, selectReviewer } from '../../hosts/index.js';
 import { writeAtomically } from '../../platform/atomic-write.js';
 import type { Project } from '../../project/project.js';
 import { checkedOutBranch, checkLanding, landModeOf, listWork } from '../../workspace/index.js';
@@ -9,10 +9,10 @@ import { issueMachine } from '../machine.js';
 import { createNotifier } from '../scheduler/notify.js';
 import type { Progress } from '../scheduler/outcome.js';
 import { reportMarkdown } from '../scheduler/report-markdown.js';
+import { BACKLOG_RUN } from '../scheduler/run-state.js';
 import { warnOfNoCommands } from '../steps/verify/no-commands.js';
 import { execute, type Plan } from './execute.js';
 import { runReport } from './report.js';
-import { BACKLOG_RUN } from './run-name.js';
 import type { RunInput, RunReport } from './run-types.js';
 import { scopeOf } from './selection.js';
 
@@ -20,22 +20,23 @@ export type { RunInput, RunReport };
 
 /** Takes issues to ready or, with an agent, to landed commits. Each open question is left waiting for a person. */
 export async function run(project: Project, input: RunInput = {}): Promise<RunReport> {
-  const plan = await planOf(project, input);
+  const plan = await planRun(project, input);
   if (input.dryRun) return rehearse(project, input, plan);
 
-  const { host, agent, decider, land } = plan;
+  const { host, agent, decider, land, target } = plan;
   const asked = { ids: input.ids ?? [], select: input.select ?? {}, decider, host: hostLabel(host) };
   // As the journal will hold it, which drops what is undefined.
-  const request = JSON.parse(JSON.stringify({ ...asked, ...(agent && { agent: hostLabel(agent), land }) }));
+  const request = JSON.parse(JSON.stringify({ ...asked, ...(agent && { agent: hostLabel(agent), land, target }) }));
   const definition = definitionHash(issueMachine);
   return withDurableRun(project, { name: BACKLOG_RUN, definition, request }, (live) =>
     perform(project, input, plan, live),
   );
 }
 
-async function planOf(project: Project, input: RunInput): Promise<Plan> {
+async function planRun(project: Project, input: RunInput): Promise<Plan> {
   const { ids = [], decider = project.config.workflow.decider, land = landModeOf(project.config) } = input;
-  const hosts = await selectHosts(project, { host: input.host, legacyFallback: input.legacyFallback });
+  const choice = { host: input.host, legacyFallback: input.legacyFallback };
+  const hosts = await selectHosts(project, choice);
   const agent = input.until === 'ready' ? undefined : hosts.agent;
   if (input.until === 'done' && !agent) {
     project.warn({ message: `${hosts.host.name} edits no code, so this run ends at ready` });
@@ -45,12 +46,24 @@ async function planOf(project: Project, input: RunInput): Promise<Plan> {
       remedy: 'Run `git init` and commit the project, or pass `--until ready`.',
     });
   }
-  // Said once, before a model is paid to refine the backlog. Work under way knows its target, and can go on.
-  if (agent && !input.dryRun && listWork(project).length === 0) await checkedOutBranch(project);
-  if (agent && !input.dryRun) await checkLanding({ project, signal: input.signal });
+  const implementing = agent !== undefined && !input.dryRun;
+  const target = implementing ? await chooseTarget(project) : undefined;
+  const reviewer = implementing ? await selectReviewer(project, choice, hosts.meter) : undefined;
+  // Said once, before a model is paid to refine the backlog.
+  if (implementing) await checkLanding({ project, signal: input.signal });
   if (agent && !input.dryRun) await warnOfNoCommands(project);
   await readSoundLog(project);
-  return { ...hosts, agent, decider, land, scope: scopeOf(project, ids, input.select) };
+  return { ...hosts, agent, reviewer, target, decider, land, scope: scopeOf(project, ids, input.select) };
+}
+
+/** Fixed for the whole run, whatever is checked out later. Work under way knows its own, and can go on without one. */
+async function chooseTarget(project: Project): Promise<string | undefined> {
+  try {
+    return (await checkedOutBranch(project)).target;
+  } catch (error) {
+    if (error instanceof TiebreakError && listWork(project).length > 0) return undefined;
+    throw error;
+  }
 }
 
 async function perform(project: Project, input: RunInput, plan: Plan, live: LiveRun): Promise<RunReport> {

@@ -1,8 +1,7 @@
 import { runStore } from '../../engine/index.js';
 import type { Project } from '../../project/project.js';
 import { readHistory } from '../scheduler/history.js';
-import { type RunState, readRun } from '../scheduler/run-state.js';
-import { BACKLOG_RUN } from './run-name.js';
+import { BACKLOG_RUN, type RunState, readRun } from '../scheduler/run-state.js';
 
 export interface IssueStatus {
   readonly id: string;

@@ -1,7 +1,7 @@
 import { type StopReport, stopRun } from '../../engine/index.js';
 import { endLeftovers } from '../../hosts/index.js';
 import type { Project } from '../../project/project.js';
-import { BACKLOG_RUN } from './run-name.js';
+import { BACKLOG_RUN } from '../scheduler/run-state.js';
 
 /**
  * Ends the live run, if there is one, so that it can be resumed. `leftovers` counts the process trees that a killed

@@ -38,7 +38,7 @@ export function createNotifier(project: Project, run: number, journal: Journal):
       .catch((error) => project.warn({ message: `workflow.notify_cmd failed: ${errorMessage(error)}` }));
   };
   return {
-    waiting({ id, title, reason, questions }) {
+    waiting({ id, title, reason, questions, held }) {
       const open = questions.filter(({ state }) => state === 'waiting');
       const topic = `${id} ${shortHash(open.map(({ hash }) => hash).join() || reason)}`;
       if (!command || told.has(topic)) return;
@@ -57,6 +57,7 @@ export function createNotifier(project: Project, run: number, journal: Journal):
         title,
         reason,
         questions: asked,
+        held,
       });
     },
     end({ state, stopped, issues, spent, path }) {

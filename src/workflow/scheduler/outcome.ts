@@ -1,6 +1,6 @@
 import { type Finding, isHeld, listFindings } from '../../workspace/index.js';
 import type { IssueContext, IssueResult } from '../machine-types.js';
-import { recordAttempt, type WorkRecord } from '../record.js';
+import { type ProofRecord, recordAttempt } from '../record.js';
 import type { QuestionReport } from '../steps/decide/report.js';
 
 /** How the machine left an issue. */
@@ -18,7 +18,7 @@ export interface IssueOutcome {
   /** Why its work waits for a person's verdict. */
   readonly held?: readonly Pick<Finding, 'kind' | 'detail'>[];
   /** What was shown of its work. */
-  readonly work?: WorkRecord;
+  readonly work?: ProofRecord;
   /** The commit that landed, or was handed over. */
   readonly commit?: string;
   /** Where work that has not landed is kept. */

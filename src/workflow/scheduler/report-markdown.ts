@@ -1,10 +1,16 @@
+import { truncated } from '../../base/wording.js';
 import { codeSpan, inlineText } from '../../formats/markdown-text.js';
+import { splitLines } from '../../formats/text.js';
 import type { IssueResult } from '../machine-types.js';
+import { describeRecord, MARKDOWN } from '../record.js';
 import { optionName } from '../steps/decide/rationale.js';
 import { answerCommand } from '../steps/decide/report.js';
 import type { Spent } from './history.js';
 import type { NightReport, ReportedCapture, ReportedDecision, ReportedIssue } from './night-report.js';
 import { costOf, duration, tally } from './tally.js';
+
+const SHOWN_FAILURES = 3;
+const MESSAGE_CHARACTERS = 600;
 
 /** The morning report. What needs a person comes first. */
 export function reportMarkdown(report: NightReport): string {
@@ -45,11 +51,15 @@ function opening({ state, request, started_at, seconds, stopped, issues }: Night
   ];
 }
 
-function issueItem({ id, title, result, state, headline, gaps, questions, branch, worktree }: ReportedIssue): string[] {
+function issueItem(issue: ReportedIssue): string[] {
+  const { id, title, result, state, headline, gaps, questions, branch, worktree, held } = issue;
   const open = questions.filter((question) => question.state === 'waiting');
   const unfinished = state === 'queued' ? 'It has not started.' : `It got as far as ${state}.`;
   const details = [
-    ...(open.some(({ reason }) => reason === headline) ? [] : [inlineText(result === null ? unfinished : headline)]),
+    ...(held ?? []).map(({ detail }) => `Held: ${inlineText(detail)}`),
+    ...(held || open.some(({ reason }) => reason === headline)
+      ? []
+      : [inlineText(result === null ? unfinished : headline)]),
     ...(result === 'not_ready' ? gaps.map(inlineText) : []),
     ...open.map((question) =>
       [
@@ -60,11 +70,29 @@ function issueItem({ id, title, result, state, headline, gaps, questions, branch
         codeSpan(answerCommand(id, question, open.length === 1)),
       ].join('\n    - '),
     ),
+    ...workDetails(issue),
     ...(branch && !headline.includes(branch)
       ? [`Its work is on branch ${codeSpan(branch)}${worktree ? `, in ${codeSpan(worktree)}` : ''}.`]
       : []),
+    ...(held ? [`To see it and decide: ${codeSpan(`tiebreak review ${id}`)}`] : []),
   ];
   return [`- **${id}** ${inlineText(title)}`.trimEnd(), ...details.filter(Boolean).map((detail) => `  - ${detail}`)];
+}
+
+function workDetails({ work, result }: ReportedIssue): string[] {
+  if (!work) return [];
+  const failures = result === 'done' ? [] : work.evidence.failing.filter(({ output }) => output !== '');
+  return [
+    ...describeRecord(work, MARKDOWN),
+    // Indented as code within the item, so that no output can become Markdown.
+    ...failures.slice(0, SHOWN_FAILURES).map(
+      ({ name, output }) =>
+        `${codeSpan(name)} printed:\n\n${splitLines(output)
+          .map((line) => `        ${line}`)
+          .join('\n')}\n`,
+    ),
+    ...(work.agent_message ? [`The agent said: ${inlineText(truncated(work.agent_message, MESSAGE_CHARACTERS))}`] : []),
+  ];
 }
 
 function decisionItem({ id, entry, question, choice, reason, by, by_host }: ReportedDecision): string[] {

@@ -1,6 +1,10 @@
 import type { RunStore } from '../../engine/index.js';
 import { type JournalRecord, readJournal } from '../../engine/index.js';
 
+/** The names under which runs of the backlog, and a person's verdicts, keep their locks and journals. */
+export const BACKLOG_RUN = 'backlog';
+export const VERDICT_RUN = 'verdicts';
+
 export interface RunState {
   /** `interrupted` is a run whose process died. That and a `stopped` one can be resumed; an `exhausted` one reached a cap. */
   readonly state: 'none' | 'running' | 'finished' | 'stopped' | 'exhausted' | 'interrupted';
@@ -8,7 +12,7 @@ export interface RunState {
   readonly pid: number | null;
   readonly started_at: string | null;
   readonly updated_at: string | null;
-  /** What the run was asked for: `ids`, `host`, `decider`, and with an `agent` also `land`. */
+  /** What the run was asked for: `ids`, `host`, `decider`, and with an `agent` also `land` and `target`. */
   readonly request: Readonly<Record<string, unknown>>;
   /** Once it has ended: `usage`, and why it `stopped`. */
   readonly summary: Readonly<Record<string, unknown>>;

@@ -10,8 +10,7 @@ import type { RunContext } from './context.js';
 import { type IssueOutcome, toOutcome } from './outcome.js';
 
 const MAX_ROUNDS = 3;
-// Admit takes no time. Landing is mostly a queue behind other issues, and its commands have timeouts of their own.
-const UNTIMED = new Set(['admit', 'held', 'land']);
+const INSTANT = new Set(['admit', 'held']);
 // The gate looks the issue up afresh.
 const HOLDS_FILE = new Set(['refine', 'confidence-check']);
 
@@ -158,8 +157,9 @@ function turnCaps(run: RunContext, id: string, secondsUsed: number): TurnCaps {
       pause();
       step = state;
       holdsAttempt = false;
-      if (!UNTIMED.has(state)) time.start();
-      if (state !== 'admit') run.onProgress({ type: 'step', id, step });
+      // Landing is mostly a queue behind other issues, and its commands have timeouts of their own.
+      if (!INSTANT.has(state) && state !== 'land') time.start();
+      if (!INSTANT.has(state)) run.onProgress({ type: 'step', id, step });
     },
     refund() {
       pause();

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { selectHosts } from '../../../src/hosts/select-host.js';
 import { readIssue } from '../../../src/issues/read-issue.js';
-import { answer } from '../../../src/workflow/step-commands.js';
+import { answer, confidenceCheck, decide, refine, wire } from '../../../src/workflow/step-commands.js';
 import { readInbox } from '../../../src/workflow/steps/decide/inbox.js';
 import { implementIssue } from '../../../src/workflow/steps/implement/implement.js';
 import { readWork } from '../../../src/workspace/work.js';
@@ -62,6 +62,19 @@ test('the prompt carries the current issue and what binds it, and the copy of th
   const { attempt } = await box.implement({ attempt: { proof: { findings } } });
   expect(box.prompt(ID)).toContain('    make check failed\n    # Required rules');
   expect(attempt.proof).toBeUndefined();
+});
+
+test('the prompt has no score table, checksum or session log, and says how to give up', async () => {
+  const box = await setUp(DILIGENT);
+  const options = '## Proposed Solution\n\n**Option A**: Stream rows (recommended)\n\n**Option B**: Buffer rows\n';
+  box.write({ [ISSUE_PATH]: `${flagged(ISSUE)}\n${options}` });
+  for (const step of [refine, wire, decide, confidenceCheck]) await step(box.project, { id: ID });
+  await box.implement();
+  for (const noise of ['| Consistency |', '<!-- tiebreak', '`/ll:', 'Confidence Check Notes']) {
+    expect(box.read(ISSUE_PATH)).toContain(noise);
+    expect(box.prompt(ID)).not.toContain(noise);
+  }
+  expect(box.prompt(ID)).toMatch(/"test_is_wrong".*Selected.*Files Named/s);
 });
 
 test('the gate is read before the worktree is made, and again after its set-up', async () => {

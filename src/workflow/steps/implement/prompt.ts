@@ -1,11 +1,10 @@
 import { codeSpan } from '../../../formats/markdown-text.js';
 import { splitLines } from '../../../formats/text.js';
 import type { Issue } from '../../../issues/index.js';
-import { intactBlocks } from '../../../issues/index.js';
 import { type Project, relativePath } from '../../../project/project.js';
 import type { Attempt, Work } from '../../../workspace/index.js';
 import { listFindings, QUESTION_FILE } from '../../../workspace/index.js';
-import { materialOf } from '../../material.js';
+import { materialOf, withoutBookkeeping } from '../../material.js';
 import { briefingFor } from './briefing.js';
 
 const CHECKS = ['test', 'lint', 'type'] as const;
@@ -18,14 +17,13 @@ export async function writePrompt(
   issue: Issue,
   last: Attempt | undefined,
 ): Promise<string> {
-  const research = intactBlocks(splitLines(issue.text)).map(({ name }) => name);
   const lists = {
     ...(await briefingFor(project, issue)),
     'Commands that must pass': commandLines(project, CHECKS),
     'Other commands of the project': commandLines(project, HELPERS),
     'Where the work stands': describeEarlierWork(work, last),
   };
-  return `${instructionsFor(project, work)}\n\n${materialOf(issue, lists, research)}\n`;
+  return `${instructionsFor(project, work)}\n\n${materialOf(withoutBookkeeping(issue), lists)}\n`;
 }
 
 export function allowedCommands(project: Project): string[] {
@@ -45,21 +43,29 @@ function instructionsFor(project: Project, { id, branch }: Work): string {
 
 - Make the change in full, with the tests and docs that the project would expect. Change nothing outside this directory.
 - Leave the changes in the files. You need not commit; do not push, switch branch or stash.
-- When you end, the runner runs the commands below and checks the diff against the rules. Only that counts: a note that the work is done does not.
+- When you end, the runner looks for the proof described below and checks the diff against the rules, and a reviewer may hold it to the issue. A note that the work is done counts for nothing.
+- End with a few sentences on what you did and what is left. A person will read them.
 - Leave alone ${backlog}, \`.ll/\`, the decisions log, git hooks, and the scripts behind the project's commands. The runner closes the issue. You cannot grant an exception to a rule; ask for one.
 
 If you meet a choice that the issue and the decisions below do not settle, and that its author would want to make, do not guess. Write this JSON to ${codeSpan(QUESTION_FILE)} in your working directory (LL_QUESTION_FILE holds the full path), and end at once:
 
 {"question": "One sentence?", "context": "What you found.", "options": [{"title": "One way", "description": "What follows from it."}, {"title": "Another way", "description": "What follows from it."}]}
 
-Your changes are kept, a person answers, and the work goes on from there. With no question, do not create that file.`;
+Your changes are kept, a person answers, and the work goes on from there.
+
+You may also give up, and that is better than bending a test or the code to pass. If a test that stands in your way is itself wrong, or you cannot finish, write one of these to the same file, and end. A person will look at what you left.
+
+{"stop": "test_is_wrong", "reason": "Which test, and why it is wrong."}
+{"stop": "unfinished", "reason": "What is left, and what kept you from it."}
+
+With nothing to ask or report, do not create that file.`;
 }
 
 function describeEarlierWork({ asked, base, issueCopy }: Work, last: Attempt | undefined): string[] {
   const isResumed = issueCopy !== undefined;
   const feedback = (last ? listFindings(last) : []).flatMap(({ repair }) => repair ?? []).join('\n\n');
   // Indented, the output of a command cannot pass for a part of this prompt.
-  const rejection = ['It was last rejected for this reason. Mend the cause, not the check:', ''];
+  const rejection = ['It was sent back for these reasons. Mend the cause, not the check:', ''];
   return [
     ...(isResumed
       ? [`An earlier attempt may have left changes here; \`git diff ${base}\` shows them. Go on from them.`]

@@ -50,9 +50,9 @@ function grouped(questions: readonly AgentQuestion[]): readonly AgentQuestion[] 
 export function readStop(project: Project, work: Work): string | undefined {
   const stop = collectFault([], () => parseValues(readQuestionFile(questionPath(work))))?.find(isStop);
   if (!stop) return undefined;
-  const lead = stop.stop === 'test_is_wrong' ? 'The agent says that a test is wrong' : 'The agent could not finish';
+  const lead = stop.stop === 'test_is_wrong' ? 'the agent says that a test is wrong' : 'the agent could not finish';
   const reason = typeof stop.reason === 'string' ? oneLine(projectRedactor(project).content(stop.reason)) : '';
-  return reason === '' ? `${lead}.` : `${lead}: ${truncated(reason, STOP_CHARACTERS)}`;
+  return reason === '' ? lead : `${lead}: ${truncated(reason, STOP_CHARACTERS)}`;
 }
 
 function isStop(value: unknown): value is { stop: unknown; reason?: unknown } {
