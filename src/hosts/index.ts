@@ -1,5 +1,5 @@
 // The port to models and coding agents.
-export type { AgentName } from './agents/adapters.js';
+export type { AgentName } from './agents/settings.js';
 export { agentSettings } from './agents/settings.js';
 export {
   type AgentHost,

@@ -22,7 +22,7 @@ export function briefing<T>({ instructions, reply }: HostRequest<T>, materialPla
 }
 
 /** An invalid reply, as it is shown to the model again. */
-export function echoOf(reply: string): string {
+export function quoteReply(reply: string): string {
   return reply.slice(0, ECHOED_CHARACTERS) || '(nothing)';
 }
 

@@ -14,11 +14,11 @@ let own: ProcessIdentity | undefined;
 let ownTable: string | undefined;
 
 export function ownIdentity(): ProcessIdentity {
-  own ??= identityOf(process.pid);
+  own ??= identifyProcess(process.pid);
   return own;
 }
 
-export function identityOf(pid: number): ProcessIdentity {
+export function identifyProcess(pid: number): ProcessIdentity {
   ownTable ??= nameProcessTable();
   const machine = process.getBuiltinModule('node:os').hostname();
   return { pid, started: startTime(pid) ?? '', machine, table: ownTable };

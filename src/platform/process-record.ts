@@ -3,7 +3,7 @@ import writeFileAtomic from 'write-file-atomic';
 import { errorCode } from '../base/errors.js';
 import { fs } from './fs.js';
 import type { GitLayout } from './git/layout.js';
-import { bootId, identityOf, ownIdentity } from './process-identity.js';
+import { bootId, identifyProcess, ownIdentity } from './process-identity.js';
 
 /** Notes a running tree on disk (schemas/process-record.schema.json), so that it can be found if we are killed. */
 export interface ProcessRecorder {
@@ -40,7 +40,7 @@ export function recordProcess(folder: string | undefined, tree: { mark: string; 
     write(path, record);
   });
   return {
-    started: (leader) => change((path) => write(path, { ...record, leader: identityOf(leader) })),
+    started: (leader) => change((path) => write(path, { ...record, leader: identifyProcess(leader) })),
     remove: () => change((path) => fs.rmSync(path, { force: true })),
   };
 }

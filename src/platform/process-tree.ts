@@ -1,6 +1,6 @@
 import { systemClock } from '../base/clock.js';
 import { fs } from './fs.js';
-import { identityOf, ownIdentity, type ProcessIdentity } from './process-identity.js';
+import { identifyProcess, ownIdentity, type ProcessIdentity } from './process-identity.js';
 
 /** A child that leads a session of its own, and everything that it starts. */
 export interface ProcessTree {
@@ -49,7 +49,7 @@ export async function endAbandonedTree(tree: {
   // By now the leader's pid may be a stranger's. It counts only while the leader or a marked member still holds it.
   const members = memberFinder(mark, owner, (all) => {
     if (!leader) return undefined;
-    const lives = leader.started !== '' && identityOf(leader.pid).started === leader.started;
+    const lives = leader.started !== '' && identifyProcess(leader.pid).started === leader.started;
     return lives || all.some(({ marked, session }) => marked && session === leader.pid) ? leader.pid : undefined;
   });
   const found = await endAll(members);
@@ -128,12 +128,12 @@ function listFromProc(mark: string, since: number): Listed[] {
   const read = (pid: string, file: string): string =>
     unlessGone(() => fs.readFileSync(`/proc/${pid}/${file}`, 'latin1')) ?? '';
   // The command name before these fields may itself hold spaces and brackets.
-  const statOf = (pid: string): string[] =>
+  const readStat = (pid: string): string[] =>
     read(pid, 'stat')
       .replace(/^.*\) /s, '')
       .split(' ');
   return fs.readdirSync('/proc').flatMap((pid) => {
-    const { 0: state, 1: parent, 2: group, 3: session, 19: started } = /^\d+$/.test(pid) ? statOf(pid) : [];
+    const { 0: state, 1: parent, 2: group, 3: session, 19: started } = /^\d+$/.test(pid) ? readStat(pid) : [];
     if (started === undefined || state === 'Z' || Number(started) < since) return [];
     const marked = read(pid, 'environ').includes(mark);
     return [

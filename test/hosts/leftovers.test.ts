@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync, readdirSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { endLeftovers } from '../../src/hosts/leftovers.js';
-import { bootId, identityOf, ownIdentity } from '../../src/platform/process-identity.js';
+import { bootId, identifyProcess, ownIdentity } from '../../src/platform/process-identity.js';
 import { runProcess } from '../../src/platform/run-process.js';
 import { isAlive } from '../support/is-alive.js';
 import { moduleProcess } from '../support/module-process.js';
@@ -72,7 +72,7 @@ test.each([
   ['is on another machine', (leader) => ({ leader, owner: { ...DEAD, machine: 'elsewhere', table: 'other' } })],
 ])('a noted pid that %s is left alone', async (_name, record) => {
   const pid = sleeper();
-  expect([await endLeftovers(await noted(record(identityOf(pid))).open()), isAlive(pid)]).toEqual([0, true]);
+  expect([await endLeftovers(await noted(record(identifyProcess(pid))).open()), isAlive(pid)]).toEqual([0, true]);
 });
 
 test('a note cut short is dropped, and one that breaks the format is named', async () => {

@@ -1,7 +1,7 @@
 import type { Project } from '../../project/project.js';
 import type { AgentHost, HostRequest, HostResult } from '../host.js';
 import type { Meter } from '../meter.js';
-import { briefing, echoOf, oversized, repairRequest, replySchema } from '../prompt.js';
+import { briefing, quoteReply, oversized, repairRequest, replySchema } from '../prompt.js';
 import { type Reading, readReply } from '../read-reply.js';
 import { projectRedactor } from '../redact.js';
 import { runAgent, type Task } from './run-agent.js';
@@ -30,7 +30,7 @@ export function createAgentHost(project: Project, settings: AgentSettings, meter
     const draft = read(first.value);
     if ('value' in draft) return { ok: true, value: draft.value };
 
-    const again = `${prompt}\n# Your earlier reply\n\n${echoOf(first.value)}\n\n${repairRequest(draft.faults)}\n`;
+    const again = `${prompt}\n# Your earlier reply\n\n${quoteReply(first.value)}\n\n${repairRequest(draft.faults)}\n`;
     const second = await say({ ...task, prompt: again });
     if (!second.ok) return second;
     const repaired = read(second.value);

@@ -1,8 +1,6 @@
 import type { HostFailure, HostResult, Usage } from '../host.js';
 import type { AgentCall, EventReader, Exit, Update } from './adapter.js';
-import { failureOfResult, failureOfRetry, refusedArguments } from './claude-code-failure.js';
-import { amountOf, type Fields, recordOf, recordsOf, textOf } from './event-fields.js';
-import { toolActivity } from './tool-activity.js';
+import { asAmount, type Fields, asRecord, asRecords, asText, toolActivity } from './events.js';
 
 const EDIT_TOOLS: ReadonlySet<unknown> = new Set(['Edit', 'Write', 'NotebookEdit']);
 
@@ -17,17 +15,17 @@ class ClaudeCodeUsage {
 
   /** One message comes several times: as it starts, and again with each block of its content. */
   message({ id, usage }: Fields): void {
-    if (textOf(id) !== this.current.id) {
-      this.current = { id: textOf(id), input: 0, output: 0 };
+    if (asText(id) !== this.current.id) {
+      this.current = { id: asText(id), input: 0, output: 0 };
       this.used.requests += 1;
     }
-    this.grown(recordOf(usage));
+    this.grown(asRecord(usage));
   }
 
   /** The counts of the latest message so far. */
   grown(usage: Fields): void {
     const input = Math.max(this.current.input, uncachedInput(usage));
-    const output = Math.max(this.current.output, amountOf(usage.output_tokens));
+    const output = Math.max(this.current.output, asAmount(usage.output_tokens));
     this.used.input_tokens += input - this.current.input;
     this.used.output_tokens += output - this.current.output;
     this.current = { id: this.current.id, input, output };
@@ -35,13 +33,41 @@ class ClaudeCodeUsage {
 
   /** The closing event also counts requests that were never shown, such as those that compact the conversation. */
   result({ modelUsage, total_cost_usd: cost }: Fields): void {
-    const models = recordsOf(Object.values(recordOf(modelUsage)));
-    const sum = (key: string): number => models.reduce((total, model) => total + amountOf(model[key]), 0);
+    const models = asRecords(Object.values(asRecord(modelUsage)));
+    const sum = (key: string): number => models.reduce((total, model) => total + asAmount(model[key]), 0);
     this.used.input_tokens = Math.max(this.used.input_tokens, sum('inputTokens') + sum('cacheCreationInputTokens'));
     this.used.output_tokens = Math.max(this.used.output_tokens, sum('outputTokens'));
-    this.used.cost_usd = Math.max(this.used.cost_usd, amountOf(cost));
+    this.used.cost_usd = Math.max(this.used.cost_usd, asAmount(cost));
   }
 }
+
+type Kind = HostFailure['kind'];
+
+/** By the values of a result's `subtype`, `terminal_reason`, `stop_reason` and `api_error`, and a message's `error`. */
+const KIND_BY_LABEL: ReadonlyMap<unknown, Kind> = new Map([
+  ['error_max_budget_usd', 'issue_budget'],
+  ['error_max_turns', 'issue_budget'],
+  ['error_max_structured_output_retries', 'invalid_reply'],
+  ['prompt_too_long', 'overflow'],
+  ['refusal', 'refusal'],
+  ['connection_failed', 'unreachable'],
+  ['authentication_failed', 'auth'],
+  ['billing_error', 'quota'],
+  ['rate_limit', 'rate_limit'],
+  ['model_not_found', 'misconfigured'],
+  ['server_error', 'server'],
+]);
+
+const KIND_BY_STATUS: ReadonlyMap<unknown, Kind> = new Map([
+  [401, 'auth'],
+  [402, 'quota'],
+  [403, 'auth'],
+  [404, 'misconfigured'],
+  [413, 'overflow'],
+  [429, 'rate_limit'],
+]);
+
+const LONG_WAIT_MS = 10_000;
 
 export function claudeCodeReader(call: AgentCall): EventReader {
   return new Reader(call);
@@ -60,9 +86,9 @@ class Reader implements EventReader {
   constructor(private readonly call: AgentCall) {}
 
   read(event: Fields): Update | undefined {
-    if (event.type === 'stream_event') return this.streamed(recordOf(event.event));
+    if (event.type === 'stream_event') return this.streamed(asRecord(event.event));
     if (event.type === 'assistant') return this.said(event);
-    if (event.type === 'user') this.noteToolResults(recordsOf(recordOf(event.message).content));
+    if (event.type === 'user') this.noteToolResults(asRecords(asRecord(event.message).content));
     if (event.type === 'rate_limit_event') this.retryAfterMs = waitFor(event);
     if (event.type === 'system' && event.subtype === 'api_retry') {
       const failure = failureOfRetry(event, this.usage.total.requests > 0);
@@ -82,12 +108,12 @@ class Reader implements EventReader {
     if (failure?.kind === 'rate_limit' && retryAfterMs > 0) return { ok: false, failure: { ...failure, retryAfterMs } };
     if (failure) return { ok: false, failure };
     const { structured_output: data } = result;
-    return { ok: true, value: data === undefined || data === null ? textOf(result.result) : JSON.stringify(data) };
+    return { ok: true, value: data === undefined || data === null ? asText(result.result) : JSON.stringify(data) };
   }
 
   private streamed(part: Fields): Update | undefined {
-    if (part.type === 'message_start') this.usage.message(recordOf(part.message));
-    else if (part.type === 'message_delta') this.usage.grown(recordOf(part.usage));
+    if (part.type === 'message_start') this.usage.message(asRecord(part.message));
+    else if (part.type === 'message_delta') this.usage.grown(asRecord(part.usage));
     else return undefined;
     return { usage: this.usage.total };
   }
@@ -95,9 +121,9 @@ class Reader implements EventReader {
   private said(event: Fields): Update | undefined {
     this.error = event.error;
     if (event.error) return undefined;
-    const message = recordOf(event.message);
+    const message = asRecord(event.message);
     this.usage.message(message);
-    const calls = recordsOf(message.content).filter(({ type }) => type === 'tool_use');
+    const calls = asRecords(message.content).filter(({ type }) => type === 'tool_use');
     for (const { id, name } of calls) this.running.set(id, name);
     const last = calls.at(-1);
     return { usage: this.usage.total, ...(last && { activity: this.describe(last.name, last.input) }) };
@@ -118,23 +144,55 @@ class Reader implements EventReader {
   /** Agents often try something that is refused and then find another way. It is a failure only if they found none. */
   private denial(result: Fields): HostFailure | undefined {
     if (this.call.access === 'read' || this.edited || this.ranSinceFailedEdit) return undefined;
-    const refused = recordsOf(result.permission_denials).find(({ tool_name: tool }) => EDIT_TOOLS.has(tool));
+    const refused = asRecords(result.permission_denials).find(({ tool_name: tool }) => EDIT_TOOLS.has(tool));
     return refused && { kind: 'denied', message: this.describe(refused.tool_name, refused.tool_input) };
   }
 
   private describe(tool: unknown, input: unknown): string {
     if (tool === 'StructuredOutput') return 'answering';
-    return toolActivity(textOf(tool), recordOf(input), { edits: EDIT_TOOLS.has(tool), cwd: this.call.cwd });
+    return toolActivity(asText(tool), asRecord(input), { edits: EDIT_TOOLS.has(tool), cwd: this.call.cwd });
   }
 }
 
 /** A subscription's limit says when its window ends, in seconds since 1970. */
 function waitFor(event: Fields): number {
-  const { status, resetsAt } = recordOf(event.rate_limit_info);
-  const now = Date.parse(textOf(event.written_at)) || Date.now();
-  return status === 'rejected' ? amountOf(resetsAt) * 1000 - now : 0;
+  const { status, resetsAt } = asRecord(event.rate_limit_info);
+  const now = Date.parse(asText(event.written_at)) || Date.now();
+  return status === 'rejected' ? asAmount(resetsAt) * 1000 - now : 0;
 }
 
 function uncachedInput(usage: Fields): number {
-  return amountOf(usage.input_tokens) + amountOf(usage.cache_creation_input_tokens);
+  return asAmount(usage.input_tokens) + asAmount(usage.cache_creation_input_tokens);
+}
+
+/** The failure in a result with `is_error`. `error` is the label of the last message, which the CLI itself wrote. */
+function failureOfResult(result: Fields, error: unknown): HostFailure {
+  const { subtype, terminal_reason: reason, stop_reason: stop, api_error: cause, api_error_status: status } = result;
+  const kind =
+    [subtype, reason, stop, cause, error].map((label) => KIND_BY_LABEL.get(label)).find(Boolean) ??
+    KIND_BY_STATUS.get(status) ??
+    (asAmount(status) > 0 ? 'server' : 'crashed');
+  const errors = Array.isArray(result.errors) ? result.errors.map(asText).join(' ') : '';
+  return { kind, message: asText(result.result) || errors || asText(reason) || asText(subtype) };
+}
+
+/**
+ * Claude Code retries for three minutes, even with a wrong key. One retry is left to it, since it may renew a login.
+ * Once a call has `begun`, it also waits out a rate limit itself: ending it would lose its context and its cost report.
+ */
+function failureOfRetry(retry: Fields, begun: boolean): HostFailure | undefined {
+  const kind = KIND_BY_LABEL.get(retry.error) ?? KIND_BY_STATUS.get(retry.error_status);
+  const again = asAmount(retry.attempt) > 1;
+  const message = asAmount(retry.error_status) > 0 ? `HTTP ${retry.error_status}` : asText(retry.error);
+  if (kind === 'auth' || kind === 'quota') return again ? { kind, message } : undefined;
+  if (kind !== 'rate_limit' || begun) return undefined;
+  const retryAfterMs = asAmount(retry.retry_delay_ms);
+  if (retryAfterMs > LONG_WAIT_MS) return { kind, message, retryAfterMs };
+  return again ? { kind, message } : undefined;
+}
+
+/** A bad argument ends the program before its first event, and would do so for every issue. */
+function refusedArguments({ exitCode, stdout, stderr }: Exit): HostResult<never> | undefined {
+  const message = /^(?:error: |(?=--dangerously))(.+)/im.exec(stderr)?.[1];
+  return exitCode && stdout === '' && message ? { ok: false, failure: { kind: 'misconfigured', message } } : undefined;
 }

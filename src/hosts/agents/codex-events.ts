@@ -1,8 +1,8 @@
 import { relative, resolve } from 'node:path';
 import type { HostFailure, HostResult } from '../host.js';
-import { kindOf, readServerError } from '../openai/server-error.js';
+import { classifyError, readServerError } from '../openai/server-error.js';
 import type { AgentCall, EventReader, Exit, Update } from './adapter.js';
-import { amountOf, type Fields, recordOf, recordsOf, textOf } from './event-fields.js';
+import { asAmount, type Fields, asRecord, asRecords, asText } from './events.js';
 
 /** Codex waits for the network without end, for longer each time. Its fourth notice comes after about 35 s. */
 const MOST_NETWORK_WAITS = 4;
@@ -34,16 +34,16 @@ class Reader implements EventReader {
   read(event: Fields): Update | undefined {
     this.started = true;
     // An `error` event or item is no failure: Codex also uses them for retries and warnings.
-    if (event.type === 'error') return this.retrying(textOf(event.message));
+    if (event.type === 'error') return this.retrying(asText(event.message));
     this.networkWaits = 0;
-    if (event.type === 'item.started') return this.activityOf(recordOf(event.item));
-    if (event.type === 'item.completed') this.noteItem(recordOf(event.item));
-    if (event.type === 'turn.failed') this.failure = failureIn(textOf(recordOf(event.error).message));
+    if (event.type === 'item.started') return this.activityOf(asRecord(event.item));
+    if (event.type === 'item.completed') this.noteItem(asRecord(event.item));
+    if (event.type === 'turn.failed') this.failure = failureIn(asText(asRecord(event.error).message));
     if (event.type !== 'turn.completed') return undefined;
     this.completed = true;
-    const { input_tokens: input, cached_input_tokens: cached, output_tokens: output } = recordOf(event.usage);
-    const uncached = amountOf(amountOf(input) - amountOf(cached));
-    return { usage: { requests: 1, input_tokens: uncached, output_tokens: amountOf(output) } };
+    const { input_tokens: input, cached_input_tokens: cached, output_tokens: output } = asRecord(event.usage);
+    const uncached = asAmount(asAmount(input) - asAmount(cached));
+    return { usage: { requests: 1, input_tokens: uncached, output_tokens: asAmount(output) } };
   }
 
   end(exit: Exit): HostResult<string> | undefined {
@@ -60,18 +60,18 @@ class Reader implements EventReader {
   }
 
   private noteItem({ type, text, status }: Fields): void {
-    if (type === 'agent_message') this.text = textOf(text);
+    if (type === 'agent_message') this.text = asText(text);
     if (type === 'file_change' && status === 'completed') this.edited = true;
   }
 
   private activityOf({ type, command, changes, tool }: Fields): Update | undefined {
     const { cwd } = this.call;
     if (type === 'command_execution') {
-      return { activity: `running ${textOf(command).replace(/^\S*sh -l?c (['"]?)(.*)\1$/s, '$2')}` };
+      return { activity: `running ${asText(command).replace(/^\S*sh -l?c (['"]?)(.*)\1$/s, '$2')}` };
     }
-    if (type === 'mcp_tool_call') return { activity: `using ${textOf(tool)}` };
+    if (type === 'mcp_tool_call') return { activity: `using ${asText(tool)}` };
     if (type !== 'file_change') return undefined;
-    const paths = recordsOf(changes).map(({ path }) => relative(cwd, resolve(cwd, textOf(path))));
+    const paths = asRecords(changes).map(({ path }) => relative(cwd, resolve(cwd, asText(path))));
     return { activity: `editing ${paths.join(', ')}` };
   }
 
@@ -86,7 +86,7 @@ class Reader implements EventReader {
 function failureIn(message: string): HostFailure {
   const status = Number(/^(?:unexpected status|exceeded retry limit, last status:) (\d{3})/.exec(message)?.[1] ?? 0);
   const error = readServerError(status, message, new Headers(), new Date());
-  const kind = WORDINGS.find(([wording]) => wording.test(message))?.[1] ?? kindOf(error);
+  const kind = WORDINGS.find(([wording]) => wording.test(message))?.[1] ?? classifyError(error);
   const { retryAfterMs } = error;
   return { kind, message, ...(kind === 'rate_limit' && retryAfterMs !== undefined && { retryAfterMs }) };
 }

@@ -40,7 +40,7 @@ function reader(): EventReader {
   const used = { requests: 0, input_tokens: 0, output_tokens: 0, cost_usd: 0 };
   return {
     read(event): Update | undefined {
-      if (event.type === 'error') failure = failureOf(event) ?? failure;
+      if (event.type === 'error') failure = toFailure(event) ?? failure;
       if (event.type === 'activity' && typeof event.message === 'string') return { activity: event.message };
       if (event.type !== 'usage') return undefined;
       for (const [key, amount] of Object.entries({ requests: 1, ...event })) {
@@ -58,7 +58,7 @@ function reader(): EventReader {
 }
 
 /** Undefined for an error line of some other program's, such as a test runner's. */
-function failureOf({ kind, message, retry_after_seconds: wait }: Record<string, unknown>): HostFailure | undefined {
+function toFailure({ kind, message, retry_after_seconds: wait }: Record<string, unknown>): HostFailure | undefined {
   const known = REPORTABLE.find((one) => one === kind);
   return (
     known && {

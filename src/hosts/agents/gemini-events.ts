@@ -1,10 +1,10 @@
 import type { HostFailure, Usage } from '../host.js';
-import { kindOf, readServerError } from '../openai/server-error.js';
+import { classifyError, readServerError } from '../openai/server-error.js';
 import type { AgentCall, EventReader, Update } from './adapter.js';
-import { editTally } from './edit-tally.js';
-import { amountOf, type Fields, recordOf, textOf } from './event-fields.js';
+import { editTally } from './events.js';
+import { asAmount, type Fields, asRecord, asText } from './events.js';
 import { EDIT_TOOLS } from './gemini-policy.js';
-import { toolActivity } from './tool-activity.js';
+import { toolActivity } from './events.js';
 
 const REFUSALS = new Set(['policy_violation', 'tool_not_registered', 'path_not_in_workspace']);
 
@@ -16,8 +16,8 @@ export function geminiReader({ access, cwd }: AgentCall): EventReader {
   let result: Fields | undefined;
 
   function toolCalled({ tool_id, tool_name, parameters }: Fields): Update {
-    const isEdit = EDIT_TOOLS.includes(textOf(tool_name));
-    const activity = toolActivity(textOf(tool_name), recordOf(parameters), { edits: isEdit, cwd });
+    const isEdit = EDIT_TOOLS.includes(asText(tool_name));
+    const activity = toolActivity(asText(tool_name), asRecord(parameters), { edits: isEdit, cwd });
     if (isEdit) openEdits.set(tool_id, activity);
     // What came before a tool call was not the answer.
     text = '';
@@ -27,28 +27,28 @@ export function geminiReader({ access, cwd }: AgentCall): EventReader {
   function toolEnded({ tool_id, status, error }: Fields): void {
     const edit = openEdits.get(tool_id);
     if (!openEdits.delete(tool_id)) return;
-    const { type, message } = recordOf(error);
-    const refused = REFUSALS.has(textOf(type)) || textOf(message).startsWith('Path not in workspace');
+    const { type, message } = asRecord(error);
+    const refused = REFUSALS.has(asText(type)) || asText(message).startsWith('Path not in workspace');
     if (status === 'success') edits.made();
-    else if (refused) edits.refused(`${edit}: ${textOf(message)}`);
+    else if (refused) edits.refused(`${edit}: ${asText(message)}`);
   }
 
   return {
     read(event) {
       if (event.type === 'tool_use') return toolCalled(event);
       if (event.type === 'tool_result') toolEnded(event);
-      if (event.type === 'message' && event.role === 'assistant') text += textOf(event.content);
-      if (event.type === 'error' && event.severity === 'error') complaint = textOf(event.message);
+      if (event.type === 'message' && event.role === 'assistant') text += asText(event.content);
+      if (event.type === 'error' && event.severity === 'error') complaint = asText(event.message);
       if (event.type !== 'result') return undefined;
       result = event;
-      return { usage: usageIn(recordOf(event.stats)) };
+      return { usage: usageIn(asRecord(event.stats)) };
     },
     end({ exitCode, stderr }) {
       if (result?.status === 'success' && exitCode === 0) return edits.result(text);
-      const said = textOf(recordOf(result?.error).message) || complaint;
+      const said = asText(asRecord(result?.error).message) || complaint;
       const kind = KIND_BY_EXIT[exitCode ?? 0];
       if (kind) return { ok: false, failure: { kind, message: said || stderr.trim().split('\n').slice(-3).join(' ') } };
-      return result?.status === 'error' ? { ok: false, failure: failureOf(said, exitCode ?? 0) } : undefined;
+      return result?.status === 'error' ? { ok: false, failure: toFailure(said, exitCode ?? 0) } : undefined;
     },
   };
 }
@@ -56,8 +56,8 @@ export function geminiReader({ access, cwd }: AgentCall): EventReader {
 /** Thinking is paid for as output, and shows only in the total. */
 function usageIn({ input, input_tokens, output_tokens, total_tokens }: Fields): Partial<Usage> {
   return {
-    input_tokens: amountOf(input ?? input_tokens),
-    output_tokens: Math.max(amountOf(output_tokens), amountOf(total_tokens) - amountOf(input_tokens)),
+    input_tokens: asAmount(input ?? input_tokens),
+    output_tokens: Math.max(asAmount(output_tokens), asAmount(total_tokens) - asAmount(input_tokens)),
   };
 }
 
@@ -80,7 +80,7 @@ const KIND_BY_MESSAGE: readonly (readonly [RegExp, HostFailure['kind']])[] = [
   [/fetch failed/, 'unreachable'],
 ];
 
-function failureOf(said: string, exitCode: number): HostFailure {
+function toFailure(said: string, exitCode: number): HostFailure {
   const message = /^\[API Error: (.*)\]/s.exec(said)?.[1] ?? said;
   const known = KIND_BY_MESSAGE.find(([wording]) => wording.test(message))?.[1];
   if (known) return { kind: known, message };
@@ -88,7 +88,7 @@ function failureOf(said: string, exitCode: number): HostFailure {
   const status = exitCode + 256 >= 400 ? exitCode + 256 : 0;
   const error = readServerError(status, message, new Headers(), new Date(0));
   const retryAfterMs = waitIn(message) ?? error.retryAfterMs;
-  const kind = kindOf({ ...error, retryAfterMs });
+  const kind = classifyError({ ...error, retryAfterMs });
   return { kind, message, ...(kind === 'rate_limit' && retryAfterMs !== undefined && { retryAfterMs }) };
 }
 

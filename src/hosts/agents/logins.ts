@@ -5,7 +5,7 @@ import { LIMITS } from '../../base/limits.js';
 import { readBytes } from '../../platform/files.js';
 import { AGENT_LOGINS } from '../../project/sandbox/credentials.js';
 import type { Credentials } from '../../project/sandbox/environment.js';
-import type { AgentName } from './adapters.js';
+import type { AgentName } from './settings.js';
 
 interface LoginRequest {
   /** The user's checkout. An agent could add a variable's name to the settings in its worktree. */

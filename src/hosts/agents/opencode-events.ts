@@ -1,11 +1,11 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { HostFailure, HostResult } from '../host.js';
-import { kindOf, readServerError } from '../openai/server-error.js';
+import { classifyError, readServerError } from '../openai/server-error.js';
 import type { AgentCall, EventReader, Update } from './adapter.js';
-import { editTally } from './edit-tally.js';
-import { amountOf, type Fields, recordOf, textOf } from './event-fields.js';
+import { editTally } from './events.js';
+import { asAmount, type Fields, asRecord, asText } from './events.js';
 import { parseEvent } from './events.js';
-import { toolActivity } from './tool-activity.js';
+import { toolActivity } from './events.js';
 
 const EDIT_TOOLS = new Set(['write', 'edit', 'apply_patch']);
 const REFUSED = /^The user (has specified a rule|rejected permission)|^Model tried to call unavailable tool/;
@@ -27,36 +27,36 @@ export function opencodeReader({ access, cwd }: AgentCall): EventReader {
   }
 
   function toolUsed({ tool, state }: Fields): Update {
-    const { status, input, error: said } = recordOf(state);
-    const isEdit = EDIT_TOOLS.has(textOf(tool));
-    const activity = toolActivity(textOf(tool), recordOf(input), { edits: isEdit, cwd });
+    const { status, input, error: said } = asRecord(state);
+    const isEdit = EDIT_TOOLS.has(asText(tool));
+    const activity = toolActivity(asText(tool), asRecord(input), { edits: isEdit, cwd });
     if (isEdit && status === 'completed') edits.made();
-    else if (isEdit && REFUSED.test(textOf(said))) edits.refused(activity);
+    else if (isEdit && REFUSED.test(asText(said))) edits.refused(activity);
     return { activity };
   }
 
   function stepFinished({ reason, tokens, cost }: Fields): Update {
-    const { input, output, reasoning, cache } = recordOf(tokens);
+    const { input, output, reasoning, cache } = asRecord(tokens);
     used.requests += 1;
-    used.input_tokens += amountOf(input) + amountOf(recordOf(cache).write);
-    used.output_tokens += amountOf(output) + amountOf(reasoning);
-    used.cost_usd += amountOf(cost);
+    used.input_tokens += asAmount(input) + asAmount(asRecord(cache).write);
+    used.output_tokens += asAmount(output) + asAmount(reasoning);
+    used.cost_usd += asAmount(cost);
     finished = reason !== 'tool-calls';
     return { usage: { ...used } };
   }
 
   return {
     read(event) {
-      const part = recordOf(event.part);
+      const part = asRecord(event.part);
       if (event.type === 'tool_use') return toolUsed(part);
       if (event.type === 'step_finish') return stepFinished(part);
-      if (event.type === 'text' && !part.synthetic) text += textOf(part.text);
-      if (event.type === 'error') error = recordOf(event.error);
+      if (event.type === 'text' && !part.synthetic) text += asText(part.text);
+      if (event.type === 'error') error = asRecord(event.error);
       if (event.type === 'step_start') stepStarted();
       return undefined;
     },
     end({ exitCode, stderr }) {
-      if (error) return { ok: false, failure: failureOf(error, stderr) };
+      if (error) return { ok: false, failure: toFailure(error, stderr) };
       // It compacts a session that overflows and goes on, but then exits 1 even if the work gets done.
       if (finished && (exitCode === 0 || (recovered && exitCode === 1))) return edits.result(text);
       return used.requests === 0 ? failureToStart(stderr) : undefined;
@@ -87,10 +87,10 @@ const KIND_BY_NAME: ReadonlyMap<string, HostFailure['kind']> = new Map([
   ['ProviderInitError', 'misconfigured'],
 ]);
 
-function failureOf(error: Fields, log: string): HostFailure {
-  const data = recordOf(error.data);
+function toFailure(error: Fields, log: string): HostFailure {
+  const data = asRecord(error.data);
   if (error.name === 'APIError') return serviceFailure(data);
-  const [name, message] = logged(textOf(data.ref), log) ?? [textOf(error.name), textOf(data.message)];
+  const [name, message] = logged(asText(data.ref), log) ?? [asText(error.name), asText(data.message)];
   return { kind: KIND_BY_NAME.get(name) ?? 'crashed', message: message || name };
 }
 
@@ -102,16 +102,16 @@ function logged(reference: string, log: string): [name: string, message: string]
 }
 
 function serviceFailure({ message: said, statusCode, responseBody, responseHeaders }: Fields): HostFailure {
-  const message = textOf(said);
+  const message = asText(said);
   if (typeof statusCode !== 'number') {
     return { kind: /^(Cannot|Unable to) connect/.test(message) ? 'unreachable' : 'server', message };
   }
-  const given = recordOf(responseHeaders);
+  const given = asRecord(responseHeaders);
   const headers = new Headers();
-  for (const name of ['retry-after', 'retry-after-ms']) headers.set(name, textOf(given[name]).replace(/[^ -~]/g, ''));
-  const body = parseEvent(textOf(responseBody)) ?? message;
-  const error = readServerError(statusCode, body, headers, new Date(textOf(given.date)));
-  const kind = kindOf(error);
+  for (const name of ['retry-after', 'retry-after-ms']) headers.set(name, asText(given[name]).replace(/[^ -~]/g, ''));
+  const body = parseEvent(asText(responseBody)) ?? message;
+  const error = readServerError(statusCode, body, headers, new Date(asText(given.date)));
+  const kind = classifyError(error);
   const { retryAfterMs } = error;
   return {
     kind,

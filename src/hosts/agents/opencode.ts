@@ -29,7 +29,7 @@ function launch(call: AgentCall): Launch {
       ...(call.model ? [`--model=${call.model}`] : []),
       ...withAgent(call),
     ],
-    env: { OPENCODE_CONFIG_CONTENT: configOf(call), OPENCODE_DISABLE_AUTOUPDATE: '1' },
+    env: { OPENCODE_CONFIG_CONTENT: buildConfig(call), OPENCODE_DISABLE_AUTOUPDATE: '1' },
   };
 }
 
@@ -44,7 +44,7 @@ function withAgent({ access, args, scratch }: AgentCall): readonly string[] {
   return access === 'edit' && others.length < args.length ? args : ['--agent', agentName(scratch), ...others];
 }
 
-function configOf(call: AgentCall): string {
+function buildConfig(call: AgentCall): string {
   const inherited = parseEvent(call.env.OPENCODE_CONFIG_CONTENT?.trim() || '{}');
   if (!inherited) {
     throw new TiebreakError('OPENCODE_CONFIG_CONTENT is not a plain JSON object', {

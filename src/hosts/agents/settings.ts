@@ -2,7 +2,6 @@ import { resolve } from 'node:path';
 import { TiebreakError } from '../../base/errors.js';
 import type { Project } from '../../project/project.js';
 import type { Adapter } from './adapter.js';
-import { ADAPTERS, type AgentName } from './adapters.js';
 
 export interface AgentSettings {
   readonly name: AgentName;
@@ -15,6 +14,19 @@ export interface AgentSettings {
   modelFor(step?: string): string | undefined;
   argsFor(step: string): readonly string[];
 }
+
+/** Each agent CLI by its host name, loaded when it is chosen. */
+const ADAPTERS = {
+  'claude-code': async () => (await import('./claude-code.js')).claudeCode,
+  codex: async () => (await import('./codex.js')).codex,
+  opencode: async () => (await import('./opencode.js')).opencode,
+  gemini: async () => (await import('./gemini.js')).gemini,
+  command: async () => (await import('./command.js')).command,
+} satisfies Record<string, () => Promise<Adapter>>;
+
+export type AgentName = keyof typeof ADAPTERS;
+
+export const AGENT_NAMES = Object.keys(ADAPTERS) as AgentName[];
 
 /** The settings under `hosts.NAME`, or an error that says which one to mend. */
 export async function agentSettings({ config, root }: Project, name: AgentName): Promise<AgentSettings> {

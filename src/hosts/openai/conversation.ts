@@ -1,7 +1,7 @@
 import type { ChatCompletionMessageParam as Message } from 'openai/resources/chat/completions';
 import { LIMITS } from '../../base/limits.js';
 import type { HostRequest, TextRequest } from '../host.js';
-import { briefing, echoOf, oversized, repairRequest } from '../prompt.js';
+import { briefing, quoteReply, oversized, repairRequest } from '../prompt.js';
 import { type Reading, readReply } from '../read-reply.js';
 import type { Redactor } from '../redact.js';
 import type { Completion, ToolCall } from './completion.js';
@@ -28,7 +28,7 @@ export async function converse<T>(request: HostRequest<T>, participants: Partici
   if ('value' in first) return first.value;
 
   messages.push(
-    { role: 'assistant', content: echoOf(redactor.content(completion.text)) },
+    { role: 'assistant', content: quoteReply(redactor.content(completion.text)) },
     { role: 'user', content: repairRequest(first.faults) },
   );
   const repaired = await answerAfterReading(messages, request, { ...participants, useTool: undefined });

@@ -1,6 +1,6 @@
 import type { HostFailure } from '../host.js';
 import { redactorFor } from '../redact.js';
-import { kindOf, type ServerError } from './server-error.js';
+import { classifyError, type ServerError } from './server-error.js';
 import { type OpenAiSettings, serverName } from './settings.js';
 
 /** Carries a failure up to `ask`, which returns it as a value. */
@@ -22,7 +22,7 @@ export const ADDRESS_REMEDY =
   'Check hosts.openai.model, and hosts.openai.base_url or OPENAI_BASE_URL (most end in /v1).';
 
 export function failedWith(error: ServerError, settings: OpenAiSettings): Failed {
-  const kind = kindOf(error);
+  const kind = classifyError(error);
   const { status, retryAfterMs } = error;
   const [cause, remedy] = wording(kind, settings);
   const said = redactorFor(settings.key).quote(error.message);

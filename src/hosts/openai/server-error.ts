@@ -44,7 +44,7 @@ const OVERFLOW = [
   /(prompt|input) is too long|input token count.{0,40}exceeds/,
 ];
 
-export function kindOf(error: ServerError): HostFailure['kind'] {
+export function classifyError(error: ServerError): HostFailure['kind'] {
   const { status, words, retryAfterMs } = error;
   // Some services word a limit per minute like an empty account, but then they say when to come back.
   if (status === 402 || BILLING_CODE.test(words) || (BILLING_WORDS.test(words) && !retryAfterMs)) return 'quota';

@@ -67,7 +67,7 @@ export function createTransport({ env, clock }: Project, settings: OpenAiSetting
     } catch (error) {
       signal?.throwIfAborted();
       if (error instanceof Failed) throw error;
-      throw deadline.signal.aborted ? timedOut(settings) : failureOf(error, settings, clock);
+      throw deadline.signal.aborted ? timedOut(settings) : toFailure(error, settings, clock);
     } finally {
       clearTimeout(timer);
       signal?.removeEventListener('abort', abort);
@@ -116,7 +116,7 @@ function timedOut(settings: OpenAiSettings): Failed {
 
 const DROPPED = new Set<string | undefined>(['ECONNRESET', 'EPIPE', 'UND_ERR_SOCKET']);
 
-function failureOf(error: unknown, settings: OpenAiSettings, clock: Clock): Failed {
+function toFailure(error: unknown, settings: OpenAiSettings, clock: Clock): Failed {
   if (error instanceof APIError && error.status !== undefined && isRecord(error.error)) {
     const headers = error.headers ?? new Headers();
     return failedWith(readServerError(error.status, error.error.body, headers, clock.now()), settings);

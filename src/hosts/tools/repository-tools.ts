@@ -65,7 +65,7 @@ export async function runTool(
 }
 
 function readFile(files: ReadableFiles, input: Input): string[] {
-  const lines = splitLines(readText(files, cleanPath(textOf(input, 'path'))));
+  const lines = splitLines(readText(files, cleanPath(readArgument(input, 'path'))));
   const first = Math.max(1, Math.trunc(Number(input.start_line)) || 1);
   return lines.slice(first - 1).map((line, index) => `${first + index}: ${line}`);
 }
@@ -73,7 +73,7 @@ function readFile(files: ReadableFiles, input: Input): string[] {
 const LONGEST_FULL_LISTING = 200;
 
 function listFiles(files: ReadableFiles, input: Input): Iterable<string> {
-  const folder = folderOf(input);
+  const folder = readFolder(input);
   const paths = pathsUnder(files, folder);
   if (paths.length <= LONGEST_FULL_LISTING) return paths;
   const start = folder === '.' ? 0 : folder.length + 1;
@@ -81,9 +81,9 @@ function listFiles(files: ReadableFiles, input: Input): Iterable<string> {
 }
 
 async function search(files: ReadableFiles, input: Input): Promise<Iterable<string>> {
-  const query = textOf(input, 'query');
+  const query = readArgument(input, 'query');
   if (query.length > LINE_LENGTH || /[\r\n\0]/.test(query)) throw new TiebreakError('query must be one short line');
-  const folder = folderOf(input);
+  const folder = readFolder(input);
   if (pathsUnder(files, folder).length === 0) return [];
   // Git only narrows down the files. Their lines are read under the same rules as for read_file.
   const flags = ['--files-with-matches', '--fixed-strings', '--ignore-case', '--no-color', '--no-full-name', '-Iz'];
@@ -109,14 +109,14 @@ function linesIfReadable(files: ReadableFiles, path: string): string[] {
   }
 }
 
-function textOf(input: Input, key: string): string {
+function readArgument(input: Input, key: string): string {
   const value = input[key];
   if (typeof value === 'string' && value.trim() !== '') return value;
   throw new TiebreakError(`${key} must be a text that is not empty`);
 }
 
-function folderOf(input: Input): string {
-  return input.path ? cleanPath(textOf(input, 'path')) : '.';
+function readFolder(input: Input): string {
+  return input.path ? cleanPath(readArgument(input, 'path')) : '.';
 }
 
 const LINE_LENGTH = 500;

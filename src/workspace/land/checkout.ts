@@ -11,7 +11,7 @@ import type { Change } from './changes.js';
 import { Obstruction } from './obstruction.js';
 
 /** The working tree that has a branch checked out: the project's own, another, or none. */
-export async function checkoutOf(project: Project, branch: string): Promise<GitLayout | undefined> {
+export async function findCheckout(project: Project, branch: string): Promise<GitLayout | undefined> {
   const own = repositoryOf(project);
   if (isOnBranch(own, branch)) return own;
   const ref = `refs/heads/${branch}`;
@@ -58,7 +58,7 @@ export function refuseIfInTheWay(
     // What is staged gives way to the commit's version, so it must be in that.
     return line[0] !== ' ' && (path === personal || (line[0] === 'M' && line[1] !== ' '));
   });
-  const untracked = occupied(top, changes).filter((path) => !own.includes(path));
+  const untracked = findOccupiedPaths(top, changes).filter((path) => !own.includes(path));
   const paths = [...new Set([...edited.map((line) => line.slice(3)), ...untracked])];
   if (paths.length > 0) {
     throw new Obstruction(`Your uncommitted changes to ${somePaths(paths)} are in the way. Commit or move them.`);
@@ -66,18 +66,18 @@ export function refuseIfInTheWay(
 }
 
 /** What stands on disk where files would be added. Git itself would overwrite those that it ignores. */
-export function occupied(top: string, changes: readonly Change[]): string[] {
+export function findOccupiedPaths(top: string, changes: readonly Change[]): string[] {
   // Without regard to letter case, as some disks have none.
   const leaving = new Set(changes.filter(({ status }) => status === 'deleted').map(({ path }) => path.toLowerCase()));
   const blockers = changes.flatMap(({ path, status, mode }) =>
-    status === 'added' && mode !== SUBMODULE ? blockersOf(top, path) : [],
+    status === 'added' && mode !== SUBMODULE ? listBlockers(top, path) : [],
   );
   return blockers.filter((path) => !leaving.has(path.toLowerCase()));
 }
 
 const SUBMODULE = '160000';
 
-function blockersOf(top: string, path: string): string[] {
+function listBlockers(top: string, path: string): string[] {
   let reached = '';
   for (const part of path.split('/')) {
     reached = posix.join(reached, part);

@@ -6,7 +6,7 @@ import type { Project } from '../../project/project.js';
 import type { Work } from '../work.js';
 import { repositoryOf } from '../work-git.js';
 import { type Change, changesBetween, stage } from './changes.js';
-import { type Capture, type OwnFiles, ownFilesOf } from './own-files.js';
+import { type Capture, type OwnFiles, collectOwnFiles } from './own-files.js';
 import type { Landing } from './records.js';
 import { resolutionOf, resolved } from './resolution.js';
 
@@ -32,7 +32,7 @@ export async function composeTree(
   const resolution = resolutionOf(project, parent, await changesBetween(cwd, parent, proven), shown);
   // An issue that cannot take this edit must fail before the branch moves.
   resolved(issue.text, resolution);
-  const { changes, captured, personal } = await ownFilesOf(project, issue, parent, proven, resolution, capture);
+  const { changes, captured, personal } = await collectOwnFiles(project, issue, parent, proven, resolution, capture);
 
   // The landing lock makes one name enough, and whatever a kill left under it is stale.
   const index = join(project.state.shared, 'landing.index');
@@ -43,6 +43,6 @@ export async function composeTree(
   const tree = (await git(['write-tree'], options)).trim();
   fs.rmSync(index, { force: true });
 
-  const pathsOf = (files: readonly Change[]): string[] => files.map(({ path }) => path);
-  return { tree, resolution, own: pathsOf(changes), captured: pathsOf(captured), personal };
+  const listPaths = (files: readonly Change[]): string[] => files.map(({ path }) => path);
+  return { tree, resolution, own: listPaths(changes), captured: listPaths(captured), personal };
 }

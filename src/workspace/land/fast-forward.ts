@@ -7,7 +7,7 @@ import { tryGit } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
 import { checkoutGit, isAncestor, repositoryOf, tipOf } from '../work-git.js';
 import { type Change, changesBetween, stage } from './changes.js';
-import { checkoutOf, occupied, refuseIfBusy, refuseIfInTheWay } from './checkout.js';
+import { findCheckout, findOccupiedPaths, refuseIfBusy, refuseIfInTheWay } from './checkout.js';
 import { type HeldIndex, refreshedStatus, releaseIndex, withIndex } from './held-index.js';
 import { Obstruction } from './obstruction.js';
 import { dropLanding, type Landing, saveLanding } from './records.js';
@@ -25,7 +25,7 @@ export async function fastForward(
 ): Promise<Landing | undefined> {
   const { target, parent, commit } = landing;
   const cwd = repositoryOf(project).top;
-  const [checkout, changes] = await Promise.all([checkoutOf(project, target), changesBetween(cwd, parent, commit)]);
+  const [checkout, changes] = await Promise.all([findCheckout(project, target), changesBetween(cwd, parent, commit)]);
   refuseIfBusy(project, target, checkout);
   let moved = false;
   const move = async (): Promise<boolean> => {
@@ -36,11 +36,11 @@ export async function fastForward(
   try {
     if (!checkout) return (await move()) ? settle(project, landing, checkout) : undefined;
     return await withIndex(checkout, async (index) => {
-      const [now, tip] = await Promise.all([checkoutOf(project, target), tipOf(checkoutGit(project), target)]);
+      const [now, tip] = await Promise.all([findCheckout(project, target), tipOf(checkoutGit(project), target)]);
       if (now?.top !== checkout.top || tip !== parent) return undefined;
       const own = ownIn(project, landing, checkout);
       refuseIfInTheWay(checkout, await refreshedStatus(index), changes, own, personal);
-      await rehearse(index, landing, changes, own);
+      await dryRunUpdate(index, landing, changes, own);
       if (!(await move())) return undefined;
       await updateFiles(project, landing, checkout, index, changes);
       return settle(project, landing, checkout);
@@ -55,7 +55,7 @@ export async function fastForward(
 export async function resumeFastForward(project: Project, landing: Landing): Promise<Landing | undefined> {
   const { target, parent, commit } = landing;
   const cwd = repositoryOf(project).top;
-  const checkout = await checkoutOf(project, target);
+  const checkout = await findCheckout(project, target);
   releaseIndex(checkout ?? repositoryOf(project));
   if (!(await isAncestor(checkoutGit(project), commit, `refs/heads/${target}`))) {
     dropLanding(project, landing.id);
@@ -77,7 +77,7 @@ async function moveBranch(project: Project, { id, target, parent, commit }: Land
 }
 
 /** Git has the last word, as it also sees edits that `git status` is told to overlook. */
-async function rehearse(
+async function dryRunUpdate(
   { options }: HeldIndex,
   landing: Landing,
   changes: readonly Change[],
@@ -107,7 +107,7 @@ async function updateFiles(
     (await refreshedStatus(index)).filter((row) => /^.[MT]/.test(row)).map((row) => row.slice(3));
   await markDone(project, landing, checkout);
   // Git leaves a file alone once the index has its new version. These were written before a kill, or are the user's.
-  const spared = new Set([...own, ...(await edited()), ...occupied(checkout.top, changes)]);
+  const spared = new Set([...own, ...(await edited()), ...findOccupiedPaths(checkout.top, changes)]);
   const kept = changes.filter(({ path }) => spared.has(path));
   await stage(options, kept);
   const { exitCode, stderr } = await tryGit(['read-tree', '-m', '-u', landing.parent, landing.commit], options);

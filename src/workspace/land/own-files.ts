@@ -1,28 +1,19 @@
 import { dirname, join, posix } from 'node:path';
 import { TiebreakError } from '../../base/errors.js';
-import type { Log, StoredEntry } from '../../decisions/index.js';
-import { listLinks, logPaths, readSoundLog, SCORECARDS } from '../../decisions/index.js';
+import { type Log, type StoredEntry, listLinks, logPaths, readSoundLog, SCORECARDS } from '../../decisions/index.js';
 import type { Resolution } from '../../formats/generated/landing-record.js';
 import { detectLineEnd } from '../../formats/text.js';
 import { decodeText, encodeText } from '../../formats/utf8.js';
-import type { Issue } from '../../issues/index.js';
-import {
-  listIssueFiles,
-  readIssueText,
-  readStretches,
-  setDecisionNeeded,
-  withLf,
-  withText,
-} from '../../issues/index.js';
+import { type Issue, listIssueFiles, readIssueText, readStretches, setDecisionNeeded, withLf, withText, hashIssueText } from '../../issues/index.js';
 import { fs } from '../../platform/fs.js';
 import { findGitLayout } from '../../platform/git/layout.js';
 import { git, splitOnNul, tryGit } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
 import { fromTop, repositoryOf } from '../work-git.js';
 import type { Change } from './changes.js';
-import { withoutPersonalEdits } from './issue-text.js';
 import { Obstruction } from './obstruction.js';
 import { resolved } from './resolution.js';
+import type { Stretch } from '../../formats/generated/edit-ledger.js';
 
 export interface OwnFiles {
   readonly changes: readonly Change[];
@@ -54,7 +45,7 @@ export type Capture = (project: Project, log: Log, done: Issue, scope: CaptureSc
 type Tracked = ReadonlyMap<string, string>;
 
 /** What an issue's commit takes from the checkout: the issue, now done, and the decisions that were made for it. */
-export async function ownFilesOf(
+export async function collectOwnFiles(
   project: Project,
   issue: Issue,
   tip: string,
@@ -66,7 +57,7 @@ export async function ownFilesOf(
   const [tracked, log] = await Promise.all([trackedAt(project, tip, issue, scorecard), readSoundLog(project)]);
   const isNew = !tracked.has(issue.path);
   if (isNew) refuseRenamed(project, issue, tracked);
-  const fragments = decisionsOf(issue, log.stored, tracked);
+  const fragments = listOwnDecisions(issue, log.stored, tracked);
   const added = await committable(project, isNew ? [issue.path, ...fragments] : fragments);
   const found = project.config.decisions.capture_on_completion
     ? await capture(project, log, withText(issue, resolved(issue.text, resolution)), {
@@ -143,7 +134,7 @@ function refuseRenamed(project: Project, issue: Issue, tracked: Tracked): void {
 }
 
 /** Answers to the issue's questions, but for one that links to an entry which stays uncommitted. */
-function decisionsOf(issue: Issue, stored: readonly StoredEntry[], tracked: Tracked): string[] {
+function listOwnDecisions(issue: Issue, stored: readonly StoredEntry[], tracked: Tracked): string[] {
   const uncommitted = stored.filter(({ tier, path }) => tier === 'fragment' && !tracked.has(path));
   let own = uncommitted.filter(({ entry }) => entry.type === 'decision' && entry.issue === issue.id && entry.question);
   for (;;) {
@@ -193,4 +184,36 @@ async function stored(project: Project, path: string, input: Buffer, tracked: Tr
   const blob = await git(['hash-object', '-w', '--stdin', `--path=${name}`], { cwd: repositoryOf(project).top, input });
   const mode = tracked.get(path);
   return { path: name, mode: mode ?? '100644', blob: blob.trim(), status: mode ? 'changed' : 'added' };
+}
+
+/**
+ * The issue as it would read had only Tiebreak changed it since it was `committed`, with LF line ends. An edit that
+ * cannot be taken apart from a person's is left out with it.
+ */
+export async function withoutPersonalEdits(
+  committed: string,
+  current: string,
+  stretches: readonly Stretch[],
+): Promise<string> {
+  let text = withLf(committed);
+  if (text === withLf(current)) return text;
+  // Earlier stretches were committed or thrown away.
+  const first = stretches.findLastIndex(({ states }) => states.includes(hashIssueText(committed)));
+  for (const stretch of stretches.slice(Math.max(first, 0))) {
+    const after = stretch.states.includes(hashIssueText(current)) ? withLf(current) : stretch.after;
+    if (stretch.states.includes(hashIssueText(text))) text = after;
+    else text = (await replayEdit(text, stretch.before, after)) ?? text;
+  }
+  return text;
+}
+
+async function replayEdit(onto: string, before: string, after: string): Promise<string | undefined> {
+  const cwd = fs.mkdtempSync(join(process.getBuiltinModule('node:os').tmpdir(), 'tiebreak-'));
+  try {
+    for (const [name, text] of Object.entries({ onto, before, after })) fs.writeFileSync(join(cwd, name), text);
+    const { exitCode, stdout } = await tryGit(['merge-file', '--stdout', 'onto', 'before', 'after'], { cwd });
+    return exitCode === 0 ? stdout.toString() : undefined;
+  } finally {
+    fs.rmSync(cwd, { recursive: true, force: true });
+  }
 }

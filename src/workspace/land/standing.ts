@@ -10,10 +10,10 @@ import { type Landing, readLanding } from './records.js';
 export function isProven(project: Project, id: string): boolean {
   const work = readWork(project, id);
   if (!work?.attempt || work.asked || !mayLand(work.attempt)) return false;
-  return work.attempt.issueHash === wordingOf(project, id);
+  return work.attempt.issueHash === hashIssue(project, id);
 }
 
-function wordingOf(project: Project, id: string): string | undefined {
+function hashIssue(project: Project, id: string): string | undefined {
   try {
     return contentHash(readIssueText(project, findIssueFile(project, id)).text);
   } catch (error) {
