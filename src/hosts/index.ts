@@ -1,6 +1,5 @@
 // The port to models and coding agents.
-export type { AgentName } from './agents/settings.js';
-export { agentSettings } from './agents/settings.js';
+export { type AgentName, agentSettings } from './agents/settings.js';
 export {
   type AgentHost,
   type Host,

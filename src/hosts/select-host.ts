@@ -1,7 +1,6 @@
 import { TiebreakError, UsageError } from '../base/errors.js';
 import type { Project } from '../project/project.js';
-import { AGENT_NAMES, type AgentName } from './agents/settings.js';
-import { agentSettings } from './agents/settings.js';
+import { AGENT_NAMES, type AgentName, agentSettings } from './agents/settings.js';
 import type { AgentHost, Host, ModelHost } from './host.js';
 import { createMeter, type Meter } from './meter.js';
 import { openAiSettings } from './openai/settings.js';

@@ -1,7 +1,7 @@
 import type { Project } from '../../project/project.js';
 import type { AgentHost, HostRequest, HostResult } from '../host.js';
 import type { Meter } from '../meter.js';
-import { briefing, quoteReply, oversized, repairRequest, replySchema } from '../prompt.js';
+import { briefing, oversized, quoteReply, repairRequest, replySchema } from '../prompt.js';
 import { type Reading, readReply } from '../read-reply.js';
 import { projectRedactor } from '../redact.js';
 import { runAgent, type Task } from './run-agent.js';

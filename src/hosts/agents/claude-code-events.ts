@@ -1,6 +1,6 @@
 import type { HostFailure, HostResult, Usage } from '../host.js';
 import type { AgentCall, EventReader, Exit, Update } from './adapter.js';
-import { asAmount, type Fields, asRecord, asRecords, asText, toolActivity } from './events.js';
+import { asAmount, asRecord, asRecords, asText, type Fields, toolActivity } from './events.js';
 
 const EDIT_TOOLS: ReadonlySet<unknown> = new Set(['Edit', 'Write', 'NotebookEdit']);
 

@@ -2,7 +2,7 @@ import { relative, resolve } from 'node:path';
 import type { HostFailure, HostResult } from '../host.js';
 import { classifyError, readServerError } from '../openai/server-error.js';
 import type { AgentCall, EventReader, Exit, Update } from './adapter.js';
-import { asAmount, type Fields, asRecord, asRecords, asText } from './events.js';
+import { asAmount, asRecord, asRecords, asText, type Fields } from './events.js';
 
 /** Codex waits for the network without end, for longer each time. Its fourth notice comes after about 35 s. */
 const MOST_NETWORK_WAITS = 4;

@@ -1,5 +1,5 @@
-import { isRecord } from '../../base/records.js';
 import { relative, resolve } from 'node:path';
+import { isRecord } from '../../base/records.js';
 import type { HostResult } from '../host.js';
 
 // An event's shape can change with any release of its CLI, so a field of another type reads as an empty one.

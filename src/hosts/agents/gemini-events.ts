@@ -1,10 +1,8 @@
 import type { HostFailure, Usage } from '../host.js';
 import { classifyError, readServerError } from '../openai/server-error.js';
 import type { AgentCall, EventReader, Update } from './adapter.js';
-import { editTally } from './events.js';
-import { asAmount, type Fields, asRecord, asText } from './events.js';
+import { asAmount, asRecord, asText, editTally, type Fields, toolActivity } from './events.js';
 import { EDIT_TOOLS } from './gemini-policy.js';
-import { toolActivity } from './events.js';
 
 const REFUSALS = new Set(['policy_violation', 'tool_not_registered', 'path_not_in_workspace']);
 

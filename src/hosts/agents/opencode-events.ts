@@ -2,10 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import type { HostFailure, HostResult } from '../host.js';
 import { classifyError, readServerError } from '../openai/server-error.js';
 import type { AgentCall, EventReader, Update } from './adapter.js';
-import { editTally } from './events.js';
-import { asAmount, type Fields, asRecord, asText } from './events.js';
-import { parseEvent } from './events.js';
-import { toolActivity } from './events.js';
+import { asAmount, asRecord, asText, editTally, type Fields, parseEvent, toolActivity } from './events.js';
 
 const EDIT_TOOLS = new Set(['write', 'edit', 'apply_patch']);
 const REFUSED = /^The user (has specified a rule|rejected permission)|^Model tried to call unavailable tool/;

@@ -4,14 +4,21 @@ import { fs } from '../../platform/fs.js';
 import { ProgramNotStarted } from '../../platform/run-process.js';
 import type { Project } from '../../project/project.js';
 import { runSandboxed, SCRATCH_PREFIX } from '../../project/sandbox/run-sandboxed.js';
-import { type EditRequest, type HostFailure, type HostResult, type TextRequest, NO_USAGE, type Usage } from '../host.js';
-import { type Meter, addUsage } from '../meter.js';
+import {
+  type EditRequest,
+  type HostFailure,
+  type HostResult,
+  NO_USAGE,
+  type TextRequest,
+  type Usage,
+} from '../host.js';
+import { addUsage, type Meter } from '../meter.js';
 import type { Redactor } from '../redact.js';
 import type { AgentCall, EventReader } from './adapter.js';
+import { parseEvent } from './events.js';
 import { crashed, explained, timedOut } from './failures.js';
 import { findLogin } from './logins.js';
 import type { AgentSettings } from './settings.js';
-import { parseEvent } from './events.js';
 
 export interface Runner {
   readonly project: Project;

@@ -1,7 +1,7 @@
 import type { ChatCompletionMessageParam as Message } from 'openai/resources/chat/completions';
 import { LIMITS } from '../../base/limits.js';
 import type { HostRequest, TextRequest } from '../host.js';
-import { briefing, quoteReply, oversized, repairRequest } from '../prompt.js';
+import { briefing, oversized, quoteReply, repairRequest } from '../prompt.js';
 import { type Reading, readReply } from '../read-reply.js';
 import type { Redactor } from '../redact.js';
 import type { Completion, ToolCall } from './completion.js';

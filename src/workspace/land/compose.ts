@@ -6,7 +6,7 @@ import type { Project } from '../../project/project.js';
 import type { Work } from '../work.js';
 import { repositoryOf } from '../work-git.js';
 import { type Change, changesBetween, stage } from './changes.js';
-import { type Capture, type OwnFiles, collectOwnFiles } from './own-files.js';
+import { type Capture, collectOwnFiles, type OwnFiles } from './own-files.js';
 import type { Landing } from './records.js';
 import { resolutionOf, resolved } from './resolution.js';
 

@@ -1,10 +1,20 @@
 import { dirname, join, posix } from 'node:path';
 import { TiebreakError } from '../../base/errors.js';
-import { type Log, type StoredEntry, listLinks, logPaths, readSoundLog, SCORECARDS } from '../../decisions/index.js';
+import { type Log, listLinks, logPaths, readSoundLog, SCORECARDS, type StoredEntry } from '../../decisions/index.js';
+import type { Stretch } from '../../formats/generated/edit-ledger.js';
 import type { Resolution } from '../../formats/generated/landing-record.js';
 import { detectLineEnd } from '../../formats/text.js';
 import { decodeText, encodeText } from '../../formats/utf8.js';
-import { type Issue, listIssueFiles, readIssueText, readStretches, setDecisionNeeded, withLf, withText, hashIssueText } from '../../issues/index.js';
+import {
+  hashIssueText,
+  type Issue,
+  listIssueFiles,
+  readIssueText,
+  readStretches,
+  setDecisionNeeded,
+  withLf,
+  withText,
+} from '../../issues/index.js';
 import { fs } from '../../platform/fs.js';
 import { findGitLayout } from '../../platform/git/layout.js';
 import { git, splitOnNul, tryGit } from '../../platform/git/run.js';
@@ -13,7 +23,6 @@ import { fromTop, repositoryOf } from '../work-git.js';
 import type { Change } from './changes.js';
 import { Obstruction } from './obstruction.js';
 import { resolved } from './resolution.js';
-import type { Stretch } from '../../formats/generated/edit-ledger.js';
 
 export interface OwnFiles {
   readonly changes: readonly Change[];

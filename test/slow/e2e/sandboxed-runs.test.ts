@@ -41,7 +41,11 @@ test('without it, the report says so and names the commit that appeared', async 
 });
 
 test('the worktree has no .env, and work that copies it from the checkout does not land', async () => {
-  const box = project(`test ! -e .env && cp "$CHECKOUT/.env" .env.example && ${DILIGENT}`, {}, { '.gitignore': '.env\n' });
+  const box = project(
+    `test ! -e .env && cp "$CHECKOUT/.env" .env.example && ${DILIGENT}`,
+    {},
+    { '.gitignore': '.env\n' },
+  );
   box.write({ '.env': 'DB_PASSWORD=hunter2\n' });
   const outcome = await resultOf(box);
   expect(outcome).toMatchObject({ result: 'failed', reason: expect.stringContaining('DB_PASSWORD') });
@@ -54,17 +58,27 @@ test('`git clean -ffdx` in the checkout leaves the work alone', async () => {
   expect(box.git('show', 'main:src/FEAT-001.txt')).toBe('FEAT-001\n');
 });
 
-test.runIf(hasReftable).each(hasBubblewrap ? ['on', 'off'] : ['off'])('a reftable works, with the sandbox %s', async (mode) => {
-  const box = project(COMMITS, { sandbox: mode });
-  rmSync(box.path('.git'), { recursive: true });
-  box.git('init', '--quiet', '--ref-format=reftable', '--initial-branch=main');
-  box.commit('Start');
-  expect(await resultOf(box)).toMatchObject({ result: 'done' });
-  expect([box.git('status', '--porcelain'), box.read('src/FEAT-001.txt'), box.branches()]).toEqual(['', 'FEAT-001\n', []]);
-});
+test.runIf(hasReftable).each(hasBubblewrap ? ['on', 'off'] : ['off'])(
+  'a reftable works, with the sandbox %s',
+  async (mode) => {
+    const box = project(COMMITS, { sandbox: mode });
+    rmSync(box.path('.git'), { recursive: true });
+    box.git('init', '--quiet', '--ref-format=reftable', '--initial-branch=main');
+    box.commit('Start');
+    expect(await resultOf(box)).toMatchObject({ result: 'done' });
+    expect([box.git('status', '--porcelain'), box.read('src/FEAT-001.txt'), box.branches()]).toEqual([
+      '',
+      'FEAT-001\n',
+      [],
+    ]);
+  },
+);
 
 test('a git that is too old is named before any agent starts', async () => {
-  const bin = sandbox({ git: `#!/bin/sh\n[ "$1" = --version ] && exec echo git version 2.30.2\nexec '${realGit}' "$@"\n` }, { git: false });
+  const bin = sandbox(
+    { git: `#!/bin/sh\n[ "$1" = --version ] && exec echo git version 2.30.2\nexec '${realGit}' "$@"\n` },
+    { git: false },
+  );
   chmodSync(bin.path('git'), 0o755);
   const box = project(DILIGENT);
   const { code, stdout, stderr } = await box.run(['run'], { env: { PATH: bin.root + delimiter + process.env.PATH } });
