@@ -1,5 +1,5 @@
 // The input of a use case, defined once. The CLI makes its flags and help from it, MCP its JSON Schema, and the app
-// checks requests against it. It is plain data because loading a schema library would double a quick command's time.
+// checks requests against it. It is plain data, so that a quick command loads no schema library.
 import { UsageError } from './errors.js';
 import { isRecord } from './records.js';
 

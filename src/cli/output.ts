@@ -82,7 +82,7 @@ export function showLiveLines(lines: readonly string[]): boolean {
   liveText = printable(lines.join('\n'));
   if (live) drawLiveLines();
   else if (liveText) {
-    // Loaded only for a terminal, since it takes as long as a quick command does.
+    // Loaded only for a terminal, since it is slow to start.
     void import('log-update').then((library) => {
       live ??= library.createLogUpdate(stream, { showCursor: true });
       drawLiveLines();

@@ -27,10 +27,7 @@ export type InboxView = Queries['/api/inbox']['output'];
 /** Every successful reply also names what was wrong on the way, such as a file that could not be read. */
 export type Reply<Output> = Output & { readonly diagnostics: readonly Diagnostic[] };
 
-/** The body of any other reply: 400 bad input, 401 no token, 403, 404, 409 changed meanwhile, 413, 422 refused, 500. */
-export interface Failure {
-  readonly error: Diagnostic;
-}
+export type { Failure } from './server/route.js';
 
 /** `GET /api/events` sends an unnamed event with this as its data on connecting, and whenever files have changed. */
 export interface Change {

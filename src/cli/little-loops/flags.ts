@@ -1,7 +1,15 @@
 import { type Command, Option } from 'commander';
 import { UsageError } from '../../base/errors.js';
 import { commaList, wholeNumber } from '../command.js';
-import type { Overrides } from './legacy-run.js';
+
+/** Settings that the flags of `ll-auto` and `ll-parallel` change for one run. */
+export interface Overrides {
+  readonly idleTimeout?: number;
+  readonly timeout?: number;
+  readonly worktreeBase?: string;
+  /** Lifts the score thresholds. An open decision still holds its issue. */
+  readonly forceImplement?: boolean;
+}
 
 export interface SharedFlags extends Overrides {
   readonly dryRun?: boolean;

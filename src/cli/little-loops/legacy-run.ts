@@ -7,16 +7,7 @@ import { note } from '../output.js';
 import { interruptible } from '../run/interrupt.js';
 import { progressView } from '../run/progress-view.js';
 import { formatSummary } from '../run/summary.js';
-import type { SharedFlags } from './flags.js';
-
-/** Settings that the flags of `ll-auto` and `ll-parallel` change for one run. */
-export interface Overrides {
-  readonly idleTimeout?: number;
-  readonly timeout?: number;
-  readonly worktreeBase?: string;
-  /** Lifts the score thresholds. An open decision still holds its issue. */
-  readonly forceImplement?: boolean;
-}
+import type { Overrides, SharedFlags } from './flags.js';
 
 export function withOverrides(project: Project, overrides: Overrides): Project {
   const { automation, parallel, commands } = project.config;

@@ -7,12 +7,16 @@ import { ChangedError, errorCode, errorMessage, TiebreakError, UsageError } from
 import { type Input, parseInput, readTyped, type Schema } from '../../base/input.js';
 import { isRecord } from '../../base/records.js';
 import type { Project } from '../../project/project.js';
-import type { Failure } from '../api.js';
 
 export interface Route<S extends Schema = Schema, Output extends object = object> {
   readonly input: S;
   /** Checks the data, and gives the call to make with it. */
   accept(data: object): (project: Project) => Output | Promise<Output>;
+}
+
+/** The body of any other reply: 400 bad input, 401 no token, 403, 404, 409 changed meanwhile, 413, 422 refused, 500. */
+export interface Failure {
+  readonly error: Diagnostic;
 }
 
 export function route<S extends Schema, Output extends object>(
