@@ -19,6 +19,7 @@ const ANY_DEPENDENCY =
   /^(?:(?:add|introduce|any|an?|new|extra|external|runtime|third-party) )*(?:dependenc|librar|package)\w*\s*$/i;
 const ADDS_DEPENDENCY =
   /\b(?:add|adds|adding|install\w*|introduc\w+|pull\w* in|new|third-party|external)\s(?:\S+\s){0,4}(?:dependency|dependencies|library|package)\b|\b(?:npm|pip) install\b|\bnpm package\b/i;
+const DEPENDENCY_WORDS = new Set(keywords('dependency library package'));
 const SCOPE = /\s(?:for|in|inside|within|from|when|as|on|at|outside)\s/i;
 
 /** True when an option does what the rule forbids, or passes over what it demands where another option takes it up. */
@@ -59,7 +60,7 @@ function does(option: Option, ban: string, subject: Subject): boolean {
   const names = findNames(ban);
   const wanted = contentWords(ban);
   if (names.length > 0) {
-    const rest = wanted.filter((word) => !names.flat().includes(word) && !/^(?:dependenc|librar|packag)/.test(word));
+    const rest = wanted.filter((word) => !names.flat().includes(word) && !DEPENDENCY_WORDS.has(word));
     return names.every((name) => clauses.some((clause) => shareIn(name, clause) === 1)) && isInScope(rest, subject);
   }
   // What the issue is about goes without saying in each option; the rest the option must say itself.
