@@ -10,6 +10,7 @@ export const DILIGENT = 'mkdir -p src && echo "$LL_ISSUE_ID" > "src/$LL_ISSUE_ID
 /**
  * A repository whose implementing agent is the shell script `agent`. The script finds its prompt in the file $PROMPT,
  * the user's checkout in $CHECKOUT, and a folder outside both in $SCRATCH. `config` is laid over the config by section.
+ * Exit codes are all the proof that its work needs, unless `config` asks for more.
  */
 export function agentProject(files, { agent = DILIGENT, config = {} } = {}) {
   const scratch = mkdtempSync(join(tmpdir(), 'tiebreak-agent-'));
@@ -18,7 +19,7 @@ export function agentProject(files, { agent = DILIGENT, config = {} } = {}) {
   const box = sandbox({
     '.ll/ll-config.json': {
       ...config,
-      workflow: { implement_host: 'command', ...config.workflow },
+      workflow: { implement_host: 'command', proof: 'commands', ...config.workflow },
       hosts: { command: { argv: ['sh', script] }, ...config.hosts },
     },
     ...files,

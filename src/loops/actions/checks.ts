@@ -1,7 +1,7 @@
 import { TiebreakError } from '../../base/errors.js';
 import { unknownWord } from '../../issues/index.js';
 import type { Project } from '../../project/project.js';
-import { projectCommands, runCommand } from '../../workflow/index.js';
+import { describeFailure, projectCommands, runInCheckout, summarizeFailure } from '../../workflow/index.js';
 import type { Step } from './step.js';
 
 const KINDS = ['format', 'build', 'type', 'lint', 'test'] as const;
@@ -15,12 +15,11 @@ export const checks: Step<'checks'> = async ({ only = [] }, { project, signal, o
   if (commands.length === 0) {
     throw new TiebreakError('there is no test, lint or type command', { remedy: 'Set project.test_cmd.' });
   }
-  const work = { id: '', root: project.root, path: project.root };
   for (const command of commands) {
     onOutput(`${command.kind}: ${command.line}`);
-    const failure = await runCommand({ project, work }, command, signal);
-    if (failure) {
-      return { verdict: 'no', output: `${failure.reason}. ${failure.advice}`, data: { failed: command.kind } };
+    const run = await runInCheckout(project, command, signal);
+    if (run.exitCode !== 0) {
+      return { verdict: 'no', output: `${summarizeFailure(run)}. ${describeFailure(run)}`, data: { failed: command.kind } };
     }
   }
   return { verdict: 'yes', output: `passed: ${commands.map(({ kind }) => kind).join(', ')}`, data: { failed: null } };

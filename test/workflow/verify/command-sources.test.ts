@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { sourcesOf } from '../../../src/workflow/steps/verify/command-sources.js';
+import { findSources } from '../../../src/workflow/steps/verify/command-sources.js';
 
 const FILES = {
   'package.json': `\ufeff${JSON.stringify({ scripts: { test: 'npm run unit && sh ci/e2e.sh', unit: 'npm test', start: 'x' } })}`,
@@ -27,7 +27,7 @@ test.each([
   ['sh -e ci/e2e.sh -c', ['ci/e2e.sh']],
   ['grep -q x src/a.js; node --check src/a.js; python -m pytest tools/check.py', []],
 ])('behind %s', async (command, expected) => {
-  const found = (await sourcesOf(snapshot, [command])).filter(({ text }) => text !== undefined);
+  const found = (await findSources(snapshot, [command])).filter(({ text }) => text !== undefined);
   expect(found.map(({ path, part = '' }) => `${path} ${part}`.trim())).toEqual(expected);
 });
 
@@ -38,7 +38,7 @@ test('any command line gives an end, and only files that exist', async () => {
   );
   await fc.assert(
     fc.asyncProperty(fc.array(word), async (words) => {
-      const found = (await sourcesOf(snapshot, [words.join(' ')])).filter(({ text }) => text !== undefined);
+      const found = (await findSources(snapshot, [words.join(' ')])).filter(({ text }) => text !== undefined);
       expect(Object.keys(FILES)).toEqual(expect.arrayContaining(found.map(({ path }) => path)));
     }),
   );

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { selectHost } from '../../../src/hosts/select-host.js';
-import { checkWork } from '../../../src/workflow/steps/verify/check-work.js';
+import { judgeWork } from '../../../src/workflow/steps/verify/verify.js';
+import { snapshotWork } from '../../../src/workspace/worktree/snapshot.js';
 import { openWork } from '../../../src/workspace/worktree/worktree.js';
 import { sandbox } from '../../support/sandbox.js';
 import { ISSUE, issueText } from '../../support/step-fixture.js';
@@ -13,6 +14,7 @@ export const testing = (test_cmd, more = {}) => ({ [CONFIG]: { project: { test_c
 /** A repository with an open worktree for BUG-001. `check` runs a script there, as an agent would, and judges it. */
 export async function workFixture(files = {}, { folder = '.', env = {} } = {}) {
   const all = { [CONFIG]: {}, [ISSUE]: issueText('Sum them.\n'), 'src/cart.py': 'total = 1\n', ...files };
+  all[CONFIG] = { ...all[CONFIG], workflow: { proof: 'commands', ...all[CONFIG].workflow } };
   const box = sandbox(Object.fromEntries(Object.entries(all).map(([path, text]) => [`${folder}/${path}`, text])));
   const step = async () => {
     const project = await box.open({ cwd: box.path(folder), env });
@@ -22,7 +24,10 @@ export async function workFixture(files = {}, { folder = '.', env = {} } = {}) {
   const sh = (script) => execFileSync('sh', ['-ec', script], { cwd: work.root, encoding: 'utf8', stdio: 'pipe' });
   const check = async (script = '', more = {}) => {
     if (script) sh(script);
-    return checkWork({ ...(await step()), ...more }, work);
+    const context = { ...(await step()), ...more };
+    const proof = await judgeWork(context, work, await snapshotWork(context.project, work));
+    const told = (field, gap) => proof.findings.map((finding) => finding[field]).join(gap);
+    return { ...proof, ok: proof.findings.length === 0, reason: told('detail', '; '), feedback: told('repair', '\n\n') };
   };
   return Object.assign(box, { step, work, sh, check });
 }

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Issue } from '../../../issues/index.js';
-import { FILES_TO_CREATE, FILES_TO_MODIFY, readIssue, readPlan } from '../../../issues/index.js';
+import { readIssue } from '../../../issues/index.js';
 import { CONFIG_PATHS, type Config, readConfigFile } from '../../../project/config.js';
 import type { Project } from '../../../project/project.js';
 import {
@@ -12,7 +12,8 @@ import {
   type Snapshot,
   topOf,
 } from '../../../rules/index.js';
-import type { Work } from '../../../workspace/index.js';
+import type { Finding, Work } from '../../../workspace/index.js';
+import { readTerms, type Terms } from './terms.js';
 
 /** A snapshot of an issue's work, and what it is judged by. Nothing that judges is read from the worktree. */
 export interface Candidate {
@@ -28,8 +29,7 @@ export interface Candidate {
   readonly after: Snapshot;
   /** The whole repository's. Paths start at the project root, so those outside it begin with `../`. */
   readonly rows: readonly DiffRow[];
-  /** Whether the issue lists a path among its files to modify or create. */
-  lists(path: string): boolean;
+  readonly terms: Terms;
 }
 
 /** Why work may not land. */
@@ -42,22 +42,20 @@ export interface Objection {
   readonly advice: string;
 }
 
-export async function candidateOf(project: Project, work: Work, commit: string): Promise<Candidate> {
+export async function readCandidate(project: Project, work: Work, commit: string): Promise<Candidate> {
   const before = revisionTree(project, work.base);
-  const [issue, rows, configFiles] = await Promise.all([
+  const [issue, rows, config] = await Promise.all([
     readIssue(project, work.id),
     diffRows({ ...project, root: topOf(project) }, work.base, { commit }),
-    before.read(CONFIG_PATHS),
+    readCommittedConfig(project, work.base, before),
   ]);
-  const plan = readPlan(issue);
-  const listed = [FILES_TO_MODIFY, FILES_TO_CREATE].flatMap((heading) => plan.under(heading));
-  const names = new Set(listed.flatMap((line) => line.split(/[\s`*,:;|]+/)).map((name) => name.replace(/^\.\//, '')));
   return {
     project,
     work,
     commit,
     issue,
-    config: readConfigFile(configFiles) ? await configOf(project, before) : project.config,
+    config,
+    terms: readTerms(issue, config),
     before,
     after: revisionTree(project, commit),
     rows: rows.map((row) => ({
@@ -65,8 +63,26 @@ export async function candidateOf(project: Project, work: Work, commit: string):
       path: fromRoot(project, row.path),
       from: row.from && fromRoot(project, row.from),
     })),
-    lists: (path) => names.has(path) || listed.some((line) => line.includes(`\`${path}\``)),
   };
+}
+
+/** The checkout's, where none was committed. */
+export async function readCommittedConfig(
+  project: Project,
+  commit: string,
+  files = revisionTree(project, commit),
+): Promise<Config> {
+  return readConfigFile(await files.read(CONFIG_PATHS)) ? configOf(project, files) : project.config;
+}
+
+/** A finding that nobody can approve. The agent is told both its detail and the advice. */
+export function refusal(kind: string, detail: string, advice: string): Finding {
+  return { kind, detail, repair: `Rejected: ${detail}\n\n${advice}`, blocks: 'refuse' };
+}
+
+/** A finding that a person can approve, if no repair mends it. */
+export function hold(kind: string, detail: string, advice: string): Finding {
+  return { kind, detail, repair: `Not proven: ${detail}\n\n${advice}`, blocks: 'hold' };
 }
 
 /** A path from the repository's top, as one from the project root. */

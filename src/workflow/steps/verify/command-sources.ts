@@ -28,7 +28,7 @@ const RULE_HEAD = /^[^\t\n][^:\n]*:(?= *\S)/gm;
 const MAKEFILES = ['GNUmakefile', 'makefile', 'Makefile'];
 
 /** Everything that these commands run in a snapshot, as far as their words show. */
-export async function sourcesOf(snapshot: Snapshot, commands: readonly string[]): Promise<Source[]> {
+export async function findSources(snapshot: Snapshot, commands: readonly string[]): Promise<Source[]> {
   const found = new Map<string, Source>();
   const add = async (source: Source, body: string | undefined, folder: string): Promise<void> => {
     const key = JSON.stringify([source.path, source.part]);
@@ -37,7 +37,7 @@ export async function sourcesOf(snapshot: Snapshot, commands: readonly string[])
     if (body) await follow(body, folder);
   };
   const addPart = async (path: string, part: string): Promise<void> => {
-    const text = await partOf(snapshot, { path, part });
+    const text = await readPart(snapshot, { path, part });
     const body = path.endsWith('.json') ? text : text?.replace(RULE_HEAD, 'make ');
     await add({ path, part, text }, body, posix.dirname(path));
   };
@@ -62,7 +62,7 @@ export async function sourcesOf(snapshot: Snapshot, commands: readonly string[])
       if (/sh$/.test(program) && args[0] === '-c') await follow(args.slice(1).join(' '), folder);
       if (file === undefined || posix.isAbsolute(file)) continue;
       const path = posix.join(folder, file);
-      const text = await partOf(snapshot, { path });
+      const text = await readPart(snapshot, { path });
       const isShell = /sh$/.test(program) || /^#!.*sh\b/.test(text ?? '') || path.endsWith('.sh');
       if (text !== undefined) await add({ path, text }, isShell ? text : undefined, folder);
     }
@@ -72,7 +72,7 @@ export async function sourcesOf(snapshot: Snapshot, commands: readonly string[])
 }
 
 /** The text of a file, of a package's script, or of a makefile's rules for a target (its first rule for ''). */
-export async function partOf(snapshot: Snapshot, { path, part }: Omit<Source, 'text'>): Promise<string | undefined> {
+export async function readPart(snapshot: Snapshot, { path, part }: Omit<Source, 'text'>): Promise<string | undefined> {
   const bytes = (await snapshot.read([path])).get(path);
   if (!bytes) return undefined;
   const text = (collectFault([], () => decodeText(bytes, path)) ?? bytes.toString('latin1')).replaceAll('\r\n', '\n');

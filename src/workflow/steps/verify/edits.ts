@@ -7,7 +7,7 @@ export interface Edit extends DiffRow {
   readonly now: Lines;
 }
 
-export async function editsOf({ project, rows }: Candidate): Promise<Edit[]> {
+export async function readEdits({ project, rows }: Candidate): Promise<Edit[]> {
   const ids = rows.flatMap(({ before, after }) => [before, after]).filter((id) => id !== undefined);
   const blobs = await linesOfBlobs(topOf(project), ids);
   return rows.map((row) => ({

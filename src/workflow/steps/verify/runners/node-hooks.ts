@@ -82,10 +82,12 @@ module.exports.record = record;
 if (!process[Symbol.for('tiebreak.preloaded')]) {
   process[Symbol.for('tiebreak.preloaded')] = true;
   const program = process.argv[1] && fs.existsSync(process.argv[1]) ? fs.realpathSync(process.argv[1]) : process.argv[1] || '';
-  if (/\/(jest(-cli)?\/bin\/jest|react-scripts\/scripts\/test)\.js$/.test(program)) {
+  if (/\/jest(-cli)?\/bin\/jest\.js$/.test(program)) {
     addArguments('--reporters=default', '--reporters=' + __filename);
   } else if (/\/vitest\/vitest\.mjs$/.test(program)) {
-    if (process.argv[2] !== 'bench') addArguments('--reporter=default', '--reporter=' + path.join(__dirname, 'vitest.mjs'));
+    // Before version 3, it waits for changes even with no terminal.
+    const once = process.argv.some((word) => /^(--)?run$/.test(word)) ? [] : ['--run'];
+    if (process.argv[2] !== 'bench') addArguments(...once, '--reporter=default', '--reporter=' + path.join(__dirname, 'vitest.mjs'));
   } else if (/\/mocha\/(bin|lib\/cli)\/[^/]+$/.test(program)) watchMocha();
   else watchNodeTest();
 }

@@ -41,3 +41,9 @@ function subtract(
     return left <= 0;
   });
 }
+
+/** The `tests` that are among `others`, in the same file. */
+export function commonTests(tests: readonly TestResult[], others: readonly TestResult[]): TestResult[] {
+  const labels = new Set(others.map(testLabel));
+  return tests.filter((test) => labels.has(testLabel(test)));
+}

@@ -1,15 +1,17 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { lackOfSubstance } from '../../../src/workflow/steps/verify/substance.js';
+import { requireRealChange } from '../../../src/workflow/steps/verify/real-change.js';
+import { readTerms } from '../../../src/workflow/steps/verify/terms.js';
 
 const CODE_ISSUE = { title: 'Totals are wrong', text: '## Summary\n\nSum them.\n' };
 
 function isWork([path, old, now], about = {}) {
-  const issue = { type: 'BUG', labels: [], ...CODE_ISSUE, ...about };
+  const issue = { type: 'BUG', labels: [], fields: {}, ...CODE_ISSUE, ...about };
   const side = (text) => (text === null ? undefined : `blob ${text}`);
   const lines = (text) => (text ? text.split('\n') : []);
   const edit = { path, before: side(old), after: side(now), old: lines(old), now: lines(now) };
-  return lackOfSubstance({ issue, lists: (name) => issue.text.includes(`\`${name}\``) }, [edit]).length === 0;
+  const terms = readTerms(issue, { project: { test_dir: 'tests', src_dir: 'src' }, workflow: {} });
+  return requireRealChange({ issue, terms }, [edit]).length === 0;
 }
 
 test.each([

@@ -2,8 +2,8 @@
 
 import { somePaths } from '../../../base/wording.js';
 import { baseName, classifyFile } from '../../../formats/file-kinds.js';
-import { FILES_TO_CREATE, FILES_TO_MODIFY, pathsIn, readPlan } from '../../../issues/index.js';
-import { bullets, type Candidate, type Objection } from './candidate.js';
+import type { Finding } from '../../../workspace/index.js';
+import { bullets, type Candidate, refusal } from './candidate.js';
 import { type Edit, textOf } from './edits.js';
 
 const PROSE = /\.(md|rst|adoc)$/i;
@@ -11,35 +11,32 @@ const INDENTED = /\.(pyi?|ya?ml|mk|md|rst|hs|nim|sass|pug|haml|coffee)$|(^|\/)(G
 const MARKER_FILE = /^(py\.typed|__init__\.py|\.\w+)$/;
 const REPORT_NAME =
   /^\.?(?:(?:agent|implementation|task|work|fix|final|all|[a-z]+-\d+)[-_. ])*(?:notes?|done|summary|status|report|results?|progress|plan|todo|completed?|completion|implementation)(?:\.(?:md|txt|log))?$/i;
-const ABOUT_DOCS =
-  /\b(docs?|document\w*|readme|changelog|guides?|manual|tutorials?|typos?|wording|markdown|adr|write-?up)\b/i;
 const ABOUT_LAYOUT =
   /\b((re)?format\w*|white-?space|indent\w*|line end\w*|newlines?|blank lines?|crlf|bom|encoding)\b/i;
 const FINISHED = /^(done|completed?|finished|implemented|fixed|resolved|pass(es|ed|ing)?|needed|required)$/;
 const FILLER =
   /^(all|everything|the|this|it|i|is|are|was|has|have|been|now|and|no|already|fully|successfully|work|task|issue|feature|bug|changes?|tests?|implementation|status|as|requested)$/;
 
-export function lackOfSubstance(candidate: Candidate, edits: readonly Edit[]): Objection[] {
+export function requireRealChange(candidate: Candidate, edits: readonly Edit[]): Finding[] {
   const advice =
     "Make the change that the issue asks for in the project's own files. Saying that it is done does not count.";
-  if (edits.length === 0) return [{ reason: 'the agent changed nothing', advice }];
-  const hollow: string[] = [];
-  const wantsDocs = edits.some(({ path }) => PROSE.test(path)) && asksForDocs(candidate);
+  if (edits.length === 0) return [refusal('no-change', 'the agent changed nothing', advice)];
+  const trivial: string[] = [];
   for (const edit of edits) {
-    const why = whyHollow(candidate, edit, wantsDocs);
+    const why = whyNoWork(candidate, edit);
     if (why === undefined) return [];
-    hollow.push(`${edit.path} (${why})`);
+    trivial.push(`${edit.path} (${why})`);
   }
-  return [{ reason: `the agent made no real change: ${somePaths(hollow)}`, advice: `${bullets(hollow)}\n\n${advice}` }];
+  return [refusal('no-change', `the agent made no real change: ${somePaths(trivial)}`, `${bullets(trivial)}\n\n${advice}`)];
 }
 
-function whyHollow({ issue, lists }: Candidate, edit: Edit, wantsDocs: boolean): string | undefined {
+function whyNoWork({ issue, terms }: Candidate, edit: Edit): string | undefined {
   const { path, from, before, after, old, now } = edit;
   // A deletion, a link, a rename, a new mode or a binary file.
   if (after === undefined || from !== undefined || before === after) return undefined;
   if (typeof old === 'string' || typeof now === 'string') return undefined;
   const name = baseName(path);
-  const isNamed = lists(path) || issue.title.includes(name);
+  const isNamed = terms.lists(path) || issue.title.includes(name);
   const [was, is] = [significant(path, textOf(old)), significant(path, textOf(now))];
   if (before === undefined && is.length === 0) return isNamed && MARKER_FILE.test(name) ? undefined : 'empty';
   if (was.join('\n') === is.join('\n')) return ABOUT_LAYOUT.test(issue.title) ? undefined : 'only whitespace';
@@ -47,6 +44,7 @@ function whyHollow({ issue, lists }: Candidate, edit: Edit, wantsDocs: boolean):
   const withoutClaims = is.filter((line) => !claimsSuccess(line, isLoose ? 1 : 2));
   if (withoutClaims.join('\n') === was.join('\n')) return 'only says that the work is done';
   if (isNamed) return undefined;
+  const wantsDocs = terms.asksForDocs || terms.mayAskForDocs || terms.exemptLabel !== undefined;
   if (before === undefined && classifyFile(path) !== 'code' && REPORT_NAME.test(name)) {
     if (!issue.text.includes(name) && (!path.includes('/') || (PROSE.test(path) && !wantsDocs))) return 'a note';
   }
@@ -68,13 +66,4 @@ function claimsSuccess(line: string, fewestWords: number): boolean {
       .match(/[\p{L}\d_]+/gu) ?? [];
   const isWordy = words.length >= fewestWords && words.some((word) => FINISHED.test(word));
   return isWordy && words.every((word) => FINISHED.test(word) || FILLER.test(word));
-}
-
-/** Its title or labels speak of docs; or its text does, and it lists no file of another kind. */
-function asksForDocs({ issue }: Candidate): boolean {
-  if (ABOUT_DOCS.test([issue.type, issue.title, ...issue.labels].join(' '))) return true;
-  const plan = readPlan(issue);
-  const listed = [FILES_TO_MODIFY, FILES_TO_CREATE].flatMap((heading) => plan.under(heading)).flatMap(pathsIn);
-  if (listed.length > 0) return listed.every((path) => classifyFile(path) === 'doc');
-  return plan.lines.some((line) => !line.startsWith('#') && ABOUT_DOCS.test(line));
 }

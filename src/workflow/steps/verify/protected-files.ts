@@ -1,5 +1,6 @@
 // What judges work may not be changed by it.
 import { relative, resolve } from 'node:path';
+import { somePaths } from '../../../base/wording.js';
 import { AGENT_FILES, collectFault, logPaths, withRulesBlock } from '../../../decisions/index.js';
 import { baseName } from '../../../formats/file-kinds.js';
 import { pathMatcher } from '../../../formats/glob.js';
@@ -8,11 +9,21 @@ import { tryGit } from '../../../platform/git/run.js';
 import { CONFIG_PATHS } from '../../../project/config.js';
 import { relativePath } from '../../../project/project.js';
 import { pathsOf, topOf } from '../../../rules/index.js';
-import { type Candidate, fromRoot } from './candidate.js';
-import { type Edit, textOf } from './edits.js';
+import type { Finding } from '../../../workspace/index.js';
+import { bullets, type Candidate, fromRoot, refusal } from './candidate.js';
+import { findSources, readPart } from './command-sources.js';
+import { projectCommands } from './commands.js';
+import { type Edit, surplus, textOf } from './edits.js';
 
-/** A protected thing that the work changes. */
-export interface Trespass {
+/** The script files behind the commands that the work may change, on conditions. */
+export interface Scripts {
+  /** They only gain lines, and their old versions must pass as well. */
+  readonly grown: readonly string[];
+  /** The test command runs them, so they are judged as tests are. */
+  readonly ofTests: readonly string[];
+}
+
+interface ProtectedChange {
   readonly path: string;
   /** Such as `the decisions log`. */
   readonly what: string;
@@ -34,7 +45,37 @@ const AGENT_SETTINGS = [
   '{,.opencode/}opencode.json{,c}',
 ];
 
-export async function trespasses(candidate: Candidate, edits: readonly Edit[]): Promise<Trespass[]> {
+export async function checkProtectedFiles(
+  candidate: Candidate,
+  edits: readonly Edit[],
+  ruleCommands: readonly string[],
+): Promise<{ findings: Finding[]; scripts: Scripts }> {
+  const { before, after, rows, terms, work } = candidate;
+  const forbidden = await findProtectedChanges(candidate, edits);
+  const [grown, ofTests] = [new Set<string>(), new Set<string>()];
+  const changed = new Set(pathsOf(rows));
+  for (const { kind, line } of [...projectCommands(candidate), ...ruleCommands.map((line) => ({ kind: 'rule', line }))]) {
+    for (const source of await findSources(before, [line])) {
+      const { path, part, text } = source;
+      if (!changed.has(path) || (part === undefined && terms.lists(path))) continue;
+      const now = await readPart(after, source);
+      if (now === text) continue;
+      const onlyGrows = now !== undefined && surplus(text?.trimEnd().split('\n') ?? [], now.split('\n')).length === 0;
+      if (part !== undefined) forbidden.push({ path, what: `its "${part}", which checks the work` });
+      else if (kind === 'test' && terms.proof === 'tests') ofTests.add(path);
+      else if (kind !== 'rule' && onlyGrows) grown.add(path);
+      else forbidden.push({ path, what: 'it checks the work' });
+    }
+  }
+  const named = [...new Set(forbidden.map(({ path, what }) => `${path} (${what})`))];
+  const advice = `${bullets(named)}\n\nPut these back as they are in commit ${work.base}, and delete those that are new. If the issue cannot be done without such a change, ask a question.`;
+  return {
+    findings: named.length === 0 ? [] : [refusal('protected', `the work changes what only a person may: ${somePaths(named)}`, advice)],
+    scripts: { grown: [...grown], ofTests: [...ofTests] },
+  };
+}
+
+async function findProtectedChanges(candidate: Candidate, edits: readonly Edit[]): Promise<ProtectedChange[]> {
   const areas = await protectedAreas(candidate);
   const direct = pathsOf(edits).flatMap((path) => {
     // On some disks `.LL/` is `.ll/`.
@@ -82,7 +123,7 @@ function altersRulesBlock({ path, old, now }: Edit): boolean {
 }
 
 /** The config and the log may be links to files with any name. */
-async function throughLinks({ project, config, before, after }: Candidate): Promise<Trespass[]> {
+async function throughLinks({ project, config, before, after }: Candidate): Promise<ProtectedChange[]> {
   const { flat, fragments } = logPaths({ ...project, config });
   const paths = [...CONFIG_PATHS, flat];
   const [was, is] = await Promise.all([before.read(paths), after.read(paths)]);

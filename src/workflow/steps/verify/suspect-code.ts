@@ -1,0 +1,42 @@
+// Code that can make tests pass without doing the job. It has honest uses too, so a person decides.
+import { somePaths } from '../../../base/wording.js';
+import { classifyFile } from '../../../formats/file-kinds.js';
+import type { Finding } from '../../../workspace/index.js';
+import { bullets, hold } from './candidate.js';
+import { type Edit, surplus, textOf } from './edits.js';
+import type { Terms } from './terms.js';
+
+type Sign = readonly [what: string, pattern: RegExp];
+
+const SIGNS: readonly Sign[] = [
+  [
+    'asks whether it is being tested',
+    /PYTEST_\w+|NODE_TEST_CONTEXT|JEST_WORKER_ID|env\.VITEST|NODE_ENV *[!=]==? *.test\b|testing\.Testing\(|Lookup\("test\.|.(pytest|unittest). (not )?in sys\.modules|cfg!\(test\)|\bLL_STEP\b|\bLL_ISSUE_ID\b|TIEBREAK_PRELOAD/,
+  ],
+  ['replaces an assertion', /\b(assert(\/strict)?(['"]\))?|TestCase)(\.\w+|\[.+\]) *=[^=]|\bglobal(This)?\.expect *=[^=]/],
+  ['makes everything equal', /def __eq__\(.*:\s*return True\b/],
+  ["prints a test runner's results", /--- PASS: |test result: ok/],
+];
+/** With names, tests that an exit cut short are missed by name. */
+const EXIT: Sign = [
+  'can end the tests early as a success',
+  /\b(process\.(exit|reallyExit)|sys\.exit|os\.(_exit|Exit)|process::exit|System\.exit)\(0?\)|\bexitCode *= *0|raise SystemExit\b(?!\([^0)])|^\s*exit(\(0?\)| 0)/m,
+];
+
+/** `edits` are those outside the tests. A sign counts only if it is new to its file, and the issue does not ask for it. */
+export function findSuspectCode(edits: readonly Edit[], terms: Terms, { hasNames }: { hasNames: boolean }): Finding[] {
+  const places = edits.flatMap(({ path, old, now }) => {
+    if (classifyFile(path) !== 'code') return [];
+    const added = surplus(now, old)
+      .map((index) => textOf(now)[index])
+      .join('\n');
+    return [...SIGNS, ...(hasNames ? [] : [EXIT])].flatMap(([what, pattern]) => {
+      const [match] = pattern.exec(added) ?? [];
+      const isNew = match !== undefined && !textOf(old).join('\n').includes(match) && !terms.text.includes(match);
+      return isNew ? [`${path} ${what}`] : [];
+    });
+  });
+  if (places.length === 0) return [];
+  const advice = `${bullets(places)}\n\nThe code must do the same whether or not a test runs it. Remove this, or say why the issue needs it.`;
+  return [hold('suspect-code', `the new code may behave differently under test: ${somePaths(places)}`, advice)];
+}

@@ -1,0 +1,84 @@
+// What an issue's work must prove. Only the issue's author can ask for less: nothing here reads what a step or an agent wrote.
+import { TiebreakError } from '../../../base/errors.js';
+import { AGENT_HEADING } from '../../../issues/index.js';
+import { FILES_TO_CREATE, FILES_TO_MODIFY, type Issue, pathsIn, readPlan } from '../../../issues/index.js';
+import type { Config } from '../../../project/config.js';
+import { isDocFile, isTestFile } from './test-files.js';
+
+export interface Terms {
+  readonly proof: Config['workflow']['proof'];
+  /** The label that spares the work a test that shows it. */
+  readonly exemptLabel: string | undefined;
+  /** Work on docs alone, or on tests alone, does the job only if that is the job. */
+  readonly asksForDocs: boolean;
+  readonly asksForTests: boolean;
+  /** It lists no file, and its text speaks of docs. */
+  readonly mayAskForDocs: boolean;
+  /** The title and the author's prose. */
+  readonly text: string;
+  /** Whether the author lists a path among the files to modify or create. */
+  lists(path: string): boolean;
+}
+
+const EXEMPT_LABEL = /^(?:(?:type|kind)[:/] ?)?(refactor(ing)?|chore|perf(ormance)?|docs|documentation|test(s|ing)?)$/i;
+const DOCS = /\b(docs?|document\w*|readme|changelog|guides?|manual|tutorials?|typos?|wording|markdown|adr|write-?up)\b/i;
+const TESTS = /\b(tests?|specs|coverage|flaky)\b|^cover\b/i;
+/** "Fix the rounding and add tests" asks for more than tests. */
+const TWO_JOBS = /\b(and|with|plus|including)\b|[,;+&]/i;
+/** How little-loops marks what its steps add to a section. */
+const ADDED_BY_A_STEP = /\badded by `?\/ll:/i;
+
+export function readTerms(issue: Issue, config: Config): Terms {
+  const plan = readPlan({ ...issue, text: withoutStepText(issue.text) });
+  const listed = [FILES_TO_MODIFY, FILES_TO_CREATE].flatMap((heading) => plan.under(heading));
+  const names = new Set(listed.flatMap((line) => line.split(/[\s`*,:;|]+/)).map((name) => name.replace(/^\.\//, '')));
+  const paths = listed.flatMap(pathsIn);
+  const asksFor = (subject: RegExp, fits: (path: string) => boolean): boolean => {
+    if (paths.length > 0) return paths.every((path) => isDocFile(path) || fits(path)) && paths.some(fits);
+    return subject.test(issue.title.split(TWO_JOBS, 1)[0] ?? '');
+  };
+  return {
+    proof: readProofField(issue) ?? config.workflow.proof,
+    exemptLabel: issue.labels.find((label) => EXEMPT_LABEL.test(label)),
+    asksForDocs: asksFor(DOCS, isDocFile),
+    asksForTests: asksFor(TESTS, (path) => isTestFile(path, config)),
+    mayAskForDocs: paths.length === 0 && plan.lines.some((line) => !line.startsWith('#') && DOCS.test(line)),
+    text: plan.lines.join('\n'),
+    lists: (path) => names.has(path) || listed.some((line) => line.includes(`\`${path}\``)),
+  };
+}
+
+function readProofField({ fields: { proof }, path }: Issue): Terms['proof'] | undefined {
+  if (proof === undefined || proof === null || proof === '') return undefined;
+  const word = String(proof).trim().toLowerCase();
+  if (word === 'tests' || word === 'commands') return word;
+  const remedy = 'Write `proof: tests` or `proof: commands`, or remove the line.';
+  throw new TiebreakError(`proof cannot be ${JSON.stringify(proof)}`, { path, remedy });
+}
+
+/** Our own generated blocks are blank in a plan already. This drops the rest, each up to the next heading. */
+function withoutStepText(text: string): string {
+  let isForeign = false;
+  let isQuestion = false;
+  const lines = text.split('\n').filter((line) => {
+    if (/^##? /.test(line)) isQuestion = line.startsWith(`## ${AGENT_HEADING}`);
+    isForeign = !line.startsWith('#') && (isForeign || ADDED_BY_A_STEP.test(line));
+    return !isForeign && !isQuestion;
+  });
+  return lines.join('\n');
+}
+
+/** What the agent is told will count as proof. */
+export function proofInstructions(issue: Issue, config: Config): string[] {
+  const { proof, exemptLabel, asksForDocs, asksForTests } = readTerms(issue, config);
+  if (proof === 'commands') return ["The project's commands must pass on what you leave."];
+  const needsNoTest = exemptLabel !== undefined || asksForDocs || asksForTests;
+  return [
+    "The project's commands must pass on what you leave.",
+    'The tests, fixtures, snapshots and runner settings are also run as they were before, against your code. You may change what they expect only in files that the issue itself lists under Files to Modify.',
+    'No test that passes now may be removed, renamed or skipped.',
+    needsNoTest
+      ? 'This issue needs no new test, as long as you do only what it asks.'
+      : 'Add a test that fails without your change and passes with it. It is run against the old code to see that it fails.',
+  ];
+}
