@@ -32,40 +32,19 @@ export { sealed } from './seal.js';
 export { getStatus, activeEntries, findSuccessors } from './status.js';
 export { storeOneOfMany } from './store-entry.js';
 export { traceLineage, conflictFlaws, cycleFlaws } from './succession.js';
-export { AGENT_FILES, withRulesBlock, bytesToLastRule, withNewRulesBlock, rulesBlockEnd } from './sync/rules-block.js';
+export { AGENT_FILES, withRulesBlock, bytesToLastRule, rulesBlockEnd, withNewRulesBlock } from './sync/rules-block.js';
 export { type SyncedFile, type SyncResult, syncRules, readRules } from './sync/sync.js';
 export { toEntry, knownKeys } from './to-entry.js';
 export { addToLog } from './use-cases/add.js';
 export { afterChange, type ChangeReport, keepingRulesSynced, type Effects } from './use-cases/after-change.js';
 export { AMEND_INPUT, type AmendInput, amendEntry } from './use-cases/amend.js';
 export { type CompactReport, compactLog } from './use-cases/compact.js';
-export { CHECK_KEYS, ENTRY_AND_REASON, type EntryAndReason, NEEDED, STORED_AS } from './use-cases/fields.js';
-export {
-  confirmEntry,
-  DEPRECATE_INPUT,
-  deprecateEntry,
-  LINK_INPUT,
-  linkEntries,
-  OUTCOME_INPUT,
-  recordOutcome,
-  undoChange,
-} from './use-cases/lifecycle.js';
-export { type ListedEntry, listed } from './use-cases/listed-entry.js';
-export { mergeLogFile } from './use-cases/merge-driver.js';
-export { ADD_INPUT, checkDate, type NewEntry, requireWholeCheck, type VetRule } from './use-cases/new-entry.js';
-export { previewRef, type RefPreview } from './use-cases/preview-ref.js';
-export { PROMOTE_INPUT, type PromoteInput, promoteDecision } from './use-cases/promote.js';
-export { listProposals, type Proposal } from './use-cases/proposals.js';
-export { confirmEntry } from './use-cases/confirm.js';
-export { DEPRECATE_INPUT, deprecateEntry } from './use-cases/deprecate.js';
 export { type EntryAndReason, NEEDED, STORED_AS, CHECK_KEYS, ENTRY_AND_REASON } from './use-cases/fields.js';
-export { LINK_INPUT, linkEntries } from './use-cases/link.js';
+export { confirmEntry, DEPRECATE_INPUT, deprecateEntry, LINK_INPUT, linkEntries, OUTCOME_INPUT, recordOutcome, undoChange } from './use-cases/lifecycle.js';
 export { type ListedEntry, listed } from './use-cases/listed-entry.js';
 export { mergeLogFile } from './use-cases/merge-driver.js';
 export { checkDate, ADD_INPUT, type NewEntry, requireWholeCheck, type VetRule } from './use-cases/new-entry.js';
-export { OUTCOME_INPUT, recordOutcome } from './use-cases/outcome.js';
 export { previewRef, type RefPreview } from './use-cases/preview-ref.js';
 export { PROMOTE_INPUT, type PromoteInput, promoteDecision } from './use-cases/promote.js';
 export { type Proposal, listProposals } from './use-cases/proposals.js';
-export { undoChange } from './use-cases/undo.js';
 export { withLogLock } from './write-log.js';

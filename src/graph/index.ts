@@ -2,7 +2,7 @@
 export { type ListedClaim, listClaimsToReview, listClaims } from './claims.js';
 export { architectureGraph } from './compile-project.js';
 export { mermaidOf } from './compile/mermaid.js';
-export { type EntityResult, type Graph, type GraphResult, addTo, type Element, type Impact, type Switched, type WhatIfResult, WHAT_IF_INPUT, GRAPH_INPUT, type Switch } from './compile/model.js';
+export { addTo, type EntityResult, type Graph, type GraphResult, type Element, type Impact, type Switched, type WhatIfResult, WHAT_IF_INPUT, GRAPH_INPUT, type Switch } from './compile/model.js';
 export { type SetAsideDelta, listSetAsideDeltas, type DeltaInput, type DeltaReport, editDelta } from './delta.js';
 export { ADD_ENTITY_INPUT, addEntity, addRelationship, listRecords, type RecordChange, type RecordList, removeRecord, judgeEntity } from './edit-records.js';
 export { INSPECT_INPUT, inspectEntity } from './entity.js';

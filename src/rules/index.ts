@@ -34,4 +34,4 @@ export { openCodeTree, workingTree, revisionTree, type Snapshot } from './snapsh
 export { FEWEST_DECISIONS, type Suggestion, type Suggestions, suggestRules } from './suggest/suggest-rules.js';
 export { type FileEdit, faultsAddedBy } from './verify/verify-edit.js';
 export { verifyLog } from './verify/verify-log.js';
-export { verify, type VerifyReport, type VerifyInput } from './verify/verify.js';
+export { type VerifyReport, type VerifyInput, verify } from './verify/verify.js';

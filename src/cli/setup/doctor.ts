@@ -18,12 +18,13 @@ const WARNINGS_SHOWN = 10;
 export function define(command: Command): void {
   command
     .option('--host <name>', 'examine this host instead of the configured one')
-    .action(async ({ host }: { host?: string }) => {
-      const result = await doctor({ cwd: commonOptions(command).config, host });
+    .option('--run', "also run the set-up and the project's commands, in a clean copy")
+    .action(async ({ host, run }: { host?: string; run?: boolean }) => {
+      const result = await doctor({ cwd: commonOptions(command).config, host, run });
       report(command, result, render);
       if (!result.ok) process.exitCode = EXIT.failed;
     });
-  addExamples(command, 'tiebreak doctor', 'tiebreak doctor --host openai --json');
+  addExamples(command, 'tiebreak doctor', 'tiebreak doctor --run', 'tiebreak doctor --host openai --json');
 }
 
 function render({ root, checks }: DoctorReport): string {

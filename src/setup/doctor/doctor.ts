@@ -1,6 +1,7 @@
 import { TiebreakError } from '../../base/errors.js';
 import { locateRoot, type OpenOptions, openProject } from '../../project/project.js';
 import { type Check, runCheck, skipped } from './check.js';
+import { examineCommands } from './commands.js';
 import { examineConfig } from './config.js';
 import { examineAgents, examineHook, examineRules } from './enforcement.js';
 import { examineHost } from './host.js';
@@ -17,6 +18,8 @@ export interface DoctorReport {
 interface DoctorInput extends Pick<OpenOptions, 'cwd' | 'env'> {
   /** Examines this host instead of the configured one. */
   readonly host?: string;
+  /** Also runs the set-up and the project's commands, in a clean copy. */
+  readonly run?: boolean;
 }
 
 const PROJECT_CHECKS = {
@@ -31,8 +34,8 @@ const PROJECT_CHECKS = {
   agents: examineAgents,
 };
 
-/** Examines a project, writing and sending nothing. It opens the project itself, since that may be what fails. */
-export async function doctor({ cwd, env, host }: DoctorInput = {}): Promise<DoctorReport> {
+/** Examines a project without changing it. It opens the project itself, since that may be what fails. */
+export async function doctor({ cwd, env, host, run }: DoctorInput = {}): Promise<DoctorReport> {
   const root = locateRoot(cwd);
   const project = await openProject({ cwd: root, env, readOnlyCache: true }).catch((error: unknown) => {
     if (error instanceof TiebreakError) return error;
@@ -51,6 +54,11 @@ export async function doctor({ cwd, env, host }: DoctorInput = {}): Promise<Doct
       checks.push(skipped(name, 'needs a git repository'));
     else if (name === 'rules' && failed('log')) checks.push(skipped(name, 'needs a log without faults'));
     else checks.push(await runCheck(name, () => examine(project, { host })));
+  }
+  if (run) {
+    const canRun = gitWorks && !(project instanceof TiebreakError);
+    const reason = 'needs a git repository and a config that loads';
+    checks.push(canRun ? await runCheck('commands', () => examineCommands(project)) : skipped('commands', reason));
   }
   return { root, ok: checks.every(({ status }) => status !== 'error'), checks };
 }
