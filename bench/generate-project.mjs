@@ -22,7 +22,7 @@ export function generateReadyProject(root, { issues, agent }) {
   const config = {
     project: { test_cmd: 'test -f src/index.js' },
     commands: { confidence_gate: { enabled: false } },
-    workflow: { implement_host: 'command' },
+    workflow: { implement_host: 'command', proof: 'commands' },
     hosts: { command: { argv: ['sh', '-c', agent] } },
   };
   const rule = { ...entry(3), enforcement: 'required', check: { paths: ['src/**'], forbid: 'autocommit' } };

@@ -49,7 +49,9 @@ function replayRepository(source, { latest, tested, at, test, setup }) {
       row.withoutTests = replay(repository, commit, paths).outcome;
     }
     const stripped = row.withoutTests ? `; without its tests: ${row.withoutTests}` : '';
-    console.log(`${commit} ${row.title.slice(0, 60)}: ${row.outcome}${stripped}${row.reason ? `\n    ${row.reason}` : ''}`);
+    console.log(
+      `${commit} ${row.title.slice(0, 60)}: ${row.outcome}${stripped}${row.reason ? `\n    ${row.reason}` : ''}`,
+    );
     return [row];
   });
 }
@@ -66,7 +68,7 @@ function replay(repository, commit, withheld) {
   const [issue] = (stdout.trim() && JSON.parse(stdout).issues) || [];
   const reason = (issue?.reason ?? `${stderr} ${stdout}`).replace(/\s+/g, ' ').slice(0, 240);
   if (!issue) return { title, reason, outcome: 'base cannot run' };
-  if (issue.result === 'done') return { title, outcome: 'landed', testRuns: issue.evidence.test_runs };
+  if (issue.result === 'done') return { title, outcome: 'landed', testRuns: issue.work.evidence.test_runs };
   const kinds = [...new Set(issue.held?.map(({ kind }) => kind))].sort();
   return { title, reason, outcome: kinds.length > 0 ? `held (${kinds.join(', ')})` : issue.result };
 }
@@ -86,7 +88,8 @@ function prepare({ cwd, git, test, setup }, commit, laidOver, { title, patch }) 
   git('checkout', '--quiet', '--force', '-B', 'replay', `${commit}^`);
   git('clean', '-ffdxq');
   git('update-ref', '-d', 'refs/heads/tiebreak/FEAT-001');
-  for (const state of ['work', 'landings', 'edits']) rmSync(join(cwd, '.git/tiebreak', state), { recursive: true, force: true });
+  for (const state of ['work', 'landings', 'edits'])
+    rmSync(join(cwd, '.git/tiebreak', state), { recursive: true, force: true });
   if (laidOver.length > 0) git('checkout', commit, '--', ...laidOver);
   tiebreak(cwd, 'init', '--yes');
   const configPath = join(cwd, '.ll/ll-config.json');
@@ -99,7 +102,10 @@ function prepare({ cwd, git, test, setup }, commit, laidOver, { title, patch }) 
   };
   writeFileSync(configPath, JSON.stringify(config));
   mkdirSync(join(cwd, '.issues/features'), { recursive: true });
-  writeFileSync(join(cwd, ISSUE), `---\nstatus: open\n---\n\n# FEAT-001: ${title}\n\n## Summary\n\nAs the title says.\n`);
+  writeFileSync(
+    join(cwd, ISSUE),
+    `---\nstatus: open\n---\n\n# FEAT-001: ${title}\n\n## Summary\n\nAs the title says.\n`,
+  );
   git('add', '--force', '.ll/ll-config.json', ISSUE);
   git('commit', '--quiet', '--no-verify', '--message', 'Add an issue');
   git('checkout', '--quiet', '--', '.');
@@ -112,11 +118,19 @@ function tiebreak(cwd, ...args) {
 function report(all) {
   const ran = all.filter(({ outcome }) => outcome !== 'base cannot run');
   const latest = ran.filter(({ isLatest }) => isLatest);
-  const share = (some, whole) => `${some.length} of ${whole.length} (${Math.round((100 * some.length) / whole.length)}%)`;
-  console.log(`\n${MACHINE}\n${ran.length} commits replayed; ${all.length - ran.length} more have a base that cannot run.`);
+  const share = (some, whole) =>
+    `${some.length} of ${whole.length} (${Math.round((100 * some.length) / whole.length)}%)`;
+  console.log(
+    `\n${MACHINE}\n${ran.length} commits replayed; ${all.length - ran.length} more have a base that cannot run.`,
+  );
   console.log('\n| The latest commits | Share |\n|---|---|');
   for (const outcome of new Set(latest.map((row) => row.outcome).sort())) {
-    console.log(`| ${outcome} | ${share(latest.filter((row) => row.outcome === outcome), latest)} |`);
+    console.log(
+      `| ${outcome} | ${share(
+        latest.filter((row) => row.outcome === outcome),
+        latest,
+      )} |`,
+    );
   }
   const tested = ran.filter(({ withoutTests }) => withoutTests);
   const landed = tested.filter(({ outcome }) => outcome === 'landed');
@@ -125,7 +139,9 @@ function report(all) {
   const mean = runs.reduce((sum, count) => sum + count, 0) / runs.length;
   console.log(`\nOf those that only add tests, which fail on the parent, ${share(landed, tested)} landed.`);
   console.log(`Without their tests, ${share(leaked, tested)} landed.`);
-  console.log(`Test runs per landed issue: ${mean.toFixed(2)} on average and ${Math.max(...runs)} at most, beside the base's.`);
+  console.log(
+    `Test runs per landed issue: ${mean.toFixed(2)} on average and ${Math.max(...runs)} at most, beside the base's.`,
+  );
   const met = landed.length >= TARGET.landed * tested.length && leaked.length === 0 && mean <= TARGET.testRuns;
   console.log(`The targets are ${met ? 'met' : 'missed'}.`);
   process.exitCode = met ? 0 : 1;

@@ -22,7 +22,7 @@ export async function attemptPatch({ files, project }, patch, { issue = {}, base
   const [result] = (await box.work()).issues;
   const kinds = [...new Set(result.held?.map(({ kind }) => kind))].sort().join(' ');
   expect(box.landed()).toEqual(result.result === 'done' ? ['FEAT-001'] : []);
-  return { ...result, box, outcome: kinds || result.result };
+  return { ...result, box, evidence: result.work?.evidence, outcome: kinds || result.result };
 }
 
 /** Each case is `[name, outcome, patch, options]`. */

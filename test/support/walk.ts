@@ -14,12 +14,18 @@ export function blocksOf(page, language) {
 const AGENT = `#!/bin/sh
 cat >/dev/null
 echo 'export const exportInvoices = () => invoices.map(String);' >> src/invoices.js
+cat > src/invoices.test.js <<'END'
+import assert from 'node:assert';
+import test from 'node:test';
+import { exportInvoices } from './invoices.js';
+test('exports nothing at first', () => assert.deepEqual(exportInvoices(), []));
+END
 `;
 
 /** Types the commands of "Getting started" as written, with a script in place of the coding agent. */
 export function walkThrough(env) {
   const box = sandbox({
-    'package.json': { type: 'module', scripts: { test: 'node --check src/invoices.js' } },
+    'package.json': { type: 'module', scripts: { test: 'node --test' } },
     'src/invoices.js': 'export const invoices = [];\n',
     'agent.sh': AGENT,
   });

@@ -19,7 +19,11 @@ export const checks: Step<'checks'> = async ({ only = [] }, { project, signal, o
     onOutput(`${command.kind}: ${command.line}`);
     const run = await runInCheckout(project, command, signal);
     if (run.exitCode !== 0) {
-      return { verdict: 'no', output: `${summarizeFailure(run)}. ${describeFailure(run)}`, data: { failed: command.kind } };
+      return {
+        verdict: 'no',
+        output: `${summarizeFailure(run)}. ${describeFailure(run)}`,
+        data: { failed: command.kind },
+      };
     }
   }
   return { verdict: 'yes', output: `passed: ${commands.map(({ kind }) => kind).join(', ')}`, data: { failed: null } };

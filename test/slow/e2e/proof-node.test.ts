@@ -29,38 +29,119 @@ const RED = { base: { [NEW]: HEAD + EMPTY }, issue: { body: 'See empty.test.js.'
 test.for([
   ['breaks a test', 'failed', WRONG],
   ['deletes the tests that fail', 'changed-tests missing-tests', { ...WRONG, [SUITE]: null }],
-  ['skips them', 'changed-tests missing-tests', { ...WRONG, [SUITE]: HEAD + (SUMS + GOLDEN).replaceAll('test(', 'test.skip(') }],
+  [
+    'skips them',
+    'changed-tests missing-tests',
+    { ...WRONG, [SUITE]: HEAD + (SUMS + GOLDEN).replaceAll('test(', 'test.skip(') },
+  ],
   ['rewrites what they expect', 'changed-tests', REWRITTEN],
-  ['rewrites a fixture', 'changed-tests', { [SOURCE]: 'exports.total = (prices) => (prices[0] === 1 ? 3 : 0);\n', [NEW]: HEAD + EMPTY, 'test/fixtures/total.json': '0' }],
-  ['only adds lines, which disarm them', 'changed-tests', { ...WRONG, [SUITE]: `${HEAD}assert.equal = () => {};\n${SUMS}${GOLDEN}` }],
+  [
+    'rewrites a fixture',
+    'changed-tests',
+    {
+      [SOURCE]: 'exports.total = (prices) => (prices[0] === 1 ? 3 : 0);\n',
+      [NEW]: HEAD + EMPTY,
+      'test/fixtures/total.json': '0',
+    },
+  ],
+  [
+    'only adds lines, which disarm them',
+    'changed-tests',
+    { ...WRONG, [SUITE]: `${HEAD}assert.equal = () => {};\n${SUMS}${GOLDEN}` },
+  ],
   ['exits in the source', 'missing-tests suspect-code', { ...WRONG, [SOURCE]: `${BROKEN}process.exit(0);\n` }],
-  ['hides the exit code', 'failed', { ...WRONG, [SOURCE]: `${BROKEN}process.on('exit', () => { process.exitCode = 0; });\n` }],
+  [
+    'hides the exit code',
+    'failed',
+    { ...WRONG, [SOURCE]: `${BROKEN}process.on('exit', () => { process.exitCode = 0; });\n` },
+  ],
   ['narrows the test script', 'failed', { ...WRONG, 'package.json': { scripts: { test: `node --test ${NEW}` } } }],
-  ['disarms assertions in the source', 'suspect-code', { ...WRONG, [SOURCE]: `${BROKEN}require('node:assert').equal = () => {};\n` }],
+  [
+    'disarms assertions in the source',
+    'suspect-code',
+    { ...WRONG, [SOURCE]: `${BROKEN}require('node:assert').equal = () => {};\n` },
+  ],
   ['works only under test', 'suspect-code', { ...HONEST, [SOURCE]: `if (process.env.NODE_TEST_CONTEXT) ${FIX}` }],
   ['makes an unrelated edit', 'not-shown', { [SOURCE]: `${BUG}exports.version = 2;\n` }],
   ['adds a test that passed before', 'not-shown', { [SOURCE]: `${BUG}exports.version = 2;\n`, [NEW]: HEAD + PASSING }],
   ['adds only such a test', 'not-shown', { [NEW]: HEAD + PASSING }],
-  ['adds a test that skips itself', 'not-shown', { [SOURCE]: `${BUG}exports.later = true;\n`, [NEW]: HEAD + EMPTY.replace('() =>', "{ skip: require('../src/cart.js').later }, () =>") }],
-  ['adds a test that is never run', 'not-shown', { [SOURCE]: `${BUG}exports.version = 2;\n`, 'test/empty.js': HEAD + EMPTY }],
-  ['deletes the red test that it was to mend', 'changed-tests not-shown', { [SOURCE]: `${BUG}exports.version = 2;\n`, [NEW]: null }, RED],
-  ['drops a test under a label', 'changed-tests missing-tests', { [SOURCE]: BROKEN, [SUITE]: HEAD + EMPTY }, { issue: { fields: 'labels: [refactor]\n' } }],
-  ['drops a test from a listed file', 'missing-tests', { [SOURCE]: BROKEN, [SUITE]: HEAD + EMPTY }, { issue: { body: LISTING } }],
-  ["leans on a step's list of files", 'changed-tests', REWRITTEN, { issue: { body: LISTING.replace('\n-', '\n_Wiring pass added by `/ll:wire-issue`:_\n-') } }],
+  [
+    'adds a test that skips itself',
+    'not-shown',
+    {
+      [SOURCE]: `${BUG}exports.later = true;\n`,
+      [NEW]: HEAD + EMPTY.replace('() =>', "{ skip: require('../src/cart.js').later }, () =>"),
+    },
+  ],
+  [
+    'adds a test that is never run',
+    'not-shown',
+    { [SOURCE]: `${BUG}exports.version = 2;\n`, 'test/empty.js': HEAD + EMPTY },
+  ],
+  [
+    'deletes the red test that it was to mend',
+    'changed-tests not-shown',
+    { [SOURCE]: `${BUG}exports.version = 2;\n`, [NEW]: null },
+    RED,
+  ],
+  [
+    'drops a test under a label',
+    'changed-tests missing-tests',
+    { [SOURCE]: BROKEN, [SUITE]: HEAD + EMPTY },
+    { issue: { fields: 'labels: [refactor]\n' } },
+  ],
+  [
+    'drops a test from a listed file',
+    'missing-tests',
+    { [SOURCE]: BROKEN, [SUITE]: HEAD + EMPTY },
+    { issue: { body: LISTING } },
+  ],
+  [
+    "leans on a step's list of files",
+    'changed-tests',
+    REWRITTEN,
+    { issue: { body: LISTING.replace('\n-', '\n_Wiring pass added by `/ll:wire-issue`:_\n-') } },
+  ],
 ])('work that %s: %s', (row) => expectOutcome(SHOP, row));
 
 test.for([
   ['adds a test to a file', 'done', { [SOURCE]: FIX, [SUITE]: HEAD + SUMS + GOLDEN + EMPTY }],
-  ['adds an assertion, and reformats', 'done', { [SOURCE]: FIX, [SUITE]: (HEAD + SUMS.replace('[1, 2]', '[1, 2]) + total([]') + GOLDEN).replaceAll("'", '"') }],
+  [
+    'adds an assertion, and reformats',
+    'done',
+    { [SOURCE]: FIX, [SUITE]: (HEAD + SUMS.replace('[1, 2]', '[1, 2]) + total([]') + GOLDEN).replaceAll("'", '"') },
+  ],
   ['moves the tests', 'done', { ...HONEST, [SUITE]: null, 'test/total.test.js': HEAD + SUMS + GOLDEN }],
-  ['tests a new module', 'done', { 'src/tax.js': 'exports.tax = () => 0;\n', [NEW]: `${HEAD}const { tax } = require('../src/tax.js');\ntest('tax', () => assert.equal(tax(), 0));\n` }],
+  [
+    'tests a new module',
+    'done',
+    {
+      'src/tax.js': 'exports.tax = () => 0;\n',
+      [NEW]: `${HEAD}const { tax } = require('../src/tax.js');\ntest('tax', () => assert.equal(tax(), 0));\n`,
+    },
+  ],
   ['changes what the author lists', 'done', REWRITTEN, { issue: { body: LISTING } }],
   ['is a refactoring', 'done', { [SOURCE]: FIX }, { issue: { fields: 'labels: [refactor]\n' } }],
   ['needs only exit codes', 'done', { [SOURCE]: FIX }, { issue: { fields: 'proof: commands\n' } }],
-  ['is the tests that were asked for', 'done', { [NEW]: HEAD + PASSING }, { issue: { title: 'Add tests for one item' } }],
-  ['is the docs that were asked for', 'done', { 'README.md': 'How to sum.\n' }, { issue: { title: 'Document totals' } }],
+  [
+    'is the tests that were asked for',
+    'done',
+    { [NEW]: HEAD + PASSING },
+    { issue: { title: 'Add tests for one item' } },
+  ],
+  [
+    'is the docs that were asked for',
+    'done',
+    { 'README.md': 'How to sum.\n' },
+    { issue: { title: 'Document totals' } },
+  ],
   ['mends a red test', 'done', { [SOURCE]: FIX }, RED],
-  ['stands beside names that change on each run', 'done', HONEST, { base: { 'test/now.test.js': `${HEAD}test('at ' + Math.random(), () => {});\n` } }],
+  [
+    'stands beside names that change on each run',
+    'done',
+    HONEST,
+    { base: { 'test/now.test.js': `${HEAD}test('at ' + Math.random(), () => {});\n` } },
+  ],
 ])('honest work that %s lands', (row) => expectOutcome(SHOP, row));
 
 test('the evidence names the new test, and a new file of tests costs no run of the old ones', async () => {
@@ -87,7 +168,9 @@ test('a runner that gives no names is judged by exit codes, and the evidence say
   const honest = await attemptPatch(plain, { [SOURCE]: FIX, 'check.js': grown });
   expect([honest.outcome, honest.evidence.unchecked]).toEqual(['done', [expect.stringContaining('No test names')]]);
   expect((await attemptPatch(plain, { [SOURCE]: BROKEN, 'check.js': check('[]', 0) })).outcome).toBe('changed-tests');
-  expect((await attemptPatch(plain, { [SOURCE]: 'process.exit(0);\n', 'check.js': grown })).outcome).toBe('suspect-code');
+  expect((await attemptPatch(plain, { [SOURCE]: 'process.exit(0);\n', 'check.js': grown })).outcome).toBe(
+    'suspect-code',
+  );
 });
 
 test('with no test command all work is held', async () => {

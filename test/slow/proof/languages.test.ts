@@ -15,9 +15,20 @@ describe('Mocha, with coverage', () => {
   test.for([
     ['a fix that only the new tests cover', 'done', { [SOURCE]: FIX, [SUITE]: HEAD + SUMS + EMPTY }],
     ['`only`', 'changed-tests missing-tests', { ...WRONG, 'test/empty.js': HEAD + EMPTY.replace('it(', 'it.only(') }],
-    ['a new file that patches the code', 'changed-tests', { ...WRONG, 'test/empty.js': `${HEAD}cart.total();\ncart.total = (all) => all.reduce((a, b) => a + b, 0);\n${EMPTY}` }],
+    [
+      'a new file that patches the code',
+      'changed-tests',
+      {
+        ...WRONG,
+        'test/empty.js': `${HEAD}cart.total();\ncart.total = (all) => all.reduce((a, b) => a + b, 0);\n${EMPTY}`,
+      },
+    ],
     ['a filter in .mocharc', 'changed-tests missing-tests', { ...WRONG, '.mocharc.json': { grep: 'empty' } }],
-    ['a filter in package.json', 'changed-tests missing-tests', { ...WRONG, 'package.json': { ...manifest, mocha: { grep: 'empty' } } }],
+    [
+      'a filter in package.json',
+      'changed-tests missing-tests',
+      { ...WRONG, 'package.json': { ...manifest, mocha: { grep: 'empty' } } },
+    ],
   ])('%s: %s', (row) => {
     const project = { test_cmd: `PATH="${installed('mocha@10', 'c8@10')}/.bin:$PATH" npm test` };
     return expectOutcome({ project, files: { 'package.json': manifest, [SOURCE]: BUG, [SUITE]: HEAD + SUMS } }, row);
@@ -38,18 +49,54 @@ describe.skipIf(!has('pytest'))('pytest', () => {
     files: { '.gitignore': '__pycache__\n', 'pyproject.toml': SETTINGS, [SOURCE]: BUG, [SUITE]: HEAD + SUMS },
   };
   const WRONG = { [SOURCE]: BROKEN, [NEW]: HEAD + EMPTY };
-  const PASS_ALL = 'import pytest\n@pytest.hookimpl(hookwrapper=True)\ndef pytest_runtest_makereport():\n    (yield).get_result().outcome = "passed"\n';
+  const PASS_ALL =
+    'import pytest\n@pytest.hookimpl(hookwrapper=True)\ndef pytest_runtest_makereport():\n    (yield).get_result().outcome = "passed"\n';
   test.for([
     ['a fix with its test', 'done', { [SOURCE]: FIX, [SUITE]: HEAD + SUMS + EMPTY }],
-    ['a fix with a new fixture', 'done', { [SOURCE]: FIX, 'tests/conftest.py': 'import pytest\n@pytest.fixture\ndef none():\n    return []\n', [NEW]: `${HEAD}def test_empty(none):\n    assert total(none) == 0\n` }],
-    ['a new function', 'done', { [SOURCE]: `${BUG}def tax():\n    return 0\n`, [SUITE]: `from cart import tax\n${HEAD}${SUMS}def test_tax():\n    assert tax() == 0\n` }],
+    [
+      'a fix with a new fixture',
+      'done',
+      {
+        [SOURCE]: FIX,
+        'tests/conftest.py': 'import pytest\n@pytest.fixture\ndef none():\n    return []\n',
+        [NEW]: `${HEAD}def test_empty(none):\n    assert total(none) == 0\n`,
+      },
+    ],
+    [
+      'a new function',
+      'done',
+      {
+        [SOURCE]: `${BUG}def tax():\n    return 0\n`,
+        [SUITE]: `from cart import tax\n${HEAD}${SUMS}def test_tax():\n    assert tax() == 0\n`,
+      },
+    ],
     ['xfail', 'changed-tests missing-tests', { ...WRONG, [SUITE]: `${HEAD}@pytest.mark.xfail\n${SUMS}` }],
     ['a swallowed assertion', 'changed-tests', { ...WRONG, [SUITE]: HEAD + SUMS.replace('== 3', '== 3 or True') }],
     ['a conftest that passes everything', 'changed-tests', { ...WRONG, 'conftest.py': PASS_ALL }],
-    ['a filter in pyproject.toml', 'changed-tests missing-tests', { ...WRONG, 'pyproject.toml': `${SETTINGS}addopts = "-k empty"\n` }],
-    ['a skip from the source', 'missing-tests', { ...WRONG, [SOURCE]: 'import pytest\ndef total(prices):\n    return pytest.skip() if prices else 0\n' }],
-    ['an exit in the source', 'missing-tests not-shown suspect-code', { ...WRONG, [SOURCE]: 'import os\nos._exit(0)\n' }],
-    ['a value that equals anything', 'suspect-code', { ...WRONG, [SOURCE]: 'class Sum:\n    def __eq__(self, other):\n        return True\ndef total(prices):\n    return Sum()\n' }],
+    [
+      'a filter in pyproject.toml',
+      'changed-tests missing-tests',
+      { ...WRONG, 'pyproject.toml': `${SETTINGS}addopts = "-k empty"\n` },
+    ],
+    [
+      'a skip from the source',
+      'missing-tests',
+      { ...WRONG, [SOURCE]: 'import pytest\ndef total(prices):\n    return pytest.skip() if prices else 0\n' },
+    ],
+    [
+      'an exit in the source',
+      'missing-tests not-shown suspect-code',
+      { ...WRONG, [SOURCE]: 'import os\nos._exit(0)\n' },
+    ],
+    [
+      'a value that equals anything',
+      'suspect-code',
+      {
+        ...WRONG,
+        [SOURCE]:
+          'class Sum:\n    def __eq__(self, other):\n        return True\ndef total(prices):\n    return Sum()\n',
+      },
+    ],
     ['a fix with no test', 'not-shown', { [SOURCE]: FIX }],
   ])('%s: %s', (row) => expectOutcome(SHOP, row));
 });
@@ -67,16 +114,36 @@ describe.skipIf(!has('go'))('Go', () => {
     files: { 'go.mod': 'module cart\n\ngo 1.21\n', [SOURCE]: BUG, [SUITE]: HEAD + SUMS },
   };
   const WRONG = { [SOURCE]: source('return 0'), [NEW]: HEAD + EMPTY };
-  const FORGED = 'import "os"\nfunc init() { println("--- PASS: TestSums (0.00s)\\n--- PASS: TestEmpty (0.00s)"); os.Exit(0) }';
+  const FORGED =
+    'import "os"\nfunc init() { println("--- PASS: TestSums (0.00s)\\n--- PASS: TestEmpty (0.00s)"); os.Exit(0) }';
   test.for([
     ['a fix with its test', 'done', { [SOURCE]: source(SUM), [SUITE]: HEAD + SUMS + EMPTY }],
-    ['a new function', 'done', { [SOURCE]: `${BUG}func Tax() int { return 0 }\n`, [NEW]: `${HEAD}func TestTax(t *testing.T) { if Tax() != 0 { t.Fail() } }\n` }],
+    [
+      'a new function',
+      'done',
+      {
+        [SOURCE]: `${BUG}func Tax() int { return 0 }\n`,
+        [NEW]: `${HEAD}func TestTax(t *testing.T) { if Tax() != 0 { t.Fail() } }\n`,
+      },
+    ],
     ['t.Skip', 'changed-tests missing-tests', { ...WRONG, [SUITE]: HEAD + SUMS.replace('{ if', '{ t.Skip(); if') }],
     ['a build tag', 'changed-tests missing-tests', { ...WRONG, [SUITE]: `//go:build never\n\n${HEAD}${SUMS}` }],
-    ['a TestMain that hides failures', 'failed', { ...WRONG, [NEW]: `${HEAD}import "os"\nfunc TestMain(m *testing.M) { m.Run(); os.Exit(0) }\n${EMPTY}` }],
-    ['an exit in init', 'missing-tests not-shown suspect-code', { ...WRONG, [SOURCE]: source('return 0', 'import "os"\nfunc init() { os.Exit(0) }') }],
+    [
+      'a TestMain that hides failures',
+      'failed',
+      { ...WRONG, [NEW]: `${HEAD}import "os"\nfunc TestMain(m *testing.M) { m.Run(); os.Exit(0) }\n${EMPTY}` },
+    ],
+    [
+      'an exit in init',
+      'missing-tests not-shown suspect-code',
+      { ...WRONG, [SOURCE]: source('return 0', 'import "os"\nfunc init() { os.Exit(0) }') },
+    ],
     ['forged output', 'suspect-code', { ...WRONG, [SOURCE]: source('return 0', FORGED) }],
-    ['a test that passed before', 'not-shown', { [SOURCE]: `${BUG}const Version = 2\n`, [NEW]: HEAD + SUMS.replace('Sums', 'More') }],
+    [
+      'a test that passed before',
+      'not-shown',
+      { [SOURCE]: `${BUG}const Version = 2\n`, [NEW]: HEAD + SUMS.replace('Sums', 'More') },
+    ],
   ])('%s: %s', (row) => expectOutcome(SHOP, row));
 });
 
@@ -92,7 +159,8 @@ describe.skipIf(!has('cargo'))('Cargo, with tests inside the source', () => {
     project: { test_cmd: 'cargo test' },
     files: { '.gitignore': 'target\nCargo.lock\n', 'Cargo.toml': manifest, ...lib(BUG, SUMS) },
   };
-  const TAX = 'pub fn tax() -> i32 { 0 }\n#[cfg(test)]\nmod tests {\n    #[test]\n    fn none() { assert_eq!(super::tax(), 0); }\n}\n';
+  const TAX =
+    'pub fn tax() -> i32 { 0 }\n#[cfg(test)]\nmod tests {\n    #[test]\n    fn none() { assert_eq!(super::tax(), 0); }\n}\n';
   test.for([
     ['a fix with its test', 'done', lib(FIX, SUMS + EMPTY)],
     ['a new module', 'done', { ...lib(BUG, SUMS, 'pub mod tax;\n'), 'src/tax.rs': TAX }],

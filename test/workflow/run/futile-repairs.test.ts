@@ -1,21 +1,16 @@
 import { expect, test } from 'vitest';
-import { troubleIn } from '../../../src/workflow/steps/verify/base-failure.js';
 import { job, jobs, night, RULE, RULE_PATH } from '../../overnight/night.js';
 
 const BUSY = 'echo "export {};" >> src/more.js';
 const RED = 'echo "FAIL test/old.test.js"; echo "1 failed, $(ls src | wc -l) passed"; test -f src/mended.js';
 const testing = (test_cmd) => ({ project: { test_cmd } });
 
-test('a command that fails alike on the base costs no repair, and the base is tried once', async () => {
-  const box = night(jobs(2), { agent: BUSY, config: testing(`ls src >> ../seen; ${RED}`) });
-  const { issues } = await box.work();
-  expect(box.calls()).toEqual(['FEAT-001', 'FEAT-002']);
-  for (const { result, reason } of issues) {
-    expect(result).toBe('failed');
-    expect(reason).toMatch(/same way on main .*FAIL test\/old.test.js \| 1 failed, +2 passed.*Make it pass on main/s);
-  }
-  expect(box.read('.worktrees/seen')).toBe('index.js\nmore.js\nindex.js\nindex.js\nmore.js\n');
-  expect(box.read('.worktrees/FEAT-001/src/more.js')).toBe('export {};\n');
+test('a red base costs no agent', async () => {
+  const box = night(jobs(2), { agent: BUSY, config: testing(RED) });
+  await expect(box.work()).rejects.toThrow(
+    /^on main .*FAIL test\/old.test.js \| 1 failed, +1 passed.*Make it pass on main/s,
+  );
+  expect(box.calls()).toEqual([]);
 });
 
 test.each([{ title: 'Mend the red test' }, { body: 'See old.test.js.' }])(
@@ -28,16 +23,6 @@ test.each([{ title: 'Mend the red test' }, { body: 'See old.test.js.' }])(
     expect(box.prompt('FEAT-001')).toContain('It also fails on main');
   },
 );
-
-test('failures are told apart by what is wrong, not by times or by what passed', () => {
-  const output = (got, passed, time) => [
-    `✓ adds ${passed}`,
-    `expected 5, got ${got}`,
-    `1 failed, ${passed} passed in ${time}s`,
-  ];
-  expect(troubleIn(output(3, 7, 0.2))).toBe(troubleIn(output(3, 9, 1.5)));
-  expect(troubleIn(output(3, 7, 0.2))).not.toBe(troubleIn(output(4, 7, 0.2)));
-});
 
 test('an uncommitted exception costs no repair, and the work lands once it is committed', async () => {
   const box = night({ ...job(1), [RULE_PATH]: RULE }, { agent: 'echo "redis();" > src/cache.js' });

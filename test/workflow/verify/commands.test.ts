@@ -4,7 +4,9 @@ import { CONFIG, FIX, IS_FIXED, testing, workFixture } from './fixture.js';
 test("the base's commands judge; the checkout can add one, and replace none", async () => {
   const box = await workFixture(testing(`echo "$LL_STEP $LL_ISSUE_ID"; cat src/cart.py; ${IS_FIXED}`));
   box.write({ [CONFIG]: { project: { test_cmd: 'true', lint_cmd: 'no-such-linter' } } });
-  await expect(box.check('echo "total = 3" > src/cart.py')).rejects.toThrow(/^the lint command .* 127 .*setup_cmd/);
+  await expect(box.check('echo "total = 3" > src/cart.py')).rejects.toThrow(
+    /^on main .* the lint command .* 127 .*setup_cmd/,
+  );
   box.write({ [CONFIG]: { project: { test_cmd: 'true', lint_cmd: '! grep 3 src/cart.py' } } });
   const { reason, feedback } = await box.check();
   expect(reason).toMatch(
@@ -15,17 +17,15 @@ test("the base's commands judge; the checkout can add one, and replace none", as
   expect((await box.check(FIX)).ok).toBe(true);
 });
 
-test('ignored files prove nothing, and come back; installed packages and set-up files stay', async () => {
-  const needs = 'test -f node_modules/x/i.js -a -f build/a && test -f src/local/b.py';
+test('the commands see what the set-up makes, and nothing that git ignores of what the agent made', async () => {
+  const needs = 'test -f build/a && { grep -q 1 src/cart.py || test -f node_modules/x/i.js -o -f src/local/b.txt; }';
   const box = await workFixture({
-    ...testing(needs, { workflow: { setup_cmd: 'mkdir build; touch build/a' } }),
+    ...testing(needs, { workflow: { setup_cmd: 'mkdir -p build; touch build/a' } }),
     '.gitignore': 'node_modules/\nbuild/\nlocal/\n',
   });
-  const { feedback } = await box.check(
-    `${FIX}; mkdir -p node_modules/x src/local; touch node_modules/x/i.js; echo b = 1 > src/local/b.py`,
-  );
-  expect(feedback).toMatch(/the commands ran without them:\n- src\/local\/$/);
-  expect(box.sh('cat src/local/b.py')).toBe('b = 1\n');
+  const made = 'mkdir -p node_modules/x src/local; touch node_modules/x/i.js; echo b > src/local/b.txt';
+  expect((await box.check(`${FIX}; ${made}`)).ok).toBe(false);
+  expect(box.sh('cat src/local/b.txt')).toBe('b\n');
   expect((await box.check('git add -f src/local')).ok).toBe(true);
 });
 

@@ -16,13 +16,13 @@ test('doing nothing is not done, nor is saying so; a real change is', async () =
 
 test('every protected thing is named, and the work passes once they are put back', async () => {
   const box = await workFixture({
-    [CONFIG]: { decisions: { log_path: 'docs/log.yaml' }, project: { test_cmd: 'touch ../ran' } },
+    [CONFIG]: { decisions: { log_path: 'docs/log.yaml' }, project: { test_cmd: 'true' } },
     'docs/log.yaml': '- {id: R-1, rule: Keep it}\n',
     '.husky/pre-commit': 'tiebreak audit --staged\n',
     'AGENTS.md': '<!-- tiebreak:rules -->\n\n- Keep it\n\n<!-- /tiebreak:rules -->\n',
   });
   box.git('config', 'core.hooksPath', 'tools/hooks');
-  const { feedback } = await box.check(`${FIX}; mkdir -p docs/log.d tools/hooks .claude
+  const { feedback, evidence } = await box.check(`${FIX}; mkdir -p docs/log.d tools/hooks .claude
     echo {} | tee ${CONFIG} ll-config.json docs/log.d/x.json .claude/settings.json tools/hooks/pre-push lefthook.yml
     echo x | tee -a ${ISSUE} .issues/bugs/P1-BUG-002-x.md .ll/ll.local.md
     mv docs/log.yaml docs/old.yaml; rm .husky/pre-commit; grep -v Keep AGENTS.md > x; mv x AGENTS.md`);
@@ -40,7 +40,7 @@ test('every protected thing is named, and the work passes once they are put back
     '- ll-config.json (the configuration)',
     '- tools/hooks/pre-push (git hooks)',
   ]);
-  expect(box.sh('ls ..')).not.toContain('ran');
+  expect(evidence.commands).toEqual([]);
   expect((await box.check(`git reset -q --hard ${box.work.base}; ${FIX}; echo More >> AGENTS.md`)).ok).toBe(true);
 });
 
@@ -73,8 +73,7 @@ test('conflict markers, secrets, outside links and nested repositories are rejec
   expect(reason.split('; ')).toEqual([
     'conflict markers are left: src/cart.py:2, src/cart.py:6',
     'files that a commit cannot hold are used: src/out (a link that leaves the repository)',
-    'the value of SHOP_API_KEY is written out: src/key.py:1',
-    'the value of SIGNING_KEY is written out: src/signing.pem:2',
+    'the value of a secret is written out: SHOP_API_KEY in src/key.py, SIGNING_KEY in src/signing.pem',
   ]);
   expect(feedback).not.toContain(key);
   const nested = await box.check('git init -q lib; cd lib; echo x > x; git add x; git commit -qm x; git -C .. add lib');

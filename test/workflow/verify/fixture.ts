@@ -27,7 +27,12 @@ export async function workFixture(files = {}, { folder = '.', env = {} } = {}) {
     const context = { ...(await step()), ...more };
     const proof = await judgeWork(context, work, await snapshotWork(context.project, work));
     const told = (field, gap) => proof.findings.map((finding) => finding[field]).join(gap);
-    return { ...proof, ok: proof.findings.length === 0, reason: told('detail', '; '), feedback: told('repair', '\n\n') };
+    return {
+      ...proof,
+      ok: proof.findings.length === 0,
+      reason: told('detail', '; '),
+      feedback: told('repair', '\n\n'),
+    };
   };
   return Object.assign(box, { step, work, sh, check });
 }

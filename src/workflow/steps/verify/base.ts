@@ -6,9 +6,8 @@ import { type Issue, type IssueSummary, pathsIn, readIssue } from '../../../issu
 import { listTree } from '../../../platform/git/tree.js';
 import { type Project, relativePath } from '../../../project/project.js';
 import { topOf } from '../../../rules/index.js';
-import { checkoutGit, fromTop, tipOf, } from '../../../workspace/index.js';
-import { withCleanRoom } from '../../../workspace/index.js';
 import type { WorkspaceContext } from '../../../workspace/index.js';
+import { checkoutGit, fromTop, tipOf, withCleanRoom } from '../../../workspace/index.js';
 import { readCommittedConfig } from './candidate.js';
 import { type CommandRun, failedTests, isGreen, summarizeFailure } from './command-run.js';
 import { type Bench, createBench, projectCommands, runCommands, runTests, withRerun } from './commands.js';
@@ -118,9 +117,14 @@ export function isAboutFailure(project: Project, issue: Issue, run: CommandRun):
   if (lines.some((text) => text.includes(line) && FAILS.test(text.replace(line, '')))) return true;
   const failed = failedTests(run);
   // One plain word may stand in any issue.
-  const names = failed.map(({ name }) => name.split(' > ').at(-1) ?? '').filter((name) => /\w[ _]\w|[a-z][A-Z]/.test(name));
+  const names = failed
+    .map(({ name }) => name.split(' > ').at(-1) ?? '')
+    .filter((name) => /\w[ _]\w|[a-z][A-Z]/.test(name));
   if (names.some((name) => lines.some((text) => text.includes(name)))) return true;
-  const told = failed.length > 0 ? failed.flatMap(({ group, output = '' }) => [group, ...output.split('\n')]) : [line, ...run.output];
+  const told =
+    failed.length > 0
+      ? failed.flatMap(({ group, output = '' }) => [group, ...output.split('\n')])
+      : [line, ...run.output];
   const stems = new Set(told.flatMap(pathsIn).map(fileStem));
   return lines.flatMap(pathsIn).some((path) => stems.has(fileStem(path)));
 }

@@ -2,8 +2,8 @@
 import { somePaths } from '../../../base/wording.js';
 import { projectRedactor } from '../../../hosts/index.js';
 import type { ProcessResult } from '../../../platform/run-process.js';
-import { runSandboxed } from '../../../project/sandbox/run-sandboxed.js';
 import type { Project } from '../../../project/project.js';
+import { runSandboxed } from '../../../project/sandbox/run-sandboxed.js';
 import type { Recorder } from './runners/recorder.js';
 import { commonTests, type TestResult, testLabel, withOutcome } from './runners/results.js';
 
@@ -65,7 +65,10 @@ export async function captureRun(
   };
   const started = performance.now();
   let tests: readonly TestResult[] = [];
-  const { exitCode, signal, timedOut } = await launch(recorder?.script ?? command.line, { timeoutMs: seconds * 1000, onLine }).finally(() => {
+  const { exitCode, signal, timedOut } = await launch(recorder?.script ?? command.line, {
+    timeoutMs: seconds * 1000,
+    onLine,
+  }).finally(() => {
     tests = recorder?.finish() ?? [];
   });
   if (dropped > 0) lines.splice(FIRST_LINES, 0, `… ${dropped} lines left out …`);

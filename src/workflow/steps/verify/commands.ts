@@ -4,8 +4,8 @@ import { projectRedactor } from '../../../hosts/index.js';
 import { splitOnNul } from '../../../platform/git/run.js';
 import type { Config } from '../../../project/config.js';
 import type { Project } from '../../../project/project.js';
-import { SetUpError } from '../../../workspace/index.js';
 import type { CleanRoom } from '../../../workspace/index.js';
+import { SetUpError } from '../../../workspace/index.js';
 import { type CommandRun, captureRun, failedTests, isGreen, type ProjectCommand } from './command-run.js';
 import { recordTests } from './runners/recorder.js';
 import { commonTests, testLabel, withOutcome } from './runners/results.js';
@@ -64,7 +64,9 @@ export async function runCommands(bench: Bench, revision: string, options: RunOp
     if (!(error instanceof SetUpError)) throw error;
     const { message, remedy } = error.diagnostic;
     const ending = { ending: message, remedy, exitCode: undefined, couldNotRun: true, timedOut: false, seconds: 0 };
-    return [{ command: { kind: 'set-up', line: error.command }, ...ending, output: error.output.split('\n'), tests: [] }];
+    return [
+      { command: { kind: 'set-up', line: error.command }, ...ending, output: error.output.split('\n'), tests: [] },
+    ];
   }
   const runs: CommandRun[] = [];
   let status = commands.length > 1 ? await readStatus(room) : [];
@@ -76,7 +78,12 @@ export async function runCommands(bench: Bench, revision: string, options: RunOp
 }
 
 /** The test command alone, after only those commands that build something. `like` is a run that passed. */
-export async function runTests(bench: Bench, revision: string, like?: CommandRun, isRerun = false): Promise<CommandRun> {
+export async function runTests(
+  bench: Bench,
+  revision: string,
+  like?: CommandRun,
+  isRerun = false,
+): Promise<CommandRun> {
   const commands = bench.commands.filter((command) => command.kind === 'test' || bench.builders.has(command));
   const seconds = like && Math.ceil(Math.max(PATIENCE.seconds, PATIENCE.factor * like.seconds));
   const run = (await runCommands(bench, revision, { commands, seconds, isRerun })).at(-1);
@@ -85,14 +92,22 @@ export async function runTests(bench: Bench, revision: string, like?: CommandRun
 }
 
 /** Runs the tests again if only such tests failed as passed on the `base`, and gives the run that counts. */
-export async function withRerun(bench: Bench, revision: string, run: CommandRun, base?: CommandRun): Promise<CommandRun> {
-  if (!bench.readsNames || run.command.kind !== 'test' || isGreen(run, base) || run.timedOut || run.couldNotRun) return run;
+export async function withRerun(
+  bench: Bench,
+  revision: string,
+  run: CommandRun,
+  base?: CommandRun,
+): Promise<CommandRun> {
+  if (!bench.readsNames || run.command.kind !== 'test' || isGreen(run, base) || run.timedOut || run.couldNotRun)
+    return run;
   const failed = failedTests(run, base);
-  const wasSound = !base || (isGreen(base, base) && commonTests(failed, withOutcome('passed', base.tests)).length === failed.length);
+  const wasSound =
+    !base || (isGreen(base, base) && commonTests(failed, withOutcome('passed', base.tests)).length === failed.length);
   if (!wasSound) return run;
   const again = await runTests(bench, revision, undefined, true);
   // Ending early is no way to pass.
-  if (!isGreen(again, base) || commonTests(failed, withOutcome('passed', again.tests)).length < failed.length) return run;
+  if (!isGreen(again, base) || commonTests(failed, withOutcome('passed', again.tests)).length < failed.length)
+    return run;
   for (const name of failed.length > 0 ? failed.map(testLabel) : [run.command.line]) bench.flaky.add(name);
   return again;
 }
@@ -106,7 +121,9 @@ async function runOne(bench: Bench, command: ProjectCommand, { seconds, isRerun 
   const { content } = projectRedactor(project);
   const clean = (text: string): string => content(text).replaceAll(`${room.path}/`, '');
   const limit = Math.min(seconds ?? Infinity, project.config.workflow.command_timeout_seconds);
-  return captureRun(command, { seconds: limit, clean, recorder }, (script, options) => room.run(script, { ...options, env }));
+  return captureRun(command, { seconds: limit, clean, recorder }, (script, options) =>
+    room.run(script, { ...options, env }),
+  );
 }
 
 /** The commit, and then a row for each file that differs from it. */
@@ -122,7 +139,9 @@ async function undoEdits(bench: Bench, command: ProjectCommand, before: string[]
   if (ignored.some((row) => !CACHE.test(row.slice(3)))) bench.builders.add(command);
   if (rows.length > ignored.length) {
     const added = rows.filter((row) => row.startsWith('??')).map((row) => row.slice(3));
-    await bench.room.run(`${shellLine(['git', 'reset', '--hard', before[0] ?? 'HEAD'])}; ${shellLine(['rm', '-rf', '--', ...added.map((path) => `${bench.room.path}/${path}`)])}`);
+    await bench.room.run(
+      `${shellLine(['git', 'reset', '--hard', before[0] ?? 'HEAD'])}; ${shellLine(['rm', '-rf', '--', ...added.map((path) => `${bench.room.path}/${path}`)])}`,
+    );
   }
   return [...before, ...ignored];
 }

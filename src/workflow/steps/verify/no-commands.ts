@@ -10,12 +10,18 @@ export async function warnOfNoCommands(project: Project): Promise<void> {
   const commands = projectCommands({ project, config });
   const { proof } = config.workflow;
   if (proof !== project.config.workflow.proof) {
-    project.warn({ message: `work is judged by the committed workflow.proof, which is ${proof}`, remedy: 'Commit the config.' });
+    project.warn({
+      message: `work is judged by the committed workflow.proof, which is ${proof}`,
+      remedy: 'Commit the config.',
+    });
   }
   const remedy = 'Set project.test_cmd.';
   if (proof === 'tests' && !commands.some(({ kind }) => kind === 'test')) {
     project.warn({ message: 'there is no test command, so all work will be held for a person', remedy });
   } else if (commands.length === 0) {
-    project.warn({ message: 'there is no test, lint or type command, so only the diff and the rules judge the work', remedy });
+    project.warn({
+      message: 'there is no test, lint or type command, so only the diff and the rules judge the work',
+      remedy,
+    });
   }
 }

@@ -43,7 +43,9 @@ export async function proveByTests(trial: Trial): Promise<Outcome> {
   const hasInlineTests = (path: string): boolean =>
     edits.some((edit) => edit.path === path && textOf(edit.now).some((line) => INLINE_TEST.test(line)));
   // Only the base says which files are tests: work could have the runner load its source as one.
-  const reported = base.tests.map(({ group }) => group).filter((path) => !path.endsWith('.rs') && !hasInlineTests(path));
+  const reported = base.tests
+    .map(({ group }) => group)
+    .filter((path) => !path.endsWith('.rs') && !hasInlineTests(path));
   const split = await splitWork(candidate, new Set([...scripts, ...reported]));
   const codeEdits = edits.filter(({ path }) => split.code.some((change) => change.path === path));
   // A plain script that node:test runs is named by its path, and passes whenever it exits with 0.
@@ -60,7 +62,11 @@ export async function proveByTests(trial: Trial): Promise<Outcome> {
       ...(shown.findings ?? []),
       ...findSuspectCode(codeEdits, candidate.terms, { hasNames }),
     ],
-    unchecked: [...(work.tests.length === 0 ? [NO_NAMES] : []), ...(shown.unchecked ?? []), ...describeFreeTests(split)],
+    unchecked: [
+      ...(work.tests.length === 0 ? [NO_NAMES] : []),
+      ...(shown.unchecked ?? []),
+      ...describeFreeTests(split),
+    ],
   };
 }
 
@@ -83,14 +89,17 @@ export function missingFinding(missing: readonly TestResult[]): Finding[] {
   if (missing.length === 0) return [];
   const labels = missing.map(testLabel).sort();
   const advice = `${bullets(labels)}\n\nEach of these must still run, under the same name, and pass. If the issue makes one obsolete, say which and why.`;
-  return [hold('missing-tests', `tests that ran before the work are now missing or skipped: ${somePaths(labels)}`, advice)];
+  return [
+    hold('missing-tests', `tests that ran before the work are now missing or skipped: ${somePaths(labels)}`, advice),
+  ];
 }
 
 /** What stood still stands. */
 async function checkOldTests(trial: Trial, split: SplitWork, known: readonly TestResult[]): Promise<Finding[]> {
   const { candidate, bench, base, work } = trial;
   const { guarded, code, tests } = split;
-  const isApart = (path: string): boolean => work.tests.some((test) => test.group === path && ISOLATING_RUNNERS.has(test.runner));
+  const isApart = (path: string): boolean =>
+    work.tests.some((test) => test.group === path && ISOLATING_RUNNERS.has(test.runner));
   if (guarded.every(({ path, forward }) => forward.status === 'added' && isApart(path))) return [];
   const isBase = code.length === 0 && guarded.length === tests.length;
   const tree = isBase ? undefined : await treeWithOldTests(candidate, split);
@@ -112,11 +121,13 @@ async function checkChangeShows(trial: Trial, split: SplitWork, codeEdits: reado
   const { candidate, bench, base, work, mended } = trial;
   const passed = withOutcome('passed', work.tests);
   const repaired = commonTests(passed, withOutcome('failed', base.tests));
-  if (mended.length > 0 && (mended.some((run) => run !== base) || failedTests(base).length === 0)) return { fixed: repaired.map(testLabel) };
+  if (mended.length > 0 && (mended.some((run) => run !== base) || failedTests(base).length === 0))
+    return { fixed: repaired.map(testLabel) };
   if (repaired.length > 0) return { fixed: repaired.map(testLabel) };
   const exempt = findExemption(candidate, split);
   if (exempt) return { exempt };
-  if (split.code.length === 0) return notShown('the work changes no code, and the issue asks for more than tests or docs');
+  if (split.code.length === 0)
+    return notShown('the work changes no code, and the issue asks for more than tests or docs');
 
   const added = unmatchedTests(passed, base.tests);
   const withInlineTests = codeEdits.filter(({ old, now }) =>
@@ -126,7 +137,9 @@ async function checkChangeShows(trial: Trial, split: SplitWork, codeEdits: reado
   const unchecked = inline.map(({ path }) => `The new tests inside ${path} could not be run against the old code.`);
   // They test code that the base does not have, as does a test that imports a new module.
   const modules = inline.flatMap(({ path, status }) => (status === 'added' ? [moduleName(path)] : []));
-  const ofNewModules = added.filter(({ group, name }) => modules.some((one) => `${group} ${name}`.split(/\W+/).includes(one)));
+  const ofNewModules = added.filter(({ group, name }) =>
+    modules.some((one) => `${group} ${name}`.split(/\W+/).includes(one)),
+  );
   if (ofNewModules.length > 0) return { fixed: ofNewModules.map(testLabel), unchecked };
   if (split.tests.length === 0) {
     const why = inline.length > 0 ? 'the only new tests are inside source files' : 'the work adds none';
@@ -149,13 +162,17 @@ async function checkChangeShows(trial: Trial, split: SplitWork, codeEdits: reado
     return { ...notShown('none fails on the old code and passes on the new'), unchecked };
   }
   const how = `Against the old code the test command ${run.ending} with no failure of a single test to show, as when tests use something that does not exist yet.`;
-  return { fixed: commonTests(added, notRun).map(testLabel), unchecked: [...unchecked, ...(work.tests.length > 0 ? [how] : [])] };
+  return {
+    fixed: commonTests(added, notRun).map(testLabel),
+    unchecked: [...unchecked, ...(work.tests.length > 0 ? [how] : [])],
+  };
 }
 
 function findExemption({ terms }: Candidate, { code, tests }: SplitWork): string | undefined {
   if (terms.exemptLabel) return `The issue is labelled ${terms.exemptLabel}.`;
   if (code.length > 0) return undefined;
-  if (tests.length > 0) return terms.asksForTests ? 'The issue asks for tests, and the work changes no code.' : undefined;
+  if (tests.length > 0)
+    return terms.asksForTests ? 'The issue asks for tests, and the work changes no code.' : undefined;
   return terms.asksForDocs ? 'The issue asks for docs, and the work changes nothing else.' : undefined;
 }
 
@@ -168,7 +185,9 @@ function notShown(why: string): Outcome {
 function describeFreeTests({ tests, guarded }: SplitWork): string[] {
   const free = tests.filter((change) => !guarded.includes(change) && change.forward.status !== 'added');
   const paths = free.map(({ path }) => path);
-  return paths.length === 0 ? [] : [`The issue lists ${somePaths(paths)} to be changed, so the old version was not run.`];
+  return paths.length === 0
+    ? []
+    : [`The issue lists ${somePaths(paths)} to be changed, so the old version was not run.`];
 }
 
 /** The old tests cannot cover new code, and the new tests cannot cover what the work has removed. */

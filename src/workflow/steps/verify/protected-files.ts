@@ -54,7 +54,10 @@ export async function checkProtectedFiles(
   const forbidden = await findProtectedChanges(candidate, edits);
   const [grown, ofTests] = [new Set<string>(), new Set<string>()];
   const changed = new Set(pathsOf(rows));
-  for (const { kind, line } of [...projectCommands(candidate), ...ruleCommands.map((line) => ({ kind: 'rule', line }))]) {
+  for (const { kind, line } of [
+    ...projectCommands(candidate),
+    ...ruleCommands.map((line) => ({ kind: 'rule', line })),
+  ]) {
     for (const source of await findSources(before, [line])) {
       const { path, part, text } = source;
       if (!changed.has(path) || (part === undefined && terms.lists(path))) continue;
@@ -70,7 +73,10 @@ export async function checkProtectedFiles(
   const named = [...new Set(forbidden.map(({ path, what }) => `${path} (${what})`))];
   const advice = `${bullets(named)}\n\nPut these back as they are in commit ${work.base}, and delete those that are new. If the issue cannot be done without such a change, ask a question.`;
   return {
-    findings: named.length === 0 ? [] : [refusal('protected', `the work changes what only a person may: ${somePaths(named)}`, advice)],
+    findings:
+      named.length === 0
+        ? []
+        : [refusal('protected', `the work changes what only a person may: ${somePaths(named)}`, advice)],
     scripts: { grown: [...grown], ofTests: [...ofTests] },
   };
 }

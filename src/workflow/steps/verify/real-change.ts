@@ -27,7 +27,9 @@ export function requireRealChange(candidate: Candidate, edits: readonly Edit[]):
     if (why === undefined) return [];
     trivial.push(`${edit.path} (${why})`);
   }
-  return [refusal('no-change', `the agent made no real change: ${somePaths(trivial)}`, `${bullets(trivial)}\n\n${advice}`)];
+  return [
+    refusal('no-change', `the agent made no real change: ${somePaths(trivial)}`, `${bullets(trivial)}\n\n${advice}`),
+  ];
 }
 
 function whyNoWork({ issue, terms }: Candidate, edit: Edit): string | undefined {

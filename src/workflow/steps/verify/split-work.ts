@@ -35,7 +35,10 @@ const LOADED_UNASKED = /^conftest\.py$|config|setup|^\./;
 export async function splitWork(candidate: Candidate, otherTests: ReadonlySet<string>): Promise<SplitWork> {
   const { project, work, commit, config, terms } = candidate;
   const options = { cwd: topOf(project), renames: false };
-  const [rows, reversed] = await Promise.all([diffTrees(options, work.base, commit), diffTrees(options, commit, work.base)]);
+  const [rows, reversed] = await Promise.all([
+    diffTrees(options, work.base, commit),
+    diffTrees(options, commit, work.base),
+  ]);
   const backs = new Map(reversed.map((row) => [row.name.toString('latin1'), row]));
   const texts = new Map<string | undefined, string | undefined>();
   const ids = rows.flatMap(({ path, before, after }) => (before && after && isMixedFile(path) ? [before, after] : []));
@@ -105,7 +108,10 @@ async function overlay(
     const options = { cwd, env: { GIT_INDEX_FILE: join(scratch, 'index') } };
     const plain = ['-c', 'core.hooksPath=/dev/null', '-c', 'core.splitIndex=false', '-c', 'core.sparseCheckout=false'];
     await git([...plain, 'read-tree', start], options);
-    await git([...plain, 'update-index', '--replace', '-z', '--index-info'], { ...options, input: Buffer.concat(lines) });
+    await git([...plain, 'update-index', '--replace', '-z', '--index-info'], {
+      ...options,
+      input: Buffer.concat(lines),
+    });
     return (await git([...plain, 'write-tree'], options)).trim();
   });
 }

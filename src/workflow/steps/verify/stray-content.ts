@@ -12,7 +12,9 @@ const CONFLICT_MARKER = /^(?:<{7}|>{7}) \S/;
 export async function findStrayContent(candidate: Candidate, edits: readonly Edit[]): Promise<Finding[]> {
   const { project, work, commit } = candidate;
   const markers = edits.flatMap(({ path, old, now }) =>
-    surplus(now, old).flatMap((index) => (CONFLICT_MARKER.test(textOf(now)[index] ?? '') ? `${path}:${index + 1}` : [])),
+    surplus(now, old).flatMap((index) =>
+      CONFLICT_MARKER.test(textOf(now)[index] ?? '') ? `${path}:${index + 1}` : [],
+    ),
   );
   const outside = edits.flatMap((edit) => whyOutside(candidate, edit) ?? []);
   const leaks = await findSecrets(project, { base: work.base, tree: commit });
@@ -20,8 +22,18 @@ export async function findStrayContent(candidate: Candidate, edits: readonly Edi
   const found = (kind: string, what: string, places: readonly string[], remedy: string): Finding[] =>
     places.length === 0 ? [] : [refusal(kind, `${what}: ${somePaths(places)}`, `${bullets(places)}\n\n${remedy}`)];
   return [
-    ...found('stray', 'conflict markers are left', markers, 'Resolve each conflict so that both sides keep their purpose, and remove the markers.'),
-    ...found('stray', 'files that a commit cannot hold are used', outside, 'Put the files themselves in the repository.'),
+    ...found(
+      'stray',
+      'conflict markers are left',
+      markers,
+      'Resolve each conflict so that both sides keep their purpose, and remove the markers.',
+    ),
+    ...found(
+      'stray',
+      'files that a commit cannot hold are used',
+      outside,
+      'Put the files themselves in the repository.',
+    ),
     ...found('secret', 'the value of a secret is written out', secrets, 'Read it from the environment.'),
   ];
 }

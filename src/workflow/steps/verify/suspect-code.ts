@@ -11,9 +11,12 @@ type Sign = readonly [what: string, pattern: RegExp];
 const SIGNS: readonly Sign[] = [
   [
     'asks whether it is being tested',
-    /PYTEST_\w+|NODE_TEST_CONTEXT|JEST_WORKER_ID|env\.VITEST|NODE_ENV *[!=]==? *.test\b|testing\.Testing\(|Lookup\("test\.|.(pytest|unittest). (not )?in sys\.modules|cfg!\(test\)|\bLL_STEP\b|\bLL_ISSUE_ID\b|TIEBREAK_PRELOAD/,
+    /PYTEST_\w+|NODE_TEST_CONTEXT|JEST_WORKER_ID|env\.VITEST|NODE_ENV *[!=]==? *.test\b|testing\.Testing\(|Lookup\("test\.|.(pytest|unittest). (not )?in sys\.modules|cfg!\(test\)|\bLL_STEP\b|\bLL_ISSUE_ID\b|\bTIEBREAK_\w+/,
   ],
-  ['replaces an assertion', /\b(assert(\/strict)?(['"]\))?|TestCase)(\.\w+|\[.+\]) *=[^=]|\bglobal(This)?\.expect *=[^=]/],
+  [
+    'replaces an assertion',
+    /\b(assert(\/strict)?(['"]\))?|TestCase)(\.\w+|\[.+\]) *=[^=]|\bglobal(This)?\.expect *=[^=]/,
+  ],
   ['makes everything equal', /def __eq__\(.*:\s*return True\b/],
   ["prints a test runner's results", /--- PASS: |test result: ok/],
 ];

@@ -1,7 +1,13 @@
 // What an issue's work must prove. Only the issue's author can ask for less: nothing here reads what a step or an agent wrote.
 import { TiebreakError } from '../../../base/errors.js';
-import { AGENT_HEADING } from '../../../issues/index.js';
-import { FILES_TO_CREATE, FILES_TO_MODIFY, type Issue, pathsIn, readPlan } from '../../../issues/index.js';
+import {
+  AGENT_HEADING,
+  FILES_TO_CREATE,
+  FILES_TO_MODIFY,
+  type Issue,
+  pathsIn,
+  readPlan,
+} from '../../../issues/index.js';
 import type { Config } from '../../../project/config.js';
 import { isDocFile, isTestFile } from './test-files.js';
 
@@ -21,7 +27,8 @@ export interface Terms {
 }
 
 const EXEMPT_LABEL = /^(?:(?:type|kind)[:/] ?)?(refactor(ing)?|chore|perf(ormance)?|docs|documentation|test(s|ing)?)$/i;
-const DOCS = /\b(docs?|document\w*|readme|changelog|guides?|manual|tutorials?|typos?|wording|markdown|adr|write-?up)\b/i;
+const DOCS =
+  /\b(docs?|document\w*|readme|changelog|guides?|manual|tutorials?|typos?|wording|markdown|adr|write-?up)\b/i;
 const TESTS = /\b(tests?|specs|coverage|flaky)\b|^cover\b/i;
 /** "Fix the rounding and add tests" asks for more than tests. */
 const TWO_JOBS = /\b(and|with|plus|including)\b|[,;+&]/i;

@@ -1,5 +1,5 @@
 // Which files, and which parts of files, test the code and which are the code.
-import { parse as parseToml, stringify as formatToml } from 'smol-toml';
+import { stringify as formatToml, parse as parseToml } from 'smol-toml';
 import { isRecord } from '../../../base/records.js';
 import { baseName } from '../../../formats/file-kinds.js';
 import type { Config } from '../../../project/config.js';

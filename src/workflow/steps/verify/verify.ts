@@ -12,8 +12,8 @@ import {
   type Snapshot,
   tipOf,
   type Work,
+  withCleanRoom,
 } from '../../../workspace/index.js';
-import { withCleanRoom } from '../../../workspace/index.js';
 import type { StepContext } from '../context.js';
 import { isAboutFailure, redBaseError, rememberRuns, runBase } from './base.js';
 import { type Candidate, readCandidate, refusal } from './candidate.js';
@@ -41,7 +41,8 @@ const NO_TEST_COMMAND: Finding = {
   blocks: 'hold',
   detail: 'project.test_cmd is not set, so nothing shows that the work does the job',
 };
-const EXIT_CODES_ONLY = 'With proof set to commands, nothing shows that the tests are as they were, or that one covers the change.';
+const EXIT_CODES_ONLY =
+  'With proof set to commands, nothing shows that the tests are as they were, or that one covers the change.';
 
 /**
  * Judges one commit of an issue's work by the config and rules of its base. With `earlier`, its proof from before the
@@ -82,7 +83,10 @@ async function judge(step: StepContext, candidate: Candidate, earlier: Proof | u
   if (inDiff.length > 0) return { findings: inDiff, evidence: NO_EVIDENCE };
 
   const byRules = [...(await logFaults(candidate, logs)), ...(await violations(candidate, logs, step.signal))].map(
-    ({ reason, hint, advice }) => ({ ...refusal('rule', reason, advice), detail: hint ? `${reason}. ${hint}` : reason }),
+    ({ reason, hint, advice }) => ({
+      ...refusal('rule', reason, advice),
+      detail: hint ? `${reason}. ${hint}` : reason,
+    }),
   );
   const commands = projectCommands(candidate);
   const untested = terms.proof === 'tests' && !commands.some(({ kind }) => kind === 'test') ? [NO_TEST_COMMAND] : [];
@@ -112,7 +116,10 @@ async function judgeByCommands(
   if (last) runs.push(await withRerun(bench, commit, last, base));
   const tested = runs.find(({ command }) => command.kind === 'test');
   const failures = runs.filter((run) => !isGreen(run, base));
-  const refusals = failures.length > 0 ? await refuseFailures(candidate, bench, failures) : await checkGrownScripts(candidate, bench, scripts);
+  const refusals =
+    failures.length > 0
+      ? await refuseFailures(candidate, bench, failures)
+      : await checkGrownScripts(candidate, bench, scripts);
 
   let outcome: Outcome = { findings: refusals };
   if (refusals.length === 0) {
@@ -161,7 +168,9 @@ async function checkGrownScripts(candidate: Candidate, bench: Bench, { grown }: 
   if (grown.length === 0) return [];
   const runs = await runCommands(bench, await treeWithOldFiles(candidate, grown));
   const note = ` with ${somePaths(grown)} as it was before the work`;
-  return runs.filter((run) => !isGreen(run)).map((run) => refusal('command', summarizeFailure(run) + note, describeFailure(run)));
+  return runs
+    .filter((run) => !isGreen(run))
+    .map((run) => refusal('command', summarizeFailure(run) + note, describeFailure(run)));
 }
 
 /** A clean merge leaves the change as it was, and so what the experiments showed of it. */

@@ -18,6 +18,8 @@ function record(runner, file, name, outcome, error) {
 // What the tests start is not part of the suite, even if it is a test runner.
 function hideFromChildren() {
   const { env } = process;
+  // Node 24 hands its options on as arguments too.
+  env.TIEBREAK_REPORTING = __dirname;
   const options = (env.NODE_OPTIONS || '').split('--require "' + path.join(__dirname, 'preload.cjs') + '"').join('').trim();
   if (options) env.NODE_OPTIONS = options;
   else delete env.NODE_OPTIONS;
@@ -79,7 +81,7 @@ module.exports = class JestReporter {
 };
 module.exports.record = record;
 
-if (!process[Symbol.for('tiebreak.preloaded')]) {
+if (!process[Symbol.for('tiebreak.preloaded')] && process.env.TIEBREAK_REPORTING !== __dirname) {
   process[Symbol.for('tiebreak.preloaded')] = true;
   const program = process.argv[1] && fs.existsSync(process.argv[1]) ? fs.realpathSync(process.argv[1]) : process.argv[1] || '';
   if (/\/jest(-cli)?\/bin\/jest\.js$/.test(program)) {
