@@ -50,7 +50,7 @@ export async function drive<M extends AnyStateMachine>(run: Drive<M>): Promise<O
     signal.throwIfAborted();
     if (wakeAt !== undefined) await clock.sleep(Math.max(0, Date.parse(wakeAt) - clock.now().getTime()), signal);
 
-    const from = stateOf(snapshot);
+    const from = stateName(snapshot);
     const effect = run.effects[from];
     if (!effect) throw new Error(`State ${from} of machine ${machine.id} has no effect.`);
     run.onStep?.(from);
@@ -58,7 +58,7 @@ export async function drive<M extends AnyStateMachine>(run: Drive<M>): Promise<O
     if (!snapshot.can(event)) throw new Error(`State ${from} of machine ${machine.id} does not take ${event.type}.`);
 
     [snapshot] = transition(machine, snapshot, event);
-    journal.append({ type: 'step', key, from, event, to: stateOf(snapshot) });
+    journal.append({ type: 'step', key, from, event, to: stateName(snapshot) });
     wakeAt = event.wakeAt;
   }
   if (snapshot.status === 'error') throw snapshot.error;
@@ -77,7 +77,7 @@ interface Position {
 
 function begin(machine: AnyStateMachine, key: string, input: Record<string, unknown>, journal: Journal): Position {
   const [snapshot] = initialTransition(machine, input);
-  journal.append({ type: 'begin', key, input, to: stateOf(snapshot) });
+  journal.append({ type: 'begin', key, input, to: stateName(snapshot) });
   return { snapshot };
 }
 
@@ -93,6 +93,6 @@ function replay(machine: AnyStateMachine, key: string, { past }: Journal): Posit
   return position?.snapshot.status === 'active' ? position : undefined;
 }
 
-function stateOf(snapshot: AnyMachineSnapshot): string {
+function stateName(snapshot: AnyMachineSnapshot): string {
   return String(snapshot.value);
 }

@@ -5,6 +5,7 @@ import { describeRemoteHolder, tryLock } from '../platform/lock.js';
 import type { Project } from '../project/project.js';
 import { appendToJournal, type Journal, type JournalRecord, openJournal, readJournal } from './journal.js';
 import { type RunStore, runStore } from './run-store.js';
+import { isAlive, isOnThisMachine } from '../platform/process-identity.js';
 
 const STOP_POLL_MS = 100;
 
@@ -26,6 +27,17 @@ export interface LiveRun {
   readonly journal: Journal;
   /** Aborts when another process asks the run to stop. */
   readonly stopped: AbortSignal;
+}
+
+const GRACE_MS = 15_000;
+const POLL_MS = 50;
+
+export interface StopReport {
+  /** False when no run was live. */
+  readonly stopped: boolean;
+  readonly pid: number | null;
+  /** True when the run did not answer and was killed. */
+  readonly killed: boolean;
 }
 
 /** Holds the run's lock during `work`, and hands it a new journal or that of the unfinished run before. */
@@ -85,4 +97,27 @@ function canResume(records: readonly JournalRecord[], { definition, request }: R
   const last = records.at(-1);
   if (first?.type !== 'start' || (last?.type === 'end' && last.status !== 'stopped')) return false;
   return first.definition === definition && isDeepStrictEqual(first.request, request);
+}
+
+/** Asks the live run to stop and waits until it has. Only the runner is ever signalled, never its process group. */
+export async function stopRun(project: Project, name: string): Promise<StopReport> {
+  const store = runStore(project, name);
+  const runner = store.runner();
+  if (!runner) return { stopped: false, pid: null, killed: false };
+  for (let waited = 0; waited < GRACE_MS; waited += POLL_MS) {
+    if (store.runner()?.pid !== runner.pid) return { stopped: true, pid: runner.pid, killed: false };
+    // Written each time, as a run that is just starting clears older requests.
+    fs.writeFileSync(store.stopRequest, '');
+    await project.clock.sleep(POLL_MS);
+  }
+  if (!isOnThisMachine(runner)) {
+    throw new TiebreakError(`the run belongs to process ${runner.pid} on ${runner.machine}, which does not answer`, {
+      path: store.lock,
+      remedy: 'End it there, or delete this folder if it is gone.',
+    });
+  }
+  if (isAlive(runner)) process.kill(runner.pid, 'SIGKILL');
+  // What it started counts as left behind only once it is gone.
+  for (let waited = 0; waited < GRACE_MS && isAlive(runner); waited += POLL_MS) await project.clock.sleep(POLL_MS);
+  return { stopped: true, pid: runner.pid, killed: true };
 }

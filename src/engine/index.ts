@@ -11,4 +11,4 @@ export {
   streamJournal,
 } from './journal.js';
 export { type RunStore, runStore } from './run-store.js';
-export { type StopReport, stopRun } from './stop-run.js';
+export { type StopReport, stopRun } from './durable-run.js';

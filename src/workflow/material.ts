@@ -8,7 +8,7 @@ import { intactBlocks } from '../issues/index.js';
  * What a model is shown: the issue's body and some titled lists. It sees no frontmatter, and of our generated blocks
  * only those named in `keep`, so that it never judges an earlier verdict.
  */
-export function materialOf(
+export function writeMaterial(
   issue: Issue,
   lists: Readonly<Record<string, readonly string[]>>,
   keep: readonly string[] = [],

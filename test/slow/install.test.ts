@@ -36,7 +36,7 @@ test('in a fresh clone, npm start alone runs the example and prints a command th
   const box = sandbox({}, { git: false });
   shell(box.root, 'git', 'clone', '--quiet', checkout, 'clone');
   const output = shell(box.path('clone'), 'npm', 'start');
-  expect(output).toContain('2 ready, 1 waiting');
+  expect(output).toContain('1 done, 2 waiting');
   expect(shell(box.root, 'sh', '-c', output.trim().split('\n').at(-1))).toContain('no longer flagged');
 });
 

@@ -27,11 +27,11 @@ export const { define } = defineCommand({
     const onProgress = progressView();
     const result = await interruptible((signal) => run(project, { ...input, select, signal, onProgress }));
     report(command, result, (done) => `\n${formatSummary(done, Boolean(skip ?? type ?? priority ?? label))}`);
-    process.exitCode = exitCodeOf(result);
+    process.exitCode = chooseExitCode(result);
   },
 });
 
-function exitCodeOf({ issues, stopped }: RunReport): number {
+function chooseExitCode({ issues, stopped }: RunReport): number {
   const results = new Set(issues.map(({ result }) => result));
   if (stopped !== null || results.has('failed')) return EXIT.failed;
   return results.has('waiting') || results.has('not_ready') ? EXIT.needsPerson : EXIT.ok;

@@ -1,7 +1,7 @@
 import { counted } from '../../base/wording.js';
 import { oneLine } from '../../formats/text.js';
 import type { IssueOutcome, RunReport } from '../../workflow/index.js';
-import { costOf, tally } from '../../workflow/index.js';
+import { formatCost, tally } from '../../workflow/index.js';
 import type { Evidence } from '../../workspace/index.js';
 import { styled } from '../output.js';
 import { formatOutcome } from '../steps/decide-view.js';
@@ -71,7 +71,7 @@ function roomForReason(): number {
 
 function closingLines({ issues, remaining, stopped, exhausted, usage, dry_run, agent, report }: RunReport): string[] {
   const lines = [`${tally([...issues.map(({ result }) => result), ...remaining.map(() => 'left')])}.`];
-  const cost = costOf(usage);
+  const cost = formatCost(usage);
   if (usage.input_tokens + usage.output_tokens > 0) {
     lines.push(
       `Tokens: ${usage.input_tokens} in and ${usage.output_tokens} out, over ${counted(usage.requests, 'request')}.`,

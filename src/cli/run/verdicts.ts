@@ -66,10 +66,16 @@ function formatWork({ id, title, state, reason, branch, worktree, work, diff, ne
     ...failures.map(({ name, output }) => section(`Output of ${oneLine(name)}`, indent(output))),
     section("The agent's last message", indent(work?.agent_message ?? '')),
     section('Diff', diff.split('\n').map(colourDiffLine).join('\n')),
-    next ? `${next.includes(' approve ') ? 'To land it' : 'To go on'}: ${next}` : '',
+    next ? `${describeNext(state, findings)}: ${next}` : '',
   ]
     .filter(Boolean)
     .join('\n\n');
+}
+
+function describeNext(state: WorkRow['state'], findings: readonly { blocks: string }[]): string {
+  if (state !== 'held') return 'To go on';
+  const isRefused = findings.some(({ blocks }) => blocks === 'refuse');
+  return `To send it back to the agent, add to the issue and run it again.\n${isRefused ? 'It fails its checks, so it cannot be approved' : 'To land it'}`;
 }
 
 function section(title: string, body: string): string {

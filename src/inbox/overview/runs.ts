@@ -12,7 +12,7 @@ import {
   readRun,
   type Spent,
   secondsLive,
-  spentIn,
+  sumSpending,
 } from '../../workflow/index.js';
 
 export type JournalledRun = RunState & { readonly records: readonly JournalRecord[] };
@@ -37,7 +37,7 @@ export function listRuns(project: Project): RunList {
   const runs = [...keptRuns(project)];
   return {
     runs: runs.map((run) => toRunRow(run, project.clock)),
-    spent: spentIn(runs.flatMap(({ records }) => records)),
+    spent: sumSpending(runs.flatMap(({ records }) => records)),
     loops: liveLoops(project),
   };
 }
@@ -69,5 +69,5 @@ export function toRunRow(
   // The step under way is not in the journal yet.
   const underWay = state === 'running' && updated_at ? clock.now().getTime() - Date.parse(updated_at) : 0;
   const seconds = secondsLive(records) + Math.max(0, underWay) / 1000;
-  return { run, state, started_at, updated_at, request, seconds, spent: spentIn(records), counts };
+  return { run, state, started_at, updated_at, request, seconds, spent: sumSpending(records), counts };
 }

@@ -1,7 +1,7 @@
 import type { JournalRecord } from '../../engine/index.js';
 import { idKey, readIssue, readSummary } from '../../issues/index.js';
 import type { Project } from '../../project/project.js';
-import { readHistory, type Spent, spentIn } from '../../workflow/index.js';
+import { readHistory, type Spent, sumSpending } from '../../workflow/index.js';
 import { buildCard, type Card, type Trace } from './board.js';
 import { browseEntries, type EntryRow } from './entries.js';
 import { keptRuns } from './runs.js';
@@ -47,7 +47,7 @@ export async function issueTimeline(project: Project, { id }: { readonly id: str
     summary: readSummary(issue.text),
     events: runs.toReversed().flatMap(({ run, records }) => listEvents(run, records, isIt)),
     decisions: (await browseEntries(project, { issue: issue.id })).entries,
-    spent: spentIn(runs.flatMap(({ records }) => own(records))),
+    spent: sumSpending(runs.flatMap(({ records }) => own(records))),
   };
 }
 

@@ -7,11 +7,11 @@ import {
   checkReadiness as readReadiness,
 } from '../../issues/index.js';
 import type { Project } from '../../project/project.js';
-import { buildQueue, scopeOf, validate } from '../../workflow/index.js';
+import { buildQueue, selectScope, validate } from '../../workflow/index.js';
 import { type Step, yesIf } from './step.js';
 
 export const nextIssue: Step<'next-issue'> = async ({ only = [], skip = [] }, { project }) => {
-  const id = only.length > 0 ? await firstOf(project, only, skip) : await bestOpenIssue(project, skip);
+  const id = only.length > 0 ? await firstInQueue(project, only, skip) : await bestOpenIssue(project, skip);
   const taken = [...skip, ...(id ? [id] : [])].join(',');
   return { verdict: yesIf(id !== undefined), output: id ?? '', data: { taken } };
 };
@@ -28,8 +28,8 @@ export async function bestOpenIssue(
 }
 
 /** Issues that cannot be worked on come last, so that the loop still gets to say why. */
-async function firstOf(project: Project, ids: readonly string[], skip: readonly string[]): Promise<string | undefined> {
-  const { issues, refused } = buildQueue(await loadBacklog(project), scopeOf(project, ids));
+async function firstInQueue(project: Project, ids: readonly string[], skip: readonly string[]): Promise<string | undefined> {
+  const { issues, refused } = buildQueue(await loadBacklog(project), selectScope(project, ids));
   const skipped = new Set(skip.map(idKey));
   const isLeft = (id: string): boolean => !skipped.has(idKey(id)) && !skipped.has(idKey(id).replace(/^.*-/, ''));
   return [...issues, ...refused].map(({ id }) => id).find(isLeft);

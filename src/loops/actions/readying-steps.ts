@@ -9,7 +9,7 @@ function stepContext({ project, host, signal }: StepSetting, dryRun = false): St
   return { project, host, signal, dryRun };
 }
 
-function told(id: string, headline: string, points: readonly string[] = []): string {
+function formatOutput(id: string, headline: string, points: readonly string[] = []): string {
   return [`${id}: ${headline}`, ...points.map((point) => `- ${point}`)].join('\n');
 }
 
@@ -18,7 +18,7 @@ export const refine: Step<'refine'> = async ({ id, force, dry_run, gaps = '' }, 
   const report = await STEPS.refine(stepContext(setting, dry_run), input);
   const { changed, decision_needed } = report;
   const headline = changed ? `refined by ${report.refined_by}` : 'nothing to add';
-  return { verdict: 'yes', output: told(report.id, headline), data: { id: report.id, changed, decision_needed } };
+  return { verdict: 'yes', output: formatOutput(report.id, headline), data: { id: report.id, changed, decision_needed } };
 };
 
 export const wire: Step<'wire'> = async ({ id, force, dry_run }, setting) => {
@@ -26,7 +26,7 @@ export const wire: Step<'wire'> = async ({ id, force, dry_run }, setting) => {
   const { changed, hard_gaps } = report;
   return {
     verdict: yesIf(hard_gaps.length === 0),
-    output: told(report.id, changed ? `wired by ${report.wired_by}` : 'nothing to add', hard_gaps),
+    output: formatOutput(report.id, changed ? `wired by ${report.wired_by}` : 'nothing to add', hard_gaps),
     data: { id: report.id, changed },
   };
 };
@@ -38,7 +38,7 @@ export const confidenceCheck: Step<'confidence-check'> = async ({ id, force, dry
   const headline = `readiness ${confidence}/100, outcome ${outcome}/100: ${recommendation}`;
   return {
     verdict: yesIf(gaps.length === 0 && !blocked),
-    output: told(report.id, headline, [...gaps, ...waits_for.map((other) => `It waits for ${other}.`)]),
+    output: formatOutput(report.id, headline, [...gaps, ...waits_for.map((other) => `It waits for ${other}.`)]),
     data: { id: report.id, confidence, outcome, blocked, decision_needed },
   };
 };
@@ -58,7 +58,7 @@ export const decide: Step<'decide'> = async (args, setting) => {
   );
   return {
     verdict: yesIf(!flag_set),
-    output: told(id, flag_set ? 'waits for a person' : 'no decision is open', points.length > 0 ? points : [reason]),
+    output: formatOutput(id, flag_set ? 'waits for a person' : 'no decision is open', points.length > 0 ? points : [reason]),
     data: { id, decided, selected },
     needsPerson: flag_set && !args.dry_run,
   };
@@ -70,14 +70,14 @@ export const gate: Step<'gate'> = async (args, setting) => {
   const closed = whyUnworkable(issue);
   if (closed) {
     const needsPerson = closed.type === 'UNDECIDED';
-    return { verdict: 'blocked', output: told(id, closed.reason), data: { id, gaps: '' }, needsPerson };
+    return { verdict: 'blocked', output: formatOutput(id, closed.reason), data: { id, gaps: '' }, needsPerson };
   }
   const reading = await STEPS.gate(stepContext(setting), { id });
   const gaps = [...reading.hardGaps, ...reading.gaps];
   const otherwise = reading.flagSet ? 'decision_needed' : reading.blocked ? 'blocked' : 'not_ready';
   return {
     verdict: passesGate(reading) ? 'ready' : otherwise,
-    output: told(id, reading.reason, gaps),
+    output: formatOutput(id, reading.reason, gaps),
     data: { id, gaps: gaps.join('\n') },
   };
 };
@@ -93,7 +93,7 @@ export const sumUp: Step<'sum-up'> = async ({ ids = [] }, setting) => {
     }
     const { verdict, output } = await gate({ id }, setting).catch((error: unknown) => {
       if (!(error instanceof TiebreakError)) throw error;
-      return { verdict: 'failed', output: told(id, error.message) };
+      return { verdict: 'failed', output: formatOutput(id, error.message) };
     });
     needsPerson ||= verdict === 'decision_needed' || verdict === 'not_ready';
     lines.push(`${verdict}: ${output}`);

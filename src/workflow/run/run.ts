@@ -6,15 +6,15 @@ import { writeAtomically } from '../../platform/atomic-write.js';
 import type { Project } from '../../project/project.js';
 import { checkedOutBranch, checkLanding, landModeOf, listWork } from '../../workspace/index.js';
 import { issueMachine } from '../machine.js';
-import { createNotifier } from '../scheduler/notify.js';
+import { createNotifier } from './notify.js';
 import type { Progress } from '../scheduler/outcome.js';
-import { reportMarkdown } from '../scheduler/report-markdown.js';
-import { BACKLOG_RUN } from '../scheduler/run-state.js';
+import { reportMarkdown } from './report-markdown.js';
+import { BACKLOG_RUN } from './status.js';
 import { warnOfNoCommands } from '../steps/verify/no-commands.js';
 import { execute, type Plan } from './execute.js';
 import { runReport } from './report.js';
 import type { RunInput, RunReport } from './run-types.js';
-import { scopeOf } from './selection.js';
+import { selectScope } from './selection.js';
 
 export type { RunInput, RunReport };
 
@@ -53,7 +53,7 @@ async function planRun(project: Project, input: RunInput): Promise<Plan> {
   if (implementing) await checkLanding({ project, signal: input.signal });
   if (agent && !input.dryRun) await warnOfNoCommands(project);
   await readSoundLog(project);
-  return { ...hosts, agent, reviewer, target, decider, land, scope: scopeOf(project, ids, input.select) };
+  return { ...hosts, agent, reviewer, target, decider, land, scope: selectScope(project, ids, input.select) };
 }
 
 /** Fixed for the whole run, whatever is checked out later. Work under way knows its own, and can go on without one. */

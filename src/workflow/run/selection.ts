@@ -25,12 +25,12 @@ export interface Selection {
 }
 
 /** Throws for an id, type, priority or category that the project does not have. */
-export function scopeOf(project: Project, idsAsTyped: readonly string[], select: Selection = {}): Scope {
+export function selectScope(project: Project, idsAsTyped: readonly string[], select: Selection = {}): Scope {
   const { only = [], skip = [], types = [], priorities, labels, category, maxIssues } = select;
   const [isListed, isSkipped] = [idMatcher(project, only), idMatcher(project, skip)];
   const prefixLists = [
     types.map((type) => requireCategory(project, type).prefix),
-    category ? [prefixOf(project, category)] : [],
+    category ? [requirePrefix(project, category)] : [],
   ].filter((prefixes) => prefixes.length > 0);
   return {
     named: new Set(idsAsTyped.map((id) => findIssueFile(project, id).id)),
@@ -56,7 +56,7 @@ function idMatcher(project: Project, idsAsTyped: readonly string[]): (id: string
   return (id) => idsAsTyped.some((typed) => means(typed, id));
 }
 
-function prefixOf(project: Project, name: string): string {
+function requirePrefix(project: Project, name: string): string {
   const categories = listCategories(project);
   const category = categories.find((known) => known.name.toLowerCase() === name.toLowerCase());
   if (category) return category.prefix;

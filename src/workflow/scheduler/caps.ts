@@ -2,7 +2,7 @@
 import { TiebreakError } from '../../base/errors.js';
 import type { Journal } from '../../engine/index.js';
 import type { Project } from '../../project/project.js';
-import { spentIn } from './history.js';
+import { sumSpending } from './history.js';
 
 // One timer cannot run for more than 24 days, so a long cap is counted a day at a time.
 const DAY_MS = 86_400_000;
@@ -52,7 +52,7 @@ export interface Attempts {
 
 export function countAttempts({ config }: Project, journal: Journal): Attempts {
   const most = config.workflow.max_attempts_per_run;
-  let used = spentIn(journal.past).attempts;
+  let used = sumSpending(journal.past).attempts;
   let refusal: CapReachedError | undefined;
   const count = (key: string, attempts: number): void => {
     used += attempts;

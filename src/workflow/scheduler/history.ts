@@ -56,7 +56,7 @@ export function readHistory(records: readonly JournalRecord[]): Map<string, Issu
   return issues;
 }
 
-export function spentIn(records: readonly JournalRecord[]): Spent {
+export function sumSpending(records: readonly JournalRecord[]): Spent {
   return records.reduce((sum, record) => (record.type === 'spend' ? plus(sum, record.amounts) : sum), NOTHING);
 }
 

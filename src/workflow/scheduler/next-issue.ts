@@ -6,7 +6,7 @@ import type { Project } from '../../project/project.js';
 import { plannedChanges } from '../../rules/index.js';
 import type { Board } from './board.js';
 
-export interface Sharing {
+export interface PickOptions {
   /** No other issue runs beside one of priority P0. */
   readonly p0Sequential: boolean;
   readonly avoidOverlap: boolean;
@@ -21,16 +21,16 @@ interface PlannedPaths {
 type Picker = (running: readonly IssueSummary[]) => Promise<IssueSummary | undefined>;
 
 /** Picks the most urgent issue whose prerequisites have had their turn, and that may run beside those under way. */
-export function issuePicker(project: Project, board: Board, { p0Sequential, avoidOverlap }: Sharing): Picker {
+export function issuePicker(project: Project, board: Board, { p0Sequential, avoidOverlap }: PickOptions): Picker {
   const plans = new WeakMap<IssueSummary, PlannedPaths>();
-  const planOf = async (issue: IssueSummary): Promise<PlannedPaths> => {
+  const readPlannedPaths = async (issue: IssueSummary): Promise<PlannedPaths> => {
     const plan = plans.get(issue) ?? (await plannedPaths(project, issue.id));
     plans.set(issue, plan);
     return plan;
   };
   const overlaps = async (issue: IssueSummary, others: readonly IssueSummary[]): Promise<boolean> => {
     for (const other of others) {
-      const [own, theirs] = [await planOf(issue), await planOf(other)];
+      const [own, theirs] = [await readPlannedPaths(issue), await readPlannedPaths(other)];
       if (own.paths.some(theirs.covers) || theirs.paths.some(own.covers)) return true;
     }
     return false;

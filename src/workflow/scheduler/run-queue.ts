@@ -13,7 +13,7 @@ import { Board } from './board.js';
 import type { RunContext } from './context.js';
 import { readHistory } from './history.js';
 import { changeFinder, firstQueue, type Intake, stampIssue } from './intake.js';
-import { issuePicker, type Sharing } from './next-issue.js';
+import { issuePicker, type PickOptions } from './next-issue.js';
 import { asksQuestion, type IssueOutcome, isObstructed } from './outcome.js';
 import type { Queue, Scope } from './queue.js';
 import { schedule } from './schedule.js';
@@ -21,7 +21,7 @@ import { takeTurn } from './take-turn.js';
 
 const WATCH_MS = 1000;
 
-interface QueueOptions extends Sharing {
+interface QueueOptions extends PickOptions {
   readonly scope: Scope;
   readonly workers: number;
   readonly watch: boolean;

@@ -21,7 +21,7 @@ import {
 import { type ProofRecord, recordAttempt } from '../record.js';
 import { readHistory } from '../scheduler/history.js';
 import type { IssueOutcome } from '../scheduler/outcome.js';
-import { BACKLOG_RUN, VERDICT_RUN } from '../scheduler/run-state.js';
+import { BACKLOG_RUN, VERDICT_RUN } from '../run/status.js';
 
 export const REVIEW_INPUT = {
   id: field.text('the issue to show; with none, what there is to look at is listed', { positional: true }),

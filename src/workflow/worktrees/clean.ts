@@ -16,7 +16,7 @@ import {
   type Work,
   worktreeGit,
 } from '../../workspace/index.js';
-import { BACKLOG_RUN } from '../scheduler/run-state.js';
+import { BACKLOG_RUN } from '../run/status.js';
 import { type KeptWork, listWorktrees, surveyWork, type WorkState } from './list.js';
 
 interface CleanInput {

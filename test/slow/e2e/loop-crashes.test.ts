@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { expect, test, vi } from 'vitest';
-import { stopRun } from '../../../src/engine/stop-run.js';
+import { stopRun } from '../../../src/engine/durable-run.js';
 import { loopRunName, readLoopRun } from '../../../src/loops/run/run-state.js';
 import { loopOf, withLoops } from '../../loops/run/harness.js';
 import { isAlive } from '../../support/is-alive.js';

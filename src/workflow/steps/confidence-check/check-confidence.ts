@@ -1,7 +1,7 @@
 import { confidenceReplyFormat } from '../../../formats/generated/confidence-reply.js';
 import { hostLabel, type ModelHost } from '../../../hosts/index.js';
 import { type Issue, researchIssue, scoreState } from '../../../issues/index.js';
-import { materialOf } from '../../material.js';
+import { writeMaterial } from '../../material.js';
 import { hasRecordedAnswer, restatesAnswered } from '../../raise-flag.js';
 import { thinkThenEdit } from '../../step-edit.js';
 import { replyOrThrow, type StepContext } from '../context.js';
@@ -122,7 +122,7 @@ async function askForMarks({ project, signal }: StepContext, host: ModelHost, is
       step: 'confidence-check',
       issueId: issue.id,
       instructions: INSTRUCTIONS,
-      material: materialOf(issue, lists, ['analysis', 'wiring', 'couplings']),
+      material: writeMaterial(issue, lists, ['analysis', 'wiring', 'couplings']),
       reply: confidenceReplyFormat,
       faultsOf: (value) =>
         Object.entries(value).flatMap(([key, mark]) =>

@@ -21,7 +21,7 @@ import { clipped, FLAG_QUESTION } from '../decide/topics.js';
 const MOST_DECISIONS = 40;
 
 /** What the log and the issue's answers ask of the work, as lists by title. What binds is never cut short. */
-export async function briefingFor(project: Project, issue: Issue): Promise<Record<string, string[]>> {
+export async function writeBriefing(project: Project, issue: Issue): Promise<Record<string, string[]>> {
   const log = await readSoundLog(project);
   const active = activeEntries(log);
   const planned = (await plannedChanges(project, issue)).files.map(({ path }) => path);

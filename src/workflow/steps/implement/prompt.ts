@@ -4,8 +4,8 @@ import type { Issue } from '../../../issues/index.js';
 import { type Project, relativePath } from '../../../project/project.js';
 import type { Attempt, Work } from '../../../workspace/index.js';
 import { listFindings, QUESTION_FILE } from '../../../workspace/index.js';
-import { materialOf, withoutBookkeeping } from '../../material.js';
-import { briefingFor } from './briefing.js';
+import { writeMaterial, withoutBookkeeping } from '../../material.js';
+import { writeBriefing } from './briefing.js';
 
 const CHECKS = ['test', 'lint', 'type'] as const;
 const HELPERS = ['format', 'build'] as const;
@@ -18,12 +18,12 @@ export async function writePrompt(
   last: Attempt | undefined,
 ): Promise<string> {
   const lists = {
-    ...(await briefingFor(project, issue)),
+    ...(await writeBriefing(project, issue)),
     'Commands that must pass': commandLines(project, CHECKS),
     'Other commands of the project': commandLines(project, HELPERS),
     'Where the work stands': describeEarlierWork(work, last),
   };
-  return `${instructionsFor(project, work)}\n\n${materialOf(withoutBookkeeping(issue), lists)}\n`;
+  return `${instructionsFor(project, work)}\n\n${writeMaterial(withoutBookkeeping(issue), lists)}\n`;
 }
 
 export function allowedCommands(project: Project): string[] {

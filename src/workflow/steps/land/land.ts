@@ -3,7 +3,7 @@ import { describeRecord, MARKDOWN, recordAttempt } from '../../record.js';
 import type { StepContext } from '../context.js';
 import { whyRecalled } from '../gate.js';
 import { judgeWork } from '../verify/verify.js';
-import { captureForCommit } from './captured.js';
+import { captureForCommit } from './capture.js';
 
 export type LandInput = Pick<LandRequest, 'id' | 'mode' | 'attempt'>;
 

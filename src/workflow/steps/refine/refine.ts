@@ -18,7 +18,7 @@ import {
   writeGeneratedBlock,
 } from '../../../issues/index.js';
 import { generatedLines } from '../../generated-lines.js';
-import { materialOf } from '../../material.js';
+import { writeMaterial } from '../../material.js';
 import { hasRecordedAnswer, raiseFlag } from '../../raise-flag.js';
 import { addedLines, thinkThenEdit } from '../../step-edit.js';
 import { carryStamp, isStamped, stamp, stampedWords } from '../../step-stamp.js';
@@ -187,7 +187,7 @@ async function askToRefine(host: ModelHost, request: Request): Promise<RefineRep
     issueId: issue.id,
     instructions: INSTRUCTIONS + (wantOptions ? WANT_OPTIONS : ''),
     // The answer to gaps is added to the earlier findings, so the model needs to see those.
-    material: materialOf(issue, lists, gaps.length > 0 || wantOptions ? ['analysis'] : []),
+    material: writeMaterial(issue, lists, gaps.length > 0 || wantOptions ? ['analysis'] : []),
     reply: refineReplyFormat,
     signal,
   });

@@ -15,7 +15,7 @@ import {
   type Review,
   readDiff,
 } from '../../../workspace/index.js';
-import { materialOf, withoutBookkeeping } from '../../material.js';
+import { writeMaterial, withoutBookkeeping } from '../../material.js';
 import { describeEvidence, PLAIN } from '../../record.js';
 import { HostFailedError, type StepContext } from '../context.js';
 import { type Check, listChecks } from './checks.js';
@@ -64,12 +64,12 @@ export async function reviewWork(step: StepContext, { id, proof, earlier }: Revi
     return failed(by, `its diff has ${diff.length} characters, over the limit of ${LIMITS.reviewDiffCharacters}.`);
   }
   // Asking again about the same change would cost twice, and let an agent that changes nothing try its luck.
-  const subject = shortHash([by, writeMaterial(issue, checks, [], withoutPositions(diff))].join('\n'));
+  const subject = shortHash([by, showToReviewer(issue, checks, [], withoutPositions(diff))].join('\n'));
   if (earlier?.subject === subject) return earlier;
 
   const evidence = describeEvidence(proof.evidence, PLAIN);
   const findPlace = placeFinder(diff, evidence);
-  const result = await ask(step, reviewer, { id, checks, findPlace }, writeMaterial(issue, checks, evidence, diff));
+  const result = await ask(step, reviewer, { id, checks, findPlace }, showToReviewer(issue, checks, evidence, diff));
   if (result.ok) return { by, subject, ...readReview(result.value, checks, findPlace) };
   // A rate limit is waited out, and a failure that would meet every issue stops the run.
   if (result.failure.kind === 'rate_limit' || isFatal(result.failure)) throw new HostFailedError(result.failure);
@@ -90,9 +90,9 @@ function failed(by: string, cause: string): Review {
   return { by: null, criteria: [], findings: [hold('review-failed', `the review by ${by} failed: ${cause}`)] };
 }
 
-function writeMaterial(issue: Issue, checks: readonly Check[], evidence: readonly string[], diff: string): string {
+function showToReviewer(issue: Issue, checks: readonly Check[], evidence: readonly string[], diff: string): string {
   // No line of a diff can pass for a heading, as git puts a sign before each.
-  return materialOf(withoutBookkeeping({ ...issue, text: authoredText(issue.text) }), {
+  return writeMaterial(withoutBookkeeping({ ...issue, text: authoredText(issue.text) }), {
     Checks: checks.map(({ id, question }) => `- ${id}: ${question}`),
     Evidence: evidence.map((line) => `- ${line}`),
     Diff: [diff],

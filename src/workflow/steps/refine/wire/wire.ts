@@ -11,7 +11,7 @@ import {
   researchIssue,
   writeGeneratedBlock,
 } from '../../../../issues/index.js';
-import { materialOf } from '../../../material.js';
+import { writeMaterial } from '../../../material.js';
 import { addedLines, thinkThenEdit } from '../../../step-edit.js';
 import { isStamped, stamp } from '../../../step-stamp.js';
 import { replyOrThrow, type StepContext } from '../../context.js';
@@ -112,7 +112,7 @@ async function askToWire(host: ModelHost, { issue, repository, known, signal }: 
     step: 'wire',
     issueId: issue.id,
     instructions: INSTRUCTIONS,
-    material: materialOf(issue, { 'Already traced': known }, ['analysis']),
+    material: writeMaterial(issue, { 'Already traced': known }, ['analysis']),
     reply: wireReplyFormat,
     signal,
   });

@@ -20,6 +20,6 @@ export function duration(seconds: number): string {
 }
 
 /** Many hosts report no cost, which is not the same as costing nothing. */
-export function costOf({ cost_usd }: Usage): string | undefined {
+export function formatCost({ cost_usd }: Usage): string | undefined {
   return cost_usd > 0 ? `$${cost_usd.toFixed(cost_usd < 0.01 ? 4 : 2)}` : undefined;
 }

@@ -4,8 +4,8 @@ import type { Journal } from '../../engine/index.js';
 import { oneLine } from '../../formats/text.js';
 import type { Project } from '../../project/project.js';
 import { answerCommand } from '../steps/decide/report.js';
-import type { NightReport } from './night-report.js';
-import type { IssueOutcome } from './outcome.js';
+import type { NightReport } from './report.js';
+import type { IssueOutcome } from '../scheduler/outcome.js';
 import { tally } from './tally.js';
 
 const TIMEOUT_MS = 30_000;

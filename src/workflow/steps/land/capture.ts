@@ -31,13 +31,13 @@ export async function captureForCommit(
     if (subject.plans.length === 0) return files;
     const host = await selectHost(project, { host: 'builtin' });
     const how = { log, subject, by: { kind: 'host', host: hostLabel(host, CAPTURE_STEP) }, dryRun: false } as const;
-    const copiesOf = (id?: string) => log.stored.filter(({ entry }) => entry.id === id);
+    const findCopies = (id?: string) => log.stored.filter(({ entry }) => entry.id === id);
     for (const plan of subject.plans) {
       const finding = await reconcile(plan, { log, subject, host });
       if (!('plan' in finding)) continue;
       // A link to an entry that stays behind would dangle in every other clone.
-      if (copiesOf(finding.reverses).some(({ tier, path }) => tier === 'fragment' && !room.isTracked(path))) continue;
-      if (copiesOf(finding.match?.id).some(({ tier }) => tier !== 'fragment')) continue;
+      if (findCopies(finding.reverses).some(({ tier, path }) => tier === 'fragment' && !room.isTracked(path))) continue;
+      if (findCopies(finding.match?.id).some(({ tier }) => tier !== 'fragment')) continue;
       const written = await preview(project, finding, how);
       const others = written.filter(({ path }) => !room.own.includes(path));
       if ((await Promise.all(others.map(({ path }) => room.isFree(path)))).includes(false)) continue;

@@ -5,9 +5,9 @@ import type { IssueResult } from '../machine-types.js';
 import { describeRecord, MARKDOWN } from '../record.js';
 import { optionName } from '../steps/decide/rationale.js';
 import { answerCommand } from '../steps/decide/report.js';
-import type { Spent } from './history.js';
-import type { NightReport, ReportedCapture, ReportedDecision, ReportedIssue } from './night-report.js';
-import { costOf, duration, tally } from './tally.js';
+import type { Spent } from '../scheduler/history.js';
+import type { NightReport, ReportedCapture, ReportedDecision, ReportedIssue } from './report.js';
+import { formatCost, duration, tally } from './tally.js';
 
 const SHOWN_FAILURES = 3;
 const MESSAGE_CHARACTERS = 600;
@@ -116,7 +116,7 @@ function costTable({ issues, spent }: NightReport): string[] {
   const spenders = issues.filter((issue) => issue.spent.requests + issue.spent.attempts > 0);
   if (spenders.length === 0) return ['No model was asked.'];
   const row = (name: string, used: Spent): string =>
-    `| ${[name, duration(used.seconds), used.attempts, used.requests, used.input_tokens, used.output_tokens, costOf(used) ?? 'not reported'].join(' | ')} |`;
+    `| ${[name, duration(used.seconds), used.attempts, used.requests, used.input_tokens, used.output_tokens, formatCost(used) ?? 'not reported'].join(' | ')} |`;
   return [
     '| Issue | Time | Attempts | Requests | Tokens in | Tokens out | Cost |',
     '| --- | --: | --: | --: | --: | --: | --: |',
