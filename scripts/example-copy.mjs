@@ -13,7 +13,8 @@ export function copyExample(settings) {
   cpSync(new URL('../examples/lending-library', import.meta.url), copy, { recursive: true });
   const git = (...args) => execFileSync('git', args, { cwd: copy, stdio: 'pipe' });
   const config = join(copy, '.ll/ll-config.json');
-  if (settings) writeFileSync(config, `${JSON.stringify({ ...JSON.parse(readFileSync(config)), ...settings }, null, 2)}\n`);
+  if (settings)
+    writeFileSync(config, `${JSON.stringify({ ...JSON.parse(readFileSync(config)), ...settings }, null, 2)}\n`);
   git('init');
   // Whatever the user's own settings say, the copy's commits need no name, key or hook of theirs.
   git('config', 'user.name', 'Tiebreak example');

@@ -2,10 +2,10 @@ import { isDeepStrictEqual } from 'node:util';
 import { TiebreakError } from '../base/errors.js';
 import { fs } from '../platform/fs.js';
 import { describeRemoteHolder, tryLock } from '../platform/lock.js';
+import { isAlive, isOnThisMachine } from '../platform/process-identity.js';
 import type { Project } from '../project/project.js';
 import { appendToJournal, type Journal, type JournalRecord, openJournal, readJournal } from './journal.js';
 import { type RunStore, runStore } from './run-store.js';
-import { isAlive, isOnThisMachine } from '../platform/process-identity.js';
 
 const STOP_POLL_MS = 100;
 

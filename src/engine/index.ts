@@ -1,6 +1,6 @@
 // Steps a machine and journals each event.
 export { definitionHash, drive, type Effect } from './driver.js';
-export { type LiveRun, withDurableRun } from './durable-run.js';
+export { type LiveRun, type StopReport, stopRun, withDurableRun } from './durable-run.js';
 export {
   appendToJournal,
   type Journal,
@@ -11,4 +11,3 @@ export {
   streamJournal,
 } from './journal.js';
 export { type RunStore, runStore } from './run-store.js';
-export { type StopReport, stopRun } from './durable-run.js';

@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import { type Clock, timestamp } from '../base/clock.js';
-import { TiebreakError, errorCode } from '../base/errors.js';
+import { errorCode, TiebreakError } from '../base/errors.js';
 import { LIMITS } from '../base/limits.js';
 import { type JournalRecord, journalRecordFormat } from '../formats/generated/journal-record.js';
 import { fileError, readBytes } from '../platform/files.js';

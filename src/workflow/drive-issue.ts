@@ -89,6 +89,8 @@ function requireJudged({ id, attempt }: IssueContext): { id: string; attempt: At
 }
 
 function explainHold({ id, attempt }: { id: string; attempt: Attempt }): string {
-  const next = isRefused(attempt) ? 'and add to the issue to send it back' : `and \`tiebreak approve ${id}\` to land it`;
+  const next = isRefused(attempt)
+    ? 'and add to the issue to send it back'
+    : `and \`tiebreak approve ${id}\` to land it`;
   return `Held: ${describeFindings(attempt).replace(/(?<![.!?…])$/, '.')} Run \`tiebreak review ${id}\` to see it, ${next}.`;
 }

@@ -54,7 +54,8 @@ function formatList(rows: readonly WorkRow[]): string {
   return `${table}\n\n\`tiebreak review ID\` shows one, with its diff.`;
 }
 
-function formatWork({ id, title, state, reason, branch, worktree, work, diff, next }: ShownWork): string {
+function formatWork(shown: ShownWork): string {
+  const { id, title, state, reason, branch, worktree, work, diff } = shown;
   const findings = state === 'held' || state === 'failed' ? (work?.findings ?? []) : [];
   const place = branch ? [`Its work is on branch ${branch}${worktree ? `, in ${worktree}` : ''}.`] : [];
   const failures = (work?.evidence.failing ?? []).filter(({ output }) => output !== '');
@@ -66,16 +67,16 @@ function formatWork({ id, title, state, reason, branch, worktree, work, diff, ne
     ...failures.map(({ name, output }) => section(`Output of ${oneLine(name)}`, indent(output))),
     section("The agent's last message", indent(work?.agent_message ?? '')),
     section('Diff', diff.split('\n').map(colourDiffLine).join('\n')),
-    next ? `${describeNext(state, findings)}: ${next}` : '',
+    describeNext(shown),
   ]
     .filter(Boolean)
     .join('\n\n');
 }
 
-function describeNext(state: WorkRow['state'], findings: readonly { blocks: string }[]): string {
-  if (state !== 'held') return 'To go on';
-  const isRefused = findings.some(({ blocks }) => blocks === 'refuse');
-  return `To send it back to the agent, add to the issue and run it again.\n${isRefused ? 'It fails its checks, so it cannot be approved' : 'To land it'}`;
+function describeNext({ id, state, next }: ShownWork): string {
+  if (state !== 'held') return next ? `To go on: ${next}` : '';
+  const lead = next ? `To land it: ${next}` : 'It fails its checks, so it cannot be approved.';
+  return `${lead}\nTo send it back to the agent, add what you want to the issue, and run \`tiebreak run ${id}\`.`;
 }
 
 function section(title: string, body: string): string {

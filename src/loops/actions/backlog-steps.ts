@@ -28,7 +28,11 @@ export async function bestOpenIssue(
 }
 
 /** Issues that cannot be worked on come last, so that the loop still gets to say why. */
-async function firstInQueue(project: Project, ids: readonly string[], skip: readonly string[]): Promise<string | undefined> {
+async function firstInQueue(
+  project: Project,
+  ids: readonly string[],
+  skip: readonly string[],
+): Promise<string | undefined> {
   const { issues, refused } = buildQueue(await loadBacklog(project), selectScope(project, ids));
   const skipped = new Set(skip.map(idKey));
   const isLeft = (id: string): boolean => !skipped.has(idKey(id)) && !skipped.has(idKey(id).replace(/^.*-/, ''));

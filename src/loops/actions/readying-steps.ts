@@ -18,7 +18,11 @@ export const refine: Step<'refine'> = async ({ id, force, dry_run, gaps = '' }, 
   const report = await STEPS.refine(stepContext(setting, dry_run), input);
   const { changed, decision_needed } = report;
   const headline = changed ? `refined by ${report.refined_by}` : 'nothing to add';
-  return { verdict: 'yes', output: formatOutput(report.id, headline), data: { id: report.id, changed, decision_needed } };
+  return {
+    verdict: 'yes',
+    output: formatOutput(report.id, headline),
+    data: { id: report.id, changed, decision_needed },
+  };
 };
 
 export const wire: Step<'wire'> = async ({ id, force, dry_run }, setting) => {
@@ -58,7 +62,11 @@ export const decide: Step<'decide'> = async (args, setting) => {
   );
   return {
     verdict: yesIf(!flag_set),
-    output: formatOutput(id, flag_set ? 'waits for a person' : 'no decision is open', points.length > 0 ? points : [reason]),
+    output: formatOutput(
+      id,
+      flag_set ? 'waits for a person' : 'no decision is open',
+      points.length > 0 ? points : [reason],
+    ),
     data: { id, decided, selected },
     needsPerson: flag_set && !args.dry_run,
   };

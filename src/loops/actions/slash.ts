@@ -1,14 +1,14 @@
 // little-loops' issue commands, served by our own steps. Loops written for them route on yes and no, and take any exit
 // code but 0 for a crash, so a low score exits 0 unless a flag asks for a check.
 import { TiebreakError } from '../../base/errors.js';
-import { isActive, isEpic, loadBacklog, listCategories } from '../../issues/index.js';
+import { isActive, isEpic, listCategories, loadBacklog } from '../../issues/index.js';
 import { STOP_BELOW } from '../../workflow/index.js';
 import type { StepOutcome } from '../steps.js';
-import { checkDecidable, bestOpenIssue } from './backlog-steps.js';
-import { confidenceCheck, decide, refine, wire, gate } from './readying-steps.js';
+import { bestOpenIssue, checkDecidable } from './backlog-steps.js';
+import { implement } from './implement.js';
+import { confidenceCheck, decide, gate, refine, wire } from './readying-steps.js';
 import { has, type OwnCommand } from './slash-line.js';
 import { type StepSetting, yesIf } from './step.js';
-import { implement } from './implement.js';
 
 type Serve = (command: OwnCommand, setting: StepSetting) => Promise<StepOutcome>;
 
@@ -19,7 +19,10 @@ const COMMANDS: Record<OwnCommand['name'], { flags: readonly string[]; serve: Se
   'refine-issue': {
     flags: ['--force', '--gap-analysis', '--full-rewrite'],
     serve: (command, setting) =>
-      refine({ ...readArguments(command), force: has(command, '--force', '--full-rewrite', '--gap-analysis') }, setting),
+      refine(
+        { ...readArguments(command), force: has(command, '--force', '--full-rewrite', '--gap-analysis') },
+        setting,
+      ),
   },
   'wire-issue': {
     flags: ['--force'],

@@ -3,9 +3,9 @@ import { shortHash } from '../../base/hash.js';
 import type { Journal } from '../../engine/index.js';
 import { oneLine } from '../../formats/text.js';
 import type { Project } from '../../project/project.js';
+import type { IssueOutcome } from '../scheduler/outcome.js';
 import { answerCommand } from '../steps/decide/report.js';
 import type { NightReport } from './report.js';
-import type { IssueOutcome } from '../scheduler/outcome.js';
 import { tally } from './tally.js';
 
 const TIMEOUT_MS = 30_000;

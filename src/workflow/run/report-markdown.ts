@@ -3,11 +3,11 @@ import { codeSpan, inlineText } from '../../formats/markdown-text.js';
 import { splitLines } from '../../formats/text.js';
 import type { IssueResult } from '../machine-types.js';
 import { describeRecord, MARKDOWN } from '../record.js';
+import type { Spent } from '../scheduler/history.js';
 import { optionName } from '../steps/decide/rationale.js';
 import { answerCommand } from '../steps/decide/report.js';
-import type { Spent } from '../scheduler/history.js';
 import type { NightReport, ReportedCapture, ReportedDecision, ReportedIssue } from './report.js';
-import { formatCost, duration, tally } from './tally.js';
+import { duration, formatCost, tally } from './tally.js';
 
 const SHOWN_FAILURES = 3;
 const MESSAGE_CHARACTERS = 600;

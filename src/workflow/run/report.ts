@@ -1,14 +1,14 @@
 import { TiebreakError } from '../../base/errors.js';
-import { runStore, type RunStore } from '../../engine/index.js';
-import type { Project } from '../../project/project.js';
-import { BACKLOG_RUN, type RunState, readRun } from './status.js';
 import { type Entry, readLog, supersededIds } from '../../decisions/index.js';
+import { type RunStore, runStore } from '../../engine/index.js';
 import { idKey, loadBacklog } from '../../issues/index.js';
+import type { Project } from '../../project/project.js';
 import { listWork, whereKept } from '../../workspace/index.js';
 import type { IssueResult } from '../machine-types.js';
-import { actorName, describeSelection } from '../steps/decide/rationale.js';
 import { type IssueHistory, readHistory, type Spent, secondsLive, sumSpending } from '../scheduler/history.js';
 import type { IssueOutcome } from '../scheduler/outcome.js';
+import { actorName, describeSelection } from '../steps/decide/rationale.js';
+import { BACKLOG_RUN, type RunState, readRun } from './status.js';
 
 export interface ReportedIssue extends Omit<IssueOutcome, 'result'> {
   /** Null for an issue that the run has not finished. */
@@ -64,11 +64,7 @@ export async function runReport(project: Project, run?: number): Promise<NightRe
 }
 
 /** What a run did, from its journal; by default the live or last one. Undefined when there is no such run. */
-async function nightReport(
-  project: Project,
-  store: RunStore,
-  number?: number,
-): Promise<NightReport | undefined> {
+async function nightReport(project: Project, store: RunStore, number?: number): Promise<NightReport | undefined> {
   const { records, run, state, request, summary, started_at, updated_at } = readRun(store, number);
   if (run === null || started_at === null || updated_at === null) return undefined;
   const last = records.at(-1);

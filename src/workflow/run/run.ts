@@ -6,15 +6,15 @@ import { writeAtomically } from '../../platform/atomic-write.js';
 import type { Project } from '../../project/project.js';
 import { checkedOutBranch, checkLanding, landModeOf, listWork } from '../../workspace/index.js';
 import { issueMachine } from '../machine.js';
-import { createNotifier } from './notify.js';
 import type { Progress } from '../scheduler/outcome.js';
-import { reportMarkdown } from './report-markdown.js';
-import { BACKLOG_RUN } from './status.js';
 import { warnOfNoCommands } from '../steps/verify/no-commands.js';
 import { execute, type Plan } from './execute.js';
+import { createNotifier } from './notify.js';
 import { runReport } from './report.js';
+import { reportMarkdown } from './report-markdown.js';
 import type { RunInput, RunReport } from './run-types.js';
 import { selectScope } from './selection.js';
+import { BACKLOG_RUN } from './status.js';
 
 export type { RunInput, RunReport };
 

@@ -1,7 +1,14 @@
-import { runStore, type RunStore, type JournalRecord, readJournal, type StopReport, stopRun } from '../../engine/index.js';
+import {
+  type JournalRecord,
+  type RunStore,
+  readJournal,
+  runStore,
+  type StopReport,
+  stopRun,
+} from '../../engine/index.js';
+import { endLeftovers } from '../../hosts/index.js';
 import type { Project } from '../../project/project.js';
 import { readHistory } from '../scheduler/history.js';
-import { endLeftovers } from '../../hosts/index.js';
 
 export interface IssueStatus {
   readonly id: string;

@@ -21,9 +21,8 @@ import {
 } from '../../workspace/index.js';
 import { driveIssue, type IssueEffect, issueEffects } from '../drive-issue.js';
 import { initialContext, issueMachine } from '../machine.js';
-import { runStatus } from '../run/status.js';
+import { runStatus, VERDICT_RUN } from '../run/status.js';
 import { type IssueOutcome, toOutcome } from '../scheduler/outcome.js';
-import { VERDICT_RUN } from '../run/status.js';
 import type { StepContext } from '../steps/context.js';
 import { whyRecalled } from '../steps/gate.js';
 

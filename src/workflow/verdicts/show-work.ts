@@ -19,9 +19,9 @@ import {
   whereKept,
 } from '../../workspace/index.js';
 import { type ProofRecord, recordAttempt } from '../record.js';
+import { BACKLOG_RUN, VERDICT_RUN } from '../run/status.js';
 import { readHistory } from '../scheduler/history.js';
 import type { IssueOutcome } from '../scheduler/outcome.js';
-import { BACKLOG_RUN, VERDICT_RUN } from '../run/status.js';
 
 export const REVIEW_INPUT = {
   id: field.text('the issue to show; with none, what there is to look at is listed', { positional: true }),
@@ -43,7 +43,7 @@ export interface ShownWork extends WorkRow {
   /** Null where it has not been judged, or landed from another clone. */
   readonly work: ProofRecord | null;
   readonly diff: string;
-  /** The command that takes it further. */
+  /** The command that takes it further, if one does. */
   readonly next: string | null;
 }
 
@@ -80,12 +80,12 @@ async function showKept(project: Project, { id, title }: Issue, work: Work): Pro
   const { branch, worktree = null } = whereKept(project, work);
   // The tree that was judged, which is what an approval would land, and not what the worktree may hold by now.
   const judged = state !== 'unfinished' && attempt?.proof?.commit ? attempt.proof : undefined;
-  const mayApprove = state === 'held' && attempt && !isRefused(attempt);
+  const approve = attempt && !isRefused(attempt) ? `tiebreak approve ${id} --tree ${judged?.tree.slice(0, 12)}` : null;
   return {
     ...{ id, title, state, reason, branch, worktree, commit: null },
     work: attempt && judged ? recordAttempt(attempt) : null,
     diff: await (judged ? readDiff(project, judged) : readWorkDiff(project, work)),
-    next: mayApprove ? `tiebreak approve ${id} --tree ${judged?.tree.slice(0, 12)}` : `tiebreak run ${id}`,
+    next: state === 'held' ? approve : `tiebreak run ${id}`,
   };
 }
 

@@ -40,7 +40,7 @@ export interface CleanReport {
 }
 
 const SPENT: readonly WorkState[] = ['finished', 'orphaned'];
-const FORCIBLE: readonly WorkState[] = ['unfinished', 'proven'];
+const FORCIBLE: readonly WorkState[] = ['unfinished', 'held', 'proven'];
 
 /** Removes the work that no issue needs. No change is lost: what has not landed is committed, and its branch kept. */
 export async function cleanWorktrees(project: Project, input: CleanInput = {}): Promise<CleanReport> {

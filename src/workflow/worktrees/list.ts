@@ -5,10 +5,11 @@ import { isFolder } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
 import { type Project, relativePath } from '../../project/project.js';
 import type { Work } from '../../workspace/index.js';
-import { findWork, handedOver, isProven, QUESTION_FILE, unlandedFiles } from '../../workspace/index.js';
+import { findWork, handedOver, isHeld, isProven, QUESTION_FILE, unlandedFiles } from '../../workspace/index.js';
 import { runStatus } from '../run/status.js';
 
-export type WorkState = 'running' | 'waiting' | 'handed_over' | 'proven' | 'unfinished' | 'finished' | 'orphaned';
+export type WorkState =
+  'running' | 'waiting' | 'handed_over' | 'held' | 'proven' | 'unfinished' | 'finished' | 'orphaned';
 
 export interface KeptWork {
   readonly id: string;
@@ -61,5 +62,6 @@ async function stateOf(project: Project, backlog: Backlog, work: Work): Promise<
     project.warn(error.diagnostic);
     return 'unfinished';
   }
+  if (work.attempt && isHeld(work.attempt)) return 'held';
   return isProven(project, work.id) ? 'proven' : 'unfinished';
 }

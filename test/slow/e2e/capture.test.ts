@@ -3,8 +3,8 @@ import { captureDecisions } from '../../../src/capture/reconcile/capture.js';
 import { addEntry } from '../../../src/decisions/add-entry.js';
 import { readSoundLog } from '../../../src/decisions/read-log.js';
 import { runReport } from '../../../src/workflow/run/report.js';
-import { run } from '../../../src/workflow/run/run.js';
 import { reportMarkdown } from '../../../src/workflow/run/report-markdown.js';
+import { run } from '../../../src/workflow/run/run.js';
 import { agentProject, DILIGENT } from '../../support/agent-project.js';
 
 const ISSUE = '---\nstatus: open\n---\n\n# Mend the till\n\n## Summary\n\n> **Selected:** Redis because keys expire\n';

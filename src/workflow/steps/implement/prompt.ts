@@ -4,7 +4,7 @@ import type { Issue } from '../../../issues/index.js';
 import { type Project, relativePath } from '../../../project/project.js';
 import type { Attempt, Work } from '../../../workspace/index.js';
 import { listFindings, QUESTION_FILE } from '../../../workspace/index.js';
-import { writeMaterial, withoutBookkeeping } from '../../material.js';
+import { withoutBookkeeping, writeMaterial } from '../../material.js';
 import { writeBriefing } from './briefing.js';
 
 const CHECKS = ['test', 'lint', 'type'] as const;

@@ -15,7 +15,7 @@ import {
   type Review,
   readDiff,
 } from '../../../workspace/index.js';
-import { writeMaterial, withoutBookkeeping } from '../../material.js';
+import { withoutBookkeeping, writeMaterial } from '../../material.js';
 import { describeEvidence, PLAIN } from '../../record.js';
 import { HostFailedError, type StepContext } from '../context.js';
 import { type Check, listChecks } from './checks.js';
