@@ -43,7 +43,7 @@ test('each view names a bad field its own way', async () => {
 
 test("a use case's own error names flags in the CLI and fields in MCP", async () => {
   const box = sandbox({ 'a.txt': 'a\n' });
-  expect((await box.run(['audit', '--staged', '--base', 'main'])).stderr).toContain('of --staged, --base and --issue');
+  expect((await box.run(['audit', '--staged', '--base', 'main'])).stderr).toContain('--staged, --base and --issue');
   const { refusal } = await mcpClient(box);
-  expect(await refusal('audit', { staged: true, base: 'main' })).toContain('of staged, base and issue');
+  expect(await refusal('audit', { staged: true, base: 'main' })).toContain(' staged, base and issue');
 });

@@ -1,6 +1,6 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { exitCodeOf } from '../../../src/cli/loop/program.js';
+import { chooseExitCode } from '../../../src/cli/loop/program.js';
 import { listInbox } from '../../../src/inbox/inbox.js';
 import { answerLoop } from '../../../src/loops/use-cases/asks.js';
 import { installLoop, selectLoops, validateAllLoops, validateLoop } from '../../../src/loops/use-cases/definitions.js';
@@ -149,10 +149,10 @@ test.each([
   ['stopped', 'interrupted', 1, 0],
   ['stopped', 'stop_signal', 1, 1],
 ])('%s by %s exits %i, and %i from ll-loop', (status, terminated_by, ...codes) => {
-  expect([false, true].map((legacy) => exitCodeOf({ status, terminated_by }, legacy))).toEqual(codes);
+  expect([false, true].map((legacy) => chooseExitCode({ status, terminated_by }, legacy))).toEqual(codes);
 });
 
 test('a failure terminal that waits for a person exits 3, but not from ll-loop', () => {
   const result = { status: 'failed', terminated_by: 'terminal', final_state: 'not_ready' };
-  expect([exitCodeOf(result, false), exitCodeOf(result, true)]).toEqual([3, 2]);
+  expect([chooseExitCode(result, false), chooseExitCode(result, true)]).toEqual([3, 2]);
 });
