@@ -91,7 +91,7 @@ function prepare({ cwd, git, test, setup }, commit, laidOver, { title, patch }) 
   for (const state of ['work', 'landings', 'edits'])
     rmSync(join(cwd, '.git/tiebreak', state), { recursive: true, force: true });
   if (laidOver.length > 0) git('checkout', commit, '--', ...laidOver);
-  tiebreak(cwd, 'init', '--yes');
+  tiebreak(cwd, 'init', '--yes', '--no-hook');
   const configPath = join(cwd, '.ll/ll-config.json');
   const detected = JSON.parse(readFileSync(configPath, 'utf8')).project?.test_cmd;
   const config = {

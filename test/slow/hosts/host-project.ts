@@ -46,7 +46,7 @@ export async function hostProject(driver, script, { files = {}, config = {}, set
     '.ll/ll-config.json': {
       project: { test_cmd: 'node check.js' },
       ...config,
-      workflow: { host: driver.name, sandbox: 'on', ...config.workflow },
+      workflow: { host: driver.name, sandbox: 'on', proof: 'commands', ...config.workflow },
       hosts: { [driver.name]: { ...given.settings, ...settings } },
     },
     ...FILES,

@@ -20,12 +20,13 @@ export const TEXT = issueText(WELL_WRITTEN);
 
 /** A repository with two issues. `prove` gives one some work, as if it had passed its checks. */
 export async function landingFixture(files = {}) {
+  const config = files['.ll/ll-config.json'];
   const box = sandbox({
-    '.ll/ll-config.json': {},
     [ISSUE]: TEXT,
     [SECOND]: TEXT.replaceAll('BUG-001', 'BUG-002'),
     ...CODE,
     ...files,
+    '.ll/ll-config.json': { ...config, workflow: { proof: 'commands', ...config?.workflow } },
   });
   const project = await box.open();
   const step = { project, host: { kind: 'builtin', name: 'builtin' }, dryRun: false };
