@@ -212,7 +212,7 @@ describe('rules do not fail open', () => {
     for (const more of ['', '\n']) {
       box.write({ [path]: text + more });
       const { code, stdout, stderr } = await box.run(['verify']);
-      expect([code, stdout + stderr]).toEqual([1, expect.stringMatching(`:${line}: .*the key ${key} is given twice`)]);
+      expect([code, stdout + stderr]).toEqual([1, expect.stringMatching(`line ${line}: .*the key ${key} is given twice`)]);
     }
   });
 });
