@@ -12,10 +12,12 @@ const { values } = parseArgs({ options: { rounds: { type: 'string', default: '9'
 const AUDIT = [fileURLToPath(new URL('../dist/tiebreak.js', import.meta.url)), 'audit', '--staged', '--json'];
 const FILES = 1000;
 const FOLDERS = 10;
-const TARGETS = new Map([
-  [2, 5],
-  [FILES, 40],
-]);
+// In the last case every file holds the word `eval`, so none can be cleared without parsing it.
+const CASES = [
+  { name: '2', changed: 2, target: 5, version: '2' },
+  { name: '1,000', changed: FILES, target: 40, version: '3' },
+  { name: '1,000, each with a word of a pattern', changed: FILES, target: 40, version: '4, without eval' },
+];
 const cwd = mkdtempSync(join(tmpdir(), 'tiebreak-bench-'));
 const git = (...args) =>
   execFileSync('git', ['-c', 'user.name=Bench', '-c', 'user.email=bench@example.com', ...args], { cwd });
@@ -24,8 +26,7 @@ const CHECKS = [
   ...['*', 'ioredis', 'moment'].map((name) => ({ forbid_dependency: [name] })),
   ...['ioredis', 'lodash', 'node:cluster', '@aws-sdk/*'].map((name) => ({ forbid_import: [name] })),
   ...[0, 1, 2, 3, 4, 5].map((layer) => ({ paths: [`src/layer${layer}`], forbid_import: [`src/layer${layer + 1}/**`] })),
-  // The words of the last pattern are in every file, so every tree is searched for it.
-  ...['eval($$$)', 'console.log($$$)', 'process.exit($$$)', '$A.only($$$)', 'new Function($$$)', 'new Error()'].map(
+  ...['eval($$$)', 'console.log($$$)', 'process.exit($$$)', '$A.only($$$)', 'new Function($$$)', 'new Buffer($$$)'].map(
     (pattern) => ({
       paths: ['src/**'],
       forbid_code: pattern,
@@ -85,8 +86,8 @@ try {
 
   console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0].model}; medians of ${values.rounds} rounds\n`);
   console.log('| Changed files | CPU ms | `node -e 0` | Ratio | Target | Peak MB |\n|---|---|---|---|---|---|');
-  for (const [changed, target] of TARGETS) {
-    for (let index = 0; index < changed; index++) writeModule(index, 2);
+  for (const { name, changed, target, version } of CASES) {
+    for (let index = 0; index < changed; index++) writeModule(index, version);
     // Git reads a file again for as long as it is no older than the index.
     await setTimeout(1100);
     git('add', '--all');
@@ -99,7 +100,7 @@ try {
     );
     const [audit, node] = [0, 1].map((job) => median(rounds.map((round) => round[job])));
     console.log(
-      `| ${changed} | ${Math.round(audit)} | ${Math.round(node)} | ${(audit / node).toFixed(1)} | ${target} | ${Math.round(megabytes)} |`,
+      `| ${name} | ${Math.round(audit)} | ${Math.round(node)} | ${(audit / node).toFixed(1)} | ${target} | ${Math.round(megabytes)} |`,
     );
   }
 } finally {

@@ -29,6 +29,7 @@ export const LIMITS = {
   patternMs: 1000,
   scoreHistoryBytes: 8 * MEBIBYTE,
   auditFileBytes: 32 * MEBIBYTE,
+  alwaysParsedFiles: 200,
   findingsPerFile: 100,
   workFiles: 10_000,
   testReportBytes: 256 * MEBIBYTE,

@@ -5,9 +5,16 @@ import { guarded } from '../formats/pattern.js';
 import { type Project, relativePath } from '../project/project.js';
 import { logPaths } from './log-files.js';
 
+const PLAIN = /^\w[\w.-]*(?:\/\w[\w.-]*)*(?:\/\*\*)?$/;
+
 /** The paths under the `--paths` of a rule or an exception. As in `.gitignore`, `*.ts` holds at any depth. */
 export function pathsUnder(globs: readonly string[], paths: readonly string[]): string[] {
   if (paths.length === 0 || globs.some((glob) => /^\.?\/?$/.test(glob.trim()) && glob.trim() !== '')) return [...paths];
+  // A plain folder cannot run away, and needs neither the glob engine nor the timer's thread.
+  if (globs.every((glob) => PLAIN.test(glob))) {
+    const folders = globs.map((glob) => glob.replace(/\/\*\*$/, ''));
+    return paths.filter((path) => folders.some((one) => path.startsWith(one) && (path[one.length] ?? '/') === '/'));
+  }
   return guarded(globs.join(','), () => {
     const matches = pathMatcher(
       globs.map(withForwardSlashes).map((glob) => (/^[^/]*\*[^/]*$/.test(glob) ? `**/${glob.trim()}` : glob)),

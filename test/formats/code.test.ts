@@ -1,14 +1,14 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { TiebreakError } from '../../src/base/errors.js';
-import { readImports } from '../../src/formats/code/imports.js';
+import { guessScriptImports, readImports } from '../../src/formats/code/imports.js';
 import { readDependencies } from '../../src/formats/code/manifests.js';
 import { compilePattern } from '../../src/formats/code/patterns.js';
 import { createResolver } from '../../src/formats/code/resolve.js';
-import { parseFile } from '../../src/formats/code/syntax.js';
+import { findSyntaxError, parseFile } from '../../src/formats/code/syntax.js';
 
 const importsIn = async (path, text) => readImports(await parseFile(path, text));
-const modulesIn = async (path, text) => (await importsIn(path, text)).imports.map(({ module }) => module);
+const modulesIn = async (path, text) => (await importsIn(path, text)).map(({ module }) => module);
 
 describe('imports', () => {
   test.each([
@@ -35,12 +35,12 @@ describe('imports', () => {
     ],
     [
       'a.rs',
-      'use a::{b, c::{self, d as e}, f::*}; extern crate g; fn f() { h::i(); m!(j::k, "no::no"); }\nmod t { use super::*; }',
+      'use a::{b, c::{self, d as e}, f::*}; extern crate g; fn f() { h::i(); b::no(); m!(j::k, "no::no"); }\nmod t { use super::*; }',
       'a::b a::c a::c::d a::f g h::i j::k self',
     ],
   ])('%s', async (path, text, expected) => {
     expect(await modulesIn(path, text)).toEqual(expected.split(' '));
-    expect((await importsIn(path, text)).errorLine).toBeUndefined();
+    expect(findSyntaxError(await parseFile(path, text))).toBeUndefined();
   });
 
   test.each([
@@ -52,7 +52,27 @@ describe('imports', () => {
     ['a.rs', 'fn f() { let = ; }', 1],
     ['empty.py', '', undefined],
   ])('a syntax error in %s is found', async (path, text, line) => {
-    expect((await importsIn(path, text)).errorLine).toBe(line);
+    expect(findSyntaxError(await parseFile(path, text))).toBe(line);
+  });
+
+  test('a guess without the parser misses no import', async () => {
+    const gap = fc
+      .array(fc.constantFrom(' ', '\n', "/* it's */", '// "a\n'), { maxLength: 4 })
+      .map((parts) => parts.join(''));
+    const form = fc.constantFrom(
+      "import~'m';",
+      'import~a from~"m";',
+      "export * from~'m';",
+      'import~(~`m`);',
+      "require~(~'m');",
+    );
+    const noise = fc.constantFrom('', "x = 'from ';", '/* import " */');
+    const property = fc.asyncProperty(noise, form, gap, async (before, statement, space) => {
+      const text = before + statement.replaceAll('~', ` ${space}`);
+      expect(await modulesIn('a.ts', text)).toEqual(['m']);
+      expect(guessScriptImports(text).map(({ module }) => module)).toContain('m');
+    });
+    await fc.assert(property, { seed: 15, numRuns: 100 });
   });
 
   test('no text in a string or a comment is an import', async () => {
@@ -105,7 +125,7 @@ describe('resolving', () => {
     ['src/main.rs', 'use my_core::db::open;', 'crates/my-core/src/db/mod.rs'],
     ['src/main.rs', 'use std::io;', ''],
   ])('%s: %s', async (path, text, expected) => {
-    const [found] = (await importsIn(path, text)).imports;
+    const [found] = await importsIn(path, text);
     expect((await resolve(path, found)).join()).toBe(expected);
   });
 });

@@ -1,5 +1,5 @@
 import type { Rule, SgNode } from '@ast-grep/napi';
-import { findSyntaxError, type Language, lineNumber, type Source, SYNTAX_ERROR } from './syntax.js';
+import { type Language, lineNumber, type Source } from './syntax.js';
 
 export interface Import {
   /** As the language writes it: `./db.js`, `..db.models`, `net/http`, `java.util.List`, `crate::db::Pool`. */
@@ -11,17 +11,27 @@ export interface Import {
 }
 
 /** A file's static, dynamic and type imports. After a syntax error, there may be more than those found. */
-export function readImports(source: Source): { imports: Import[]; errorLine: number | undefined } {
-  const { rule, read } = READERS[source.language];
-  const imports: Import[] = [];
-  const suspects: SgNode[] = [];
-  // Walking the tree is the cost, so one walk finds both.
-  for (const node of source.root.findAll({ rule: { any: [...rule, SYNTAX_ERROR] } })) {
-    const [kind, text] = [String(node.kind()), node.text()];
-    if (kind === 'ERROR' || text === '') suspects.push(node);
-    else for (const found of read(node, kind, text)) imports.push({ ...found, line: lineNumber(node) });
-  }
-  return { imports, errorLine: findSyntaxError(source, suspects) };
+export function readImports({ language, root }: Source): Import[] {
+  const { rule, read } = READERS[language];
+  const imports = root
+    .findAll({ rule: { any: [...rule] } })
+    .flatMap((node) =>
+      read(node, String(node.kind()), node.text()).map((found) => ({ ...found, line: lineNumber(node) })),
+    );
+  return language === 'rust' ? dropLocalPaths(imports, root) : imports;
+}
+
+const MAYBE_IMPORT =
+  /\b(?:from|import|require)(?=(?:[\s(?.]|\/\*[^]{0,2000}?\*\/|\/\/.*\n){0,64}(['"`])(.{0,1000}?)(?:\1|$))/gm;
+
+/** Without a parser: all of a script's imports, and what only looks like one in a comment or a string. No lines. */
+export function guessScriptImports(text: string): Import[] {
+  return Array.from(text.matchAll(MAYBE_IMPORT), ([, , written = '']) => ({ module: knownPart(written), line: 1 }));
+}
+
+/** Of `redis/${part}`, the folder is still known. */
+function knownPart(specifier: string): string {
+  return specifier.includes('${') ? specifier.replace(/\/?[^/]*\$\{.*/s, '') : specifier;
 }
 
 interface Reader {
@@ -40,8 +50,7 @@ const SCRIPT: Reader = {
     { any: [{ kind: 'string' }, { kind: 'template_string' }], inside: SCRIPT_ARGUMENT },
   ],
   read(_node, _kind, text) {
-    // Of `redis/${part}`, the folder is still known.
-    const module = text.slice(1, -1).replace(/\/?[^/]*\$\{.*/s, '');
+    const module = knownPart(text.slice(1, -1));
     return module === '' ? [] : [{ module }];
   },
 };
@@ -130,6 +139,15 @@ function expandUse(node: SgNode | null): string[] {
   if (kind !== 'scoped_use_list') return [withoutSpaces(node).replace(/(::)?\*$/, '') || 'self'];
   const prefix = withoutSpaces(node.field('path'));
   return expandUse(node.field('list')).map((path) => (path === 'self' ? prefix : `${prefix}::${path}`));
+}
+
+/** After `use std::time`, `time::Duration` is no import of the crate `time`. */
+function dropLocalPaths(imports: readonly Import[], root: SgNode): Import[] {
+  const uses = root.findAll({ rule: { kind: 'use_declaration' } });
+  const lines = new Set(uses.map(lineNumber));
+  const used = uses.flatMap((node) => expandUse(node.field('argument'))).map((path) => path.split('::'));
+  const local = new Set(used.flatMap((parts) => (parts[0] === parts.at(-1) ? [] : parts.slice(-1))));
+  return imports.filter(({ module, line }) => lines.has(line) || !local.has(module.split('::')[0] ?? ''));
 }
 
 /** Within `mod tests { }`, `super` is the file itself. */

@@ -5,6 +5,8 @@ import { findSyntaxError, isScript, type Language, lineNumber, parseCode, type S
 export interface CodePattern {
   /** Whether the example is code in this language, and the pattern matches it. */
   fits(language: Language): Promise<boolean>;
+  /** False when the text lacks a word of the pattern, which is far cheaper to see than to walk its tree. */
+  mayMatch(text: string): boolean;
   find(source: Source): Promise<{ text: string; line: number }[]>;
 }
 
@@ -15,12 +17,13 @@ export function compilePattern(pattern: string, example: string): CodePattern {
     matchers.set(language, matcher);
     return matcher;
   };
-  const words = pattern.match(/(?<![$\w])[A-Za-z_]\w*/g) ?? [];
+  const words = (pattern.match(/(?<![$\w])[A-Za-z_]\w*/g) ?? []).map((word) => new RegExp(`\\b${word}\\b`));
+  const mayMatch = (text: string): boolean => words.every((word) => word.test(text));
   return {
+    mayMatch,
     fits: async (language) => (await matcherFor(language)) !== undefined,
     async find({ language, text, root }) {
-      // Looking for the pattern's own words is far cheaper than walking the tree.
-      const matcher = words.every((word) => text.includes(word)) && (await matcherFor(language));
+      const matcher = mayMatch(text) && (await matcherFor(language));
       return matcher ? root.findAll(matcher).map((node) => ({ text: node.text(), line: lineNumber(node) })) : [];
     },
   };

@@ -130,7 +130,8 @@ function createRustResolver(tree: CodeTree): Resolver {
       return moduleAt(folder) ?? rootAt(folder);
     };
     let file: string | undefined;
-    if (first === 'crate') file = listFolders(importer).map(rootAt).find(Boolean);
+    // A test or an example may be a crate of its own.
+    if (first === 'crate') file = listFolders(importer).map(rootAt).find(Boolean) ?? importer;
     else file = first === 'self' ? importer : (step(importer, first) ?? (await crates()).get(first));
     if (file === undefined || !paths.has(file)) return [];
     for (const name of rest) {

@@ -73,12 +73,9 @@ function keepScripts(text: string): string {
     .join('');
 }
 
-/** The parser recovers by skipping text, as an ERROR node, or by making up a token, which has no text. */
-export const SYNTAX_ERROR = { any: [{ kind: 'ERROR' }, { regex: '^$' }] };
-
-/** The line of the first syntax error. `suspects` are the matches of `SYNTAX_ERROR`, where they are known. */
-export function findSyntaxError({ root }: Source, suspects = root.findAll({ rule: SYNTAX_ERROR })): number | undefined {
-  const error = suspects.find((node) => {
+/** The line of the first syntax error. The parser recovers by skipping text, or by making up a token that has none. */
+export function findSyntaxError({ root }: Source): number | undefined {
+  const error = root.findAll({ rule: { any: [{ kind: 'ERROR' }, { regex: '^$' }] } }).find((node) => {
     if (node.kind() !== 'ERROR') return node.parent() !== null && !/content|block$/.test(String(node.kind()));
     // The TypeScript grammar does not know `export type *`, and reads the rest of it well.
     return !(node.text() === 'type' && node.parent()?.kind() === 'export_statement');

@@ -1,7 +1,9 @@
+import { join } from 'node:path';
 import { TiebreakError, UsageError } from '../../base/errors.js';
 import { field, type Input } from '../../base/input.js';
 import { somePaths } from '../../base/wording.js';
 import { type Log, reachIn, soundLog } from '../../decisions/index.js';
+import { fs } from '../../platform/fs.js';
 import { tryGit } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
 import { logStateOf } from '../log-state.js';
@@ -161,7 +163,11 @@ async function pendingLog(project: Project, until: Pending['until']): Promise<Pe
 }
 
 async function uncommitted(project: Project, staged: boolean): Promise<Comparison> {
-  const [head, merged] = await Promise.all([commitOf(project, 'HEAD'), commitOf(project, 'MERGE_HEAD')]);
+  const isMerging = project.git && fs.existsSync(join(project.git.gitDir, 'MERGE_HEAD'));
+  const [head, merged] = await Promise.all([
+    commitOf(project, 'HEAD'),
+    isMerging ? commitOf(project, 'MERGE_HEAD') : undefined,
+  ]);
   const older = { base: head, start: head, merged };
   return staged
     ? { ...older, label: 'the staged changes', side: 'index', snapshot: stagedTree(project) }

@@ -1,15 +1,14 @@
 // The checks that read code: forbidden dependencies, imports and syntax patterns. Each file is parsed once for all rules.
-import { TiebreakError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
 import type { Entry } from '../../decisions/index.js';
-import { readImports } from '../../formats/code/imports.js';
-import { isManifest, readDependencies } from '../../formats/code/manifests.js';
+import { isManifest } from '../../formats/code/manifests.js';
 import { type CodePattern, compilePattern } from '../../formats/code/patterns.js';
-import { createResolver, type Resolver } from '../../formats/code/resolve.js';
-import { detectLanguage, findSyntaxError, LANGUAGES, parseFile } from '../../formats/code/syntax.js';
+import { createResolver } from '../../formats/code/resolve.js';
+import { detectLanguage, LANGUAGES } from '../../formats/code/syntax.js';
 import { once } from '../../formats/code/tree.js';
 import { BrokenPattern } from '../../formats/pattern.js';
 import { type CodeChanges, WHY_UNREAD } from './changes.js';
+import { dropHarmless, readCodeFile, type Search } from './code-files.js';
 import { type CodeFile, findHits, type Hit, mayHideHit } from './code-hits.js';
 import { isReadBy, pathsInScope } from './scope.js';
 import {
@@ -22,9 +21,7 @@ import {
   verdictOf,
 } from './verdict.js';
 
-interface Job {
-  readonly rule: Entry;
-  readonly pattern: CodePattern | undefined;
+interface Job extends Search {
   /** The changed files that it reads, with those that an exception lifts. */
   readonly paths: ReadonlySet<string>;
   readonly bound: ReadonlySet<string>;
@@ -44,11 +41,14 @@ export async function checkCode(rules: readonly Entry[], given: Case, code: Code
   }
   const texts = await code.readAfter([...new Set(jobs.flatMap(({ paths }) => [...paths]))]);
   const resolver = once(async () => createResolver(await code.tree()));
+  const unread = [...texts].flatMap(([path, text]) =>
+    typeof text === 'string' ? { path, detail: WHY_UNREAD[text] } : [],
+  );
+  const readable = [...texts].flatMap(([path, text]) =>
+    typeof text === 'string' ? [] : { path, text: text.text, searches: jobs.filter(({ paths }) => paths.has(path)) },
+  );
   const files: CodeFile[] = [];
-  for (const [path, text] of texts) {
-    const readers = jobs.filter(({ paths }) => paths.has(path));
-    if (typeof text === 'object') files.push(await readCodeFile(path, text.text, readers, resolver));
-  }
+  for (const file of await dropHarmless(readable, resolver)) files.push(await readCodeFile(file, resolver));
   const found = new Map<Job, Hit[]>();
   for (const job of jobs) {
     try {
@@ -68,10 +68,7 @@ export async function checkCode(rules: readonly Entry[], given: Case, code: Code
     const { rule, bound, lifted, paths } = job;
     const judged = (path: string): boolean => bound.has(path) && paths.has(path);
     const fresh = dropOld(job, hits).filter(({ isNew }) => !(isNew && given.changes.isWholeTree));
-    const unread = [...texts].flatMap(([path, text]) =>
-      typeof text === 'string' && judged(path) ? [{ path, detail: WHY_UNREAD[text] }] : [],
-    );
-    const violations = [...capPerFile(fresh.filter(({ path }) => judged(path))), ...unread];
+    const violations = [...capPerFile(fresh), ...unread].filter(({ path }) => judged(path));
     const doubts = files.filter((file) => file.fault && judged(file.path) && mayHideHit(rule, file));
     const problems: Problem[] = [
       ...violations.map((hit) => ({ ...hit, level: levelOf(rule), causes: [hit.path] })),
@@ -108,42 +105,6 @@ export async function fitsAnyLanguage(pattern: CodePattern, paths: readonly stri
   return false;
 }
 
-/** What these jobs need to know of a file. Its syntax tree is not kept, since a thousand take 100 MB. */
-async function readCodeFile(
-  path: string,
-  text: string,
-  jobs: readonly Job[],
-  resolver: () => Promise<Resolver>,
-): Promise<CodeFile> {
-  const file: CodeFile = { path, text, dependencies: [], imports: [], matches: new Map() };
-  const needs = (key: keyof NonNullable<Entry['check']>): boolean => jobs.some(({ rule }) => rule.check?.[key]);
-  const isCode = needs('forbid_import') || needs('forbid_code');
-  const source = isCode ? await parseFile(path, text) : undefined;
-  for (const { rule, pattern } of jobs) if (pattern && source) file.matches.set(rule, await pattern.find(source));
-  const { imports, errorLine } =
-    source && needs('forbid_import')
-      ? readImports(source)
-      : { imports: [], errorLine: source && findSyntaxError(source) };
-  if (errorLine)
-    file.fault = { line: errorLine, detail: 'the file could not be parsed here, so it was not checked in full' };
-  if (!source && !isManifest(path))
-    file.fault = { detail: 'the file was not checked, since its language has no parser' };
-  const resolve = imports.length > 0 ? await resolver() : undefined;
-  const noteFault = (error: unknown): never[] => {
-    if (!(error instanceof TiebreakError)) throw error;
-    const { path: faulty = path, line, message } = error.diagnostic;
-    file.fault =
-      faulty === path
-        ? { line, detail: `the file was not checked: ${message}` }
-        : { detail: `its imports could not be resolved, since ${faulty} is ${message}` };
-    return [];
-  };
-  for (const found of imports)
-    file.imports.push({ ...found, files: (await resolve?.(path, found).catch(noteFault)) ?? [] });
-  if (needs('forbid_dependency')) file.dependencies.push(...(await readDependencies(path, text).catch(noteFault)));
-  return file;
-}
-
 /** Reads the earlier versions of the files with hits. The result takes out of a job's hits those that they had. */
 async function readBaseline(
   found: ReadonlyMap<Job, readonly Hit[]>,
@@ -163,7 +124,7 @@ async function readBaseline(
   for (const texts of await code.readBefore(wanted)) {
     const files: CodeFile[] = [];
     for (const [path, text] of texts)
-      files.push(await readCodeFile(oldName.get(path) ?? path, text, [...found.keys()], resolver));
+      files.push(await readCodeFile({ path: oldName.get(path) ?? path, text, searches: [...found.keys()] }, resolver));
     parents.push(files);
   }
   const current = (path: string): string => renamed.get(path) ?? path;

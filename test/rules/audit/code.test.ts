@@ -120,6 +120,18 @@ test('forbid_code finds the new call among old ones, however those are laid out'
   expect(places(await box.audit())).toEqual(['a.js:2']);
 });
 
+test('in a change too large to parse every file, no violation is missed', async () => {
+  const box = repository({ ...rule('I', { forbid_import: ['db'] }), ...rule('C', EVAL), 'db/pool.js': '' });
+  box.write({
+    ...Object.fromEntries(Array.from({ length: 200 }, (_, index) => [`many/${index}.js`, "import './0.js';\n"])),
+    'a.js': "import(/* lazily */ './db/pool');\n",
+    'b.js': "// import './db/pool'; eval(1)\n",
+    'c.js': 'eval(1);\n',
+    'd.py': 'import db\n',
+  });
+  expect(places(await box.audit())).toEqual(['a.js:1', 'c.js:1', 'd.py:1']);
+});
+
 test('frozen paths may not be changed, added to, deleted or left', async () => {
   const box = repository({
     ...rule('R', { frozen: true, paths: ['m'] }),
@@ -212,7 +224,10 @@ describe('rules do not fail open', () => {
     for (const more of ['', '\n']) {
       box.write({ [path]: text + more });
       const { code, stdout, stderr } = await box.run(['verify']);
-      expect([code, stdout + stderr]).toEqual([1, expect.stringMatching(`line ${line}: .*the key ${key} is given twice`)]);
+      expect([code, stdout + stderr]).toEqual([
+        1,
+        expect.stringMatching(`line ${line}: .*the key ${key} is given twice`),
+      ]);
     }
   });
 });
