@@ -22,7 +22,7 @@ export function readImports({ language, root }: Source): Import[] {
 }
 
 const MAYBE_IMPORT =
-  /\b(?:from|import|require)(?=(?:[\s(?.]|\/\*[^]{0,2000}?\*\/|\/\/.*\n){0,64}(['"`])(.{0,1000}?)(?:\1|$))/gm;
+  /\b(?:from|import|require)(?=(?:[\s(?.]|\/\*(?:[^*]|\*(?!\/))*\*\/|\/\/.*\r?\n)*(['"`])(.{0,1000}?)(?:\1|$))/gm;
 
 /** Without a parser: all of a script's imports, and what only looks like one in a comment or a string. No lines. */
 export function guessScriptImports(text: string): Import[] {
