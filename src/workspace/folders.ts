@@ -5,8 +5,7 @@ import { shortHash } from '../base/hash.js';
 import { fs } from '../platform/fs.js';
 import { ancestors } from '../platform/git/layout.js';
 import { realPath } from '../platform/real-path.js';
-import type { Project } from '../project/project.js';
-import { repositoryOf } from './work-git.js';
+import { type Project, relativePath } from '../project/project.js';
 
 /** Node, npm, Cargo, Go and pytest look for these in every folder above the one that they run in. */
 const INHERITED = ['node_modules', 'package.json', '.pnp.cjs', 'Cargo.toml', 'go.work', 'pyproject.toml', 'pytest.ini'];
@@ -23,7 +22,7 @@ export function worktreesFolder(project: Project): string {
  * test runners and file servers pass over every path with a dot folder in it.
  */
 export function roomsFolder(project: Project): string {
-  const { top } = repositoryOf(project);
+  const top = project.git?.top ?? project.root;
   const reasons: string[] = [];
   for (const parent of roomParents()) {
     const reason = isInside(top, parent) ? `${parent} is inside the checkout` : whyUnfit(parent, folderName(project));
@@ -38,6 +37,11 @@ export function roomsFolder(project: Project): string {
 /** Every folder that `roomsFolder` may have chosen. */
 export function possibleRoomsFolders(project: Project): string[] {
   return roomParents().map((parent) => join(parent, folderName(project)));
+}
+
+/** From the project's root for a path inside the checkout, and absolute for any other. */
+export function displayPath(project: Project, path: string): string {
+  return isInside(project.git?.top ?? project.root, path) ? relativePath(project, path) : path;
 }
 
 /** True for the folder itself, too. */
@@ -90,7 +94,7 @@ function userFolder(variable: string, fallback: string): string {
 
 /** The same for every checkout of one repository, as they share their work. */
 function folderName(project: Project): string {
-  const { commonDir } = repositoryOf(project);
+  const commonDir = project.git?.commonDir ?? project.root;
   const name = basename(basename(commonDir) === '.git' ? dirname(commonDir) : commonDir);
   return `${name.replace(/^\.+|[^\w.-]+/g, '-').slice(0, 30)}-${shortHash(project.state.shared).slice(0, 8)}`;
 }

@@ -2,9 +2,10 @@ import { join } from 'node:path';
 import { isRecord } from '../base/records.js';
 import { type Attempt, type WorkRecord, workRecordFormat } from '../formats/generated/work-record.js';
 import { isFolder } from '../platform/files.js';
-import { type Project, relativePath } from '../project/project.js';
+import type { Project } from '../project/project.js';
 import { listRecords, type RecordKind, readRecord, removeRecord, writeRecord } from '../project/record-store.js';
 import { NO_EVIDENCE } from './attempt.js';
+import { displayPath } from './folders.js';
 
 /** Where an issue's implementation stands. It outlives a run. */
 export interface Work {
@@ -58,7 +59,7 @@ export function listWork(project: Project): Work[] {
 
 /** Where a person finds the work. Its worktree may have been deleted. */
 export function whereKept(project: Project, { branch, path }: Work): { branch: string; worktree?: string } {
-  return { branch, worktree: isFolder(path) ? relativePath(project, path) : undefined };
+  return { branch, worktree: isFolder(path) ? displayPath(project, path) : undefined };
 }
 
 export function forgetWork(project: Project, id: string): void {

@@ -16,6 +16,7 @@ import {
   type Work,
   worktreeGit,
 } from '../../workspace/index.js';
+import { removeCleanRooms } from '../../workspace/index.js';
 import { BACKLOG_RUN } from '../run/status.js';
 import { type KeptWork, listWorktrees, surveyWork, type WorkState } from './list.js';
 
@@ -42,7 +43,7 @@ export interface CleanReport {
 const SPENT: readonly WorkState[] = ['finished', 'orphaned'];
 const FORCIBLE: readonly WorkState[] = ['unfinished', 'held', 'proven'];
 
-/** Removes the work that no issue needs. No change is lost: what has not landed is committed, and its branch kept. */
+/** Removes the clean rooms, and the work that no issue needs. No change is lost: what has not landed is committed, and its branch kept. */
 export async function cleanWorktrees(project: Project, input: CleanInput = {}): Promise<CleanReport> {
   const { force = false, dryRun = false } = input;
   const report = { worktrees: [], dry_run: dryRun, runner: null };
@@ -60,6 +61,7 @@ export async function cleanWorktrees(project: Project, input: CleanInput = {}): 
       if (!lock) throw new TiebreakError('a run was ending just now', { remedy: 'Try again.' });
       await endLeftovers(project);
       await finishLandings(project);
+      removeCleanRooms(project);
     }
     const worktrees: CleanedWork[] = [];
     for (const { work, kept } of await surveyWork(project, [])) {
@@ -80,7 +82,7 @@ function removable({ state, path, unlanded }: KeptWork, force: boolean): Cleaned
 
 async function remove(project: Project, found: Work, kept: KeptWork): Promise<CleanedWork> {
   try {
-    const work = holdsWork(project, found) ? await committed(project, found) : found;
+    const work = holdsWork(project, found) ? await commitRemaining(project, found) : found;
     const unlanded = await unlandedFiles(project, work);
     await closeWork(project, work, { keepBranch: unlanded.length > 0 });
     return { ...kept, unlanded, removed: unlanded.length > 0 ? 'worktree' : 'all' };
@@ -90,7 +92,7 @@ async function remove(project: Project, found: Work, kept: KeptWork): Promise<Cl
   }
 }
 
-async function committed(project: Project, found: Work): Promise<Work> {
+async function commitRemaining(project: Project, found: Work): Promise<Work> {
   // Without its record, only the worktree knows which files were copied in, and those may hold secrets.
   const work = refreshSetUp(project, found, worktreeGit(project, found));
   await snapshotWork(project, work);

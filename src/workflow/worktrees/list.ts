@@ -3,9 +3,10 @@ import { TiebreakError } from '../../base/errors.js';
 import { type Backlog, idKey, isResolved, loadBacklog } from '../../issues/index.js';
 import { isFolder } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
-import { type Project, relativePath } from '../../project/project.js';
+import type { Project } from '../../project/project.js';
 import type { Work } from '../../workspace/index.js';
 import { findWork, handedOver, isHeld, isProven, QUESTION_FILE, unlandedFiles } from '../../workspace/index.js';
+import { displayPath, readSetUpCost, type SetUpCost } from '../../workspace/index.js';
 import { runStatus } from '../run/status.js';
 
 export type WorkState =
@@ -15,15 +16,22 @@ export interface KeptWork {
   readonly id: string;
   readonly state: WorkState;
   readonly branch: string;
-  /** From the project's root; null where only the branch is left. */
+  /** Absolute, or from the project's root if it is inside the checkout; null where only the branch is left. */
   readonly path: string | null;
   /** The files whose changes have not landed. Those of a running issue are not looked at. */
   readonly unlanded: readonly string[];
 }
 
+export interface WorktreeList {
+  readonly worktrees: readonly KeptWork[];
+  /** What the last new worktree cost, if it had packages to install. */
+  readonly set_up?: SetUpCost;
+}
+
 /** Every worktree and branch that runs have left. */
-export async function listWorktrees(project: Project): Promise<{ worktrees: KeptWork[] }> {
-  return { worktrees: (await surveyWork(project, runningIds(project))).map(({ kept }) => kept) };
+export async function listWorktrees(project: Project): Promise<WorktreeList> {
+  const worktrees = (await surveyWork(project, runningIds(project))).map(({ kept }) => kept);
+  return { worktrees, set_up: readSetUpCost(project) };
 }
 
 export async function surveyWork(
@@ -36,7 +44,7 @@ export async function surveyWork(
   for (const work of await findWork(project)) {
     const { id, branch } = work;
     const state = running.includes(id) ? 'running' : await stateOf(project, backlog, work);
-    const path = isFolder(work.path) ? relativePath(project, work.path) : null;
+    const path = isFolder(work.path) ? displayPath(project, work.path) : null;
     const unlanded = state === 'running' ? [] : await unlandedFiles(project, work);
     surveyed.push({ work, kept: { id, state, branch, path, unlanded } });
   }

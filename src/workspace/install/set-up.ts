@@ -1,23 +1,38 @@
-import { dirname, isAbsolute, join, relative } from 'node:path';
-import { TiebreakError } from '../../base/errors.js';
+// The set-up of an agent's worktree. No verdict depends on it: the checks install their own packages in a clean room.
+import { join, posix } from 'node:path';
 import { LIMITS } from '../../base/limits.js';
-import { projectRedactor } from '../../hosts/index.js';
 import { writeAtomically } from '../../platform/atomic-write.js';
-import { fileError, isFolder, readBytes } from '../../platform/files.js';
+import { fileCache } from '../../platform/cache.js';
+import { isFolder, readBytes } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
-import { NO_REPOSITORY, splitOnNul } from '../../platform/git/run.js';
-import { type Project, relativePath } from '../../project/project.js';
+import { splitOnNul } from '../../platform/git/run.js';
+import type { Project } from '../../project/project.js';
 import type { WorkspaceContext } from '../context.js';
 import { exclusionTest, saveWork, type Work } from '../work.js';
-import { type BoundGit, fromTop } from '../work-git.js';
+import { type BoundGit, fromTop, worktreeGit } from '../work-git.js';
+import { snapshotWork } from '../worktree/snapshot.js';
+import { copyConfiguredFiles } from './copy-files.js';
+import { isLockFile, packagePath } from './packages.js';
+import { planSetUp, type SetUpPlan } from './plan.js';
+import { runSetUp, SetUpError } from './run-command.js';
+import { checkOutSubmodules } from './submodules.js';
+import { readTreeFiles } from './tree-files.js';
 
 /** In the project's root inside the worktree, the one place where every agent may write. */
 export const QUESTION_FILE = '.tiebreak-question.json';
 
-// It lists the excluded files, and stands in the worktree's git folder so that it goes when the worktree does.
+/** What it took to check out and set up a new worktree. */
+export interface SetUpCost {
+  readonly seconds: number;
+  readonly commands: readonly string[];
+}
+
+// These stand in the worktree's git folder, so that they go when the worktree does. The receipt lists the excluded files.
 const RECEIPT = 'tiebreak-set-up';
 const CLAIM = 'tiebreak-made';
+const INSTALLED_KEY = 'tiebreak-installed';
 const MOST_FILES_LISTED = 200;
+const RESET = ['reset', '--quiet', '--hard', '--no-recurse-submodules'];
 
 /** Whether an agent may have worked here. Until then nothing in the worktree is worth keeping. */
 export function isSetUp(gitDir: string): boolean {
@@ -29,92 +44,114 @@ export function isOurs(gitDir: string): boolean {
   return isSetUp(gitDir) || fs.existsSync(join(gitDir, CLAIM)) || !fs.existsSync(join(gitDir, 'index'));
 }
 
-/** Checks out the branch and copies the configured files into a new worktree, runs the set-up command, and notes what they left. */
+/** Checks out the branch in a new worktree, copies the configured files, installs the packages, and notes what that left. */
 export async function setUp(step: WorkspaceContext, work: Work, git: BoundGit): Promise<Work> {
   const { project } = step;
+  const started = performance.now();
   fs.writeFileSync(join(git.gitDir, CLAIM), '');
-  await git.run(['reset', '--quiet', '--hard', '--no-recurse-submodules']);
+  // The filter of git-crypt looks for its key in each worktree's own git folder.
+  const keys = join(git.commonDir, 'git-crypt');
+  if (isFolder(keys)) fs.cpSync(keys, join(git.gitDir, 'git-crypt'), { recursive: true });
+  await git.run(RESET);
   fs.mkdirSync(work.root, { recursive: true });
-  const left = copyFiles(project, work, (path) => !fs.existsSync(join(work.path, path)));
-  const command = project.config.workflow.setup_cmd;
-  if (command?.trim()) {
-    await runSetUp(step, work, command);
-    // A lock file that the command rewrote is not the agent's work, but the agent must be free to change it.
-    await git.run(['reset', '--quiet', '--hard', '--no-recurse-submodules']);
-    left.push(...(await untrackedIn(git)));
-  }
-  const done = { ...work, excluded: [...new Set([fromTop(work, QUESTION_FILE), ...left])] };
-  saveWork(project, done);
-  writeAtomically(join(git.gitDir, RECEIPT), done.excluded.join('\0'));
+  const copied = copyConfiguredFiles(project, work, (path) => !fs.existsSync(join(work.path, path)));
+  const plan = await planFor(project, work);
+  const fresh = { ...work, excluded: [fromTop(work, QUESTION_FILE), ...copied] };
+  // A branch that an earlier run left may hold a manifest that only its agent can mend.
+  const holdsWork = plan.install.length > 0 && (await git.run(['rev-parse', 'HEAD'])) !== work.base;
+  const done = await install(step, fresh, plan, { before: [], mayFail: holdsWork });
+  const seconds = Math.round((performance.now() - started) / 100) / 10;
+  const cost: SetUpCost = { seconds, commands: plan.install.map(({ line }) => line) };
+  if (cost.commands.length > 0) fileCache(project.state.shared).write('set-up-cost', '', cost);
   return done;
+}
+
+/** Sets the worktree up again if a manifest, a lock file, a submodule or the command has changed, by whoever's hand. */
+export async function updateSetUp(step: WorkspaceContext, work: Work): Promise<Work> {
+  const { project } = step;
+  const git = worktreeGit(project, work);
+  const installed = readBytes(join(git.gitDir, INSTALLED_KEY), { maxBytes: LIMITS.configBytes })?.toString();
+  if (installed === (await planFor(project, work)).key) return work;
+  await snapshotWork(project, work);
+  const plan = await planFor(project, work);
+  // Should a kill cut the install short, its folders must not pass for the agent's work.
+  const folders = plan.install.flatMap(({ folder }) => ['node_modules/', '.venv/'].map((name) => posix.join(folder, name)));
+  const guarded = { ...work, excluded: [...new Set([...work.excluded, ...folders])] };
+  saveWork(project, guarded);
+  return install(step, guarded, plan, { before: await listUntracked(git), mayFail: true });
 }
 
 /** For a worktree that is set up: brings the copied files up to date, and recalls the exclusions if the record is new. */
 export function refreshSetUp(project: Project, work: Work, { gitDir }: BoundGit): Work {
-  const listed = readBytes(join(gitDir, RECEIPT), { maxBytes: LIMITS.fragmentBytes })?.toString() ?? '';
-  const known = { ...work, excluded: [...new Set([...work.excluded, ...splitOnNul(listed)])] };
-  copyFiles(project, known, exclusionTest(known));
+  const known = withRecordedExclusions(work, gitDir);
+  copyConfiguredFiles(project, known, exclusionTest(known));
   return known;
 }
 
-/** Gives the files that it copied, from the top of the worktree. */
-function copyFiles(project: Project, work: Work, isWanted: (path: string) => boolean): string[] {
-  const copied: string[] = [];
-  for (const name of project.config.parallel.worktree_copy_files) {
-    const path = fromTop(work, isAbsolute(name) ? relativePath(project, name) : name);
-    const [source, copy] = [join(project.root, relative(work.root, join(work.path, path))), join(work.path, path)];
-    if (/^(?:\.\.|\.git)?(?:\/|$)/.test(path) || `${work.path}/`.startsWith(`${source}/`)) {
-      const message = `parallel.worktree_copy_files: ${name} is not copied`;
-      project.warn({ message, remedy: 'Name files or folders inside the repository, but not the worktrees.' });
-    } else if (fs.existsSync(source)) {
-      const filter = (from: string, to: string): boolean => {
-        if (isFolder(from)) return true;
-        if (!fs.existsSync(from) || !isWanted(fromTop(work, to))) return false;
-        copied.push(fromTop(work, to));
-        return true;
-      };
-      try {
-        fs.mkdirSync(dirname(copy), { recursive: true });
-        fs.cpSync(source, copy, { recursive: true, dereference: true, filter });
-      } catch (error) {
-        throw fileError(error, 'read', name);
-      }
+export function withRecordedExclusions(work: Work, gitDir: string): Work {
+  const listed = readBytes(join(gitDir, RECEIPT), { maxBytes: LIMITS.fragmentBytes })?.toString() ?? '';
+  return { ...work, excluded: [...new Set([...work.excluded, ...splitOnNul(listed)])] };
+}
+
+/** Of the last new worktree that had packages to install. */
+export function readSetUpCost(project: Project): SetUpCost | undefined {
+  return fileCache(project.state.shared).read<SetUpCost>('set-up-cost', '');
+}
+
+async function planFor(project: Project, work: Work): Promise<SetUpPlan> {
+  return planSetUp(project, await readTreeFiles(project, `refs/heads/${work.branch}`, work.path));
+}
+
+/** All of the agent's work must be committed. `before` is what was untracked, and so is not the install's. */
+async function install(
+  step: WorkspaceContext,
+  work: Work,
+  plan: SetUpPlan,
+  { before, mayFail }: { before: readonly string[]; mayFail: boolean },
+): Promise<Work> {
+  const { project } = step;
+  const git = worktreeGit(project, work);
+  let key = plan.key;
+  try {
+    await checkOutSubmodules(project, work.path);
+    await runSetUp(step, work, plan, plan.install);
+  } catch (error) {
+    if (!(mayFail && error instanceof SetUpError)) throw error;
+    project.warn({ message: `${work.id}: ${error.diagnostic.message}`, remedy: 'The agent starts without it.' });
+    key = '';
+  }
+  const excluded = new Set(work.excluded);
+  if (plan.install.length > 0) {
+    // A lock file that the install wrote is not the agent's work, but the agent must be free to change or commit one.
+    await git.run(RESET);
+    const known = new Set(before);
+    for (const row of (await listUntracked(git)).filter((each) => !known.has(each))) {
+      const path = row.slice(3);
+      if (row.startsWith('?') && isLockFile(path) && !excluded.has(path)) fs.rmSync(join(work.path, path));
+      else excluded.add(path);
     }
   }
-  return copied;
+  const done = { ...work, excluded: [...excluded] };
+  saveWork(project, done);
+  fs.writeFileSync(join(git.gitDir, INSTALLED_KEY), key);
+  writeAtomically(join(git.gitDir, RECEIPT), done.excluded.join('\0'));
+  return done;
 }
 
-async function runSetUp({ project, signal }: WorkspaceContext, work: Work, command: string): Promise<void> {
-  const { runProcess } = await import('../../platform/run-process.js');
-  const seconds = project.config.workflow.command_timeout_seconds;
-  const result = await runProcess(command, {
-    cwd: work.root,
-    env: { ...NO_REPOSITORY, LL_ISSUE_ID: work.id, LL_STEP: 'setup', LL_CHECKOUT: project.root },
-    timeoutMs: seconds * 1000,
-    signal,
-  });
-  if (result.exitCode === 0 && !result.timedOut) return;
-  const ending = result.timedOut
-    ? `took over ${seconds} seconds`
-    : `failed (${result.signal ?? `exit code ${result.exitCode}`})`;
-  const { content, quote } = projectRedactor(project);
-  const said = quote(content(result.stderr.trim() || result.stdout.trim()).slice(-380));
-  throw new TiebreakError(`workflow.setup_cmd ${ending}${said && `: ${said}`}`, {
-    path: relativePath(project, work.root),
-    remedy: 'Mend the command and run the issue again.',
-  });
-}
-
-/** A folder stands for its files only where they are very many: the agent may have to write beside a few. */
-async function untrackedIn(git: BoundGit): Promise<string[]> {
+/** Rows of `git status`. A folder stands for its files only if they are packages or very many: the agent may write beside a few. */
+async function listUntracked(git: BoundGit): Promise<string[]> {
   const list = async (mode: string): Promise<string[]> => {
-    const rows = splitOnNul(await git.run(['status', '--porcelain', '-z', '--ignored=matching', `-u${mode}`]));
-    return rows.filter((row) => /^[?!]/.test(row)).map((row) => row.slice(3));
+    const rows = await git.run(['status', '--porcelain', '-z', '--no-renames', '--ignored=matching', `-u${mode}`]);
+    return splitOnNul(rows).filter((row) => /^[?!]/.test(row));
   };
-  const all = await list('all');
+  const folded = (row: string): string => {
+    const folder = packagePath(row.slice(3));
+    return folder && /(node_modules|venv|\.egg-info)\/$/.test(folder) ? row.slice(0, 3) + folder : row;
+  };
+  const all = [...new Set((await list('all')).map(folded))];
   if (all.length <= MOST_FILES_LISTED) return all;
-  return (await list('normal')).flatMap((path) => {
-    const within = path.endsWith('/') ? all.filter((one) => one.startsWith(path)) : [path];
-    return within.length > MOST_FILES_LISTED ? path : within;
+  return (await list('normal')).flatMap((row) => {
+    const within = row.endsWith('/') ? all.filter((one) => one.startsWith(row)) : [row];
+    return within.length > MOST_FILES_LISTED ? row : within;
   });
 }

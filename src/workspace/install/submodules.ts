@@ -1,10 +1,14 @@
 import { join } from 'node:path';
-import { isFolder, listNames } from '../../platform/files.js';
+import { listNames } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
 import { NO_REPOSITORY, splitOnNul, tryGit } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
 import { repositoryOf } from '../work-git.js';
 import { SetUpError } from './run-command.js';
+
+/** In a submodule, the commit that we last checked out. Any other HEAD is an agent's doing. */
+const GIVEN = 'refs/tiebreak/given';
+const LOCAL_SOURCE = ['-c', 'protocol.file.allow=always'];
 
 /**
  * Checks out each submodule of the working tree at `top`, at the commit that its index names. The checkout's own copy
@@ -18,19 +22,22 @@ export async function checkOutSubmodules(
   if (!fs.existsSync(join(top, '.gitmodules'))) return;
   for (const [path, commit] of await listSubmodules(top)) {
     const [folder, own] = [join(top, path), join(source, path)];
-    if (listNames(folder).length > 0 && !(await isDisposable(folder))) continue;
-    const isInitialised = hasRepository(own);
-    if (isInitialised && (await hasCommit(own, commit))) await copyCommit(own, folder, commit);
-    else {
-      const { exitCode, stderr } = await gitIn(top, ['submodule', 'update', '--init', '--checkout', '--', path]);
-      const output = stderr.trim().replace(/\/\/[^/@\s]+@/g, '//');
+    if ((await hasChanges(folder)) || (await hasOwnCommits(folder, ['HEAD']))) continue;
+    const hasCommit = hasRepository(own) && (await ask(own, 'cat-file', '-t', commit)) === 'commit';
+    const failure = hasCommit
+      ? await copyCommit(own, folder, commit)
+      : await runAll(top, [['submodule', 'update', '--init', '--checkout', '--', path]]);
+    if (failure !== undefined) {
+      const output = failure.replace(/\/\/[^/@\s]+@/g, '//');
       const message = `the submodule ${path} cannot be checked out at ${commit.slice(0, 7)}: ${output.split('\n').at(-1)}`;
       const remedy = `Push that commit, or run \`git submodule update --init ${path}\` in your checkout.`;
-      // The user does without one that they have not checked out themselves.
-      if (exitCode !== 0 && !isInitialised) project.warn({ message, remedy });
-      else if (exitCode !== 0) throw new SetUpError(message, { command: 'git submodule update', output, remedy });
+      if (hasRepository(own)) throw new SetUpError(message, { command: 'git submodule update', output, remedy });
+      // The user does without it, too.
+      project.warn({ message, remedy });
     }
-    if (hasRepository(folder)) await checkOutSubmodules(project, folder, own);
+    if (!hasRepository(folder)) continue;
+    await gitIn(folder, ['update-ref', GIVEN, 'HEAD']);
+    await checkOutSubmodules(project, folder, own);
   }
 }
 
@@ -43,70 +50,69 @@ export async function listSubmodules(top: string): Promise<[path: string, commit
   });
 }
 
+/**
+ * The submodules that no agent has moved, but that a merge has left behind `base`, with the commits in the index.
+ * Staging them as they stand would undo the merged change.
+ */
+export async function listOutdatedSubmodules(top: string, base: string): Promise<[path: string, commit: string][]> {
+  if (!fs.existsSync(join(top, '.gitmodules'))) return [];
+  const outdated: [string, string][] = [];
+  for (const [path, commit] of await listSubmodules(top)) {
+    if (!hasRepository(join(top, path))) continue;
+    const [head, given] = (await ask(join(top, path), 'rev-parse', 'HEAD', GIVEN)).split('\n');
+    if (head === commit || head !== given) continue;
+    if (head !== (await ask(top, 'rev-parse', `${base}:${path}`))) outdated.push([path, commit]);
+  }
+  return outdated;
+}
+
 export function hasRepository(folder: string): boolean {
   return fs.existsSync(join(folder, '.git'));
 }
 
+/** Git does not even list the files in the folder of a submodule that is not checked out. */
 export async function hasChanges(folder: string): Promise<boolean> {
+  if (!hasRepository(folder)) return listNames(folder).length > 0;
   const { exitCode, stdout } = await gitIn(folder, ['status', '--porcelain', '-unormal', '--ignore-submodules=none']);
   return exitCode !== 0 || stdout.length > 0;
 }
 
-/** Whether a commit was made in this clone that no remote has. The one that it was checked out at is marked as given. */
-export async function hasOwnCommits(folder: string): Promise<boolean> {
-  const made = ['rev-list', '-1', 'HEAD', '--branches', '--glob=refs/stash*', '--not', '--remotes', `--glob=${GIVEN}*`];
-  const { exitCode, stdout } = await gitIn(folder, made);
+/** Whether `tips` lead to a commit that no remote has, and that the submodule was not given or `known` to be at. */
+export async function hasOwnCommits(folder: string, tips: readonly string[], known = GIVEN): Promise<boolean> {
+  if (!hasRepository(folder)) return false;
+  const listing = ['rev-list', '-1', '--ignore-missing', ...tips, '--not', '--remotes', GIVEN, known, '--'];
+  const { exitCode, stdout } = await gitIn(folder, listing);
   return exitCode !== 0 || stdout.length > 0;
 }
 
-const GIVEN = 'refs/tiebreak/given/';
-
-async function isDisposable(folder: string): Promise<boolean> {
-  return hasRepository(folder) && !(await hasChanges(folder)) && !(await hasOwnCommits(folder));
-}
-
-async function hasCommit(folder: string, commit: string): Promise<boolean> {
-  return (await gitIn(folder, ['cat-file', '-e', `${commit}^{commit}`])).exitCode === 0;
-}
-
 /** A repository that borrows the objects of `source`. It has the same remote, so an agent can move it to a newer commit. */
-async function copyCommit(source: string, folder: string, commit: string): Promise<void> {
-  const ask = async (...args: string[]): Promise<string> => (await gitIn(source, args)).stdout.toString().trim();
-  const steps = [
-    ['update-ref', `${GIVEN}${commit}`, commit],
-    ['checkout', '--quiet', '--detach', commit],
-  ];
-  if (!isFolder(join(folder, '.git'))) {
-    const url = await ask('config', 'remote.origin.url');
-    // A shallow repository cannot lend its objects, and is copied.
-    const clone = [
-      '-c',
-      'protocol.file.allow=always',
-      'clone',
-      '--quiet',
-      '--shared',
-      '--no-checkout',
-      '--template=',
-      source,
-      '.',
-    ];
-    if (hasRepository(folder)) steps.unshift(['-c', 'protocol.file.allow=always', 'fetch', '--quiet', source, commit]);
-    else steps.unshift(clone, ...(url ? [['remote', 'set-url', '--', 'origin', url]] : []));
-  }
+async function copyCommit(source: string, folder: string, commit: string): Promise<string | undefined> {
+  const checkout = ['checkout', '--quiet', '--detach', commit];
+  const fetch = [...LOCAL_SOURCE, 'fetch', '--quiet', '--update-shallow', '--no-recurse-submodules', source, commit];
+  if (hasRepository(folder)) return runAll(folder, [fetch, checkout]);
   fs.mkdirSync(folder, { recursive: true });
-  for (const args of steps) {
-    const { exitCode, stderr } = await gitIn(folder, args);
-    if (exitCode === 0) continue;
-    const remedy = `Check that \`git fsck\` passes in ${source}.`;
-    throw new SetUpError(`a submodule cannot be copied: ${stderr.trim()}`, {
-      command: 'git clone',
-      output: stderr,
-      remedy,
-    });
-  }
+  const url = await ask(source, 'config', 'remote.origin.url');
+  return runAll(folder, [
+    [...LOCAL_SOURCE, 'clone', '--quiet', '--shared', '--no-checkout', '--template=', source, '.'],
+    ...(url ? [['remote', 'set-url', '--', 'origin', url]] : []),
+    checkout,
+  ]);
 }
 
-/** An agent may have written this repository's settings, so no program that they name is started. */
+/** Gives what git said about the first command that failed. */
+async function runAll(cwd: string, commands: readonly string[][]): Promise<string | undefined> {
+  for (const args of commands) {
+    const { exitCode, stderr } = await gitIn(cwd, args);
+    if (exitCode !== 0) return stderr.trim();
+  }
+  return undefined;
+}
+
+async function ask(cwd: string, ...args: string[]): Promise<string> {
+  return (await gitIn(cwd, args)).stdout.toString().trim();
+}
+
 function gitIn(cwd: string, args: readonly string[]): ReturnType<typeof tryGit> {
-  return tryGit(['-c', 'core.hooksPath=/dev/null', '-c', 'core.fsmonitor=false', ...args], { cwd, env: NO_REPOSITORY });
+  const settings = ['-c', 'core.hooksPath=/dev/null', '-c', 'core.fsmonitor=false'];
+  return tryGit([...settings, ...args], { cwd, env: NO_REPOSITORY });
 }

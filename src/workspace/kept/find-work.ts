@@ -33,7 +33,7 @@ export async function findWork(project: Project): Promise<Work[]> {
 }
 
 /** Only worktrees that a run has set up: one that a person made to look at a branch is theirs. */
-function worktreesById(project: Project): Map<string, string> {
+export function worktreesById(project: Project): Map<string, string> {
   const folder = join(repositoryOf(project).commonDir, 'worktrees');
   const paths = listFolder(folder).flatMap(({ name }) => {
     const pointer = isSetUp(join(folder, name)) && readBytes(join(folder, name, 'gitdir'), { maxBytes: 65_536 });

@@ -1,10 +1,12 @@
-import { join, relative, resolve } from 'node:path';
+import { join, relative } from 'node:path';
 import { TiebreakError } from '../../base/errors.js';
 import { writeAtomically } from '../../platform/atomic-write.js';
 import { fileError, listNames } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
 import { type Project, relativePath } from '../../project/project.js';
 import type { WorkspaceContext } from '../context.js';
+import { displayPath, isInside, worktreesFolder } from '../folders.js';
+import { worktreesById } from '../kept/find-work.js';
 import type { Work } from '../work.js';
 import { checkoutGit, repositoryOf, tipOf } from '../work-git.js';
 
@@ -45,31 +47,32 @@ async function namedBranch(project: Project, target: string): Promise<{ tip: str
   throw new TiebreakError(`the branch ${target}, which this run lands on, is gone`, { remedy: 'Create it again.' });
 }
 
-/** Where an issue's worktree goes. The folder above it is made, and ignores itself. */
+/** Where an issue's worktree is, or else where it goes. Inside the checkout, the folder above it ignores itself. */
 export async function placeFor(project: Project, id: string): Promise<Pick<Work, 'path' | 'root'>> {
   const { top } = repositoryOf(project);
-  const folder = made(project, resolve(project.root, project.config.parallel.worktree_base));
-  const isInside = `${folder}/`.startsWith(`${top}/`);
+  const placeAt = (path: string): Pick<Work, 'path' | 'root'> => ({ path, root: join(path, relative(top, project.root)) });
+  const existing = worktreesById(project).get(id);
+  if (existing !== undefined && listNames(existing).length > 0) return placeAt(existing);
+  const folder = createFolder(project, worktreesFolder(project));
   const names = listNames(folder);
-  if (isInside && (folder === top || folder === project.root || !names.includes('.gitignore'))) {
+  if (isInside(top, folder) && (folder === top || folder === project.root || !names.includes('.gitignore'))) {
     if (names.length > 0 && (await checkoutGit(project).run(['ls-files', '--', folder])) !== '') {
       throw new TiebreakError("parallel.worktree_base is a folder with the project's own files in it", {
         path: relativePath(project, folder) || '.',
-        remedy: 'Name a folder of its own, such as .worktrees.',
+        remedy: 'Name a folder of its own, or remove the setting.',
       });
     }
     writeAtomically(join(folder, '.gitignore'), '*\n');
   }
-  const path = join(folder, id);
-  return { path, root: join(path, relative(top, project.root)) };
+  return placeAt(join(folder, id));
 }
 
 /** Git records a worktree under its real path. */
-function made(project: Project, folder: string): string {
+function createFolder(project: Project, folder: string): string {
   try {
     fs.mkdirSync(folder, { recursive: true });
     return fs.realpathSync(folder);
   } catch (error) {
-    throw fileError(error, 'write', relativePath(project, folder));
+    throw fileError(error, 'write', displayPath(project, folder));
   }
 }

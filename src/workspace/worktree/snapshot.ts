@@ -5,6 +5,7 @@ import { fs } from '../../platform/fs.js';
 import { findGitLayout } from '../../platform/git/layout.js';
 import { splitOnNul } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
+import { listOutdatedSubmodules } from '../install/submodules.js';
 import { exclusionTest, type Work } from '../work.js';
 import { type BoundGit, commitTree, fromTop, isAncestor, isOnBranch, repositoryOf, worktreeGit } from '../work-git.js';
 import { restoreIssueCopy } from './issue-copy.js';
@@ -98,7 +99,9 @@ async function stageAll(git: BoundGit, work: Work, isWithheld: (path: string) =>
   const present = tagged(/^s/i).filter((path) => fs.existsSync(join(work.path, path)));
   await update(['--no-assume-unchanged'], tagged(/^[a-z]/));
   await update(['--no-skip-worktree'], present);
+  const outdated = await listOutdatedSubmodules(work.path, work.base);
   await git.run(['add', '--update']);
+  for (const [path, commit] of outdated) await git.run(['update-index', '--cacheinfo', '160000', commit, path]);
   // Not `add --all`, which would store the excluded files, secrets among them, as objects.
   const added = tagged(/^\?/).filter((path) => !isWithheld(path));
   await update(['--add', '--replace'], added);

@@ -4,28 +4,34 @@ import { TiebreakError } from '../../base/errors.js';
 import { isFolder, listNames } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
 import { withLock } from '../../platform/lock.js';
-import { lockPath, type Project, relativePath } from '../../project/project.js';
+import { lockPath, type Project } from '../../project/project.js';
 import type { WorkspaceContext } from '../context.js';
-import { isOurs, isSetUp, refreshSetUp, setUp } from '../install/set-up.js';
+import { displayPath, removeAll } from '../folders.js';
+import { isOurs, isSetUp, refreshSetUp, setUp, updateSetUp } from '../install/set-up.js';
 import { forgetWork, readWork, saveWork, type Work } from '../work.js';
 import { checkoutGit, registrationOf, repositoryOf, tipOf, worktreeGit } from '../work-git.js';
 import { catchUp } from './catch-up.js';
 import { newWork, placeFor } from './new-work.js';
 import { mendWorktree } from './snapshot.js';
+import { rescueUnsavedWork } from './unsaved.js';
 
 /** Gives an issue's worktree, set up and as near to its target as a clean merge brings it. Earlier work in it stays. */
 export async function openWork(step: WorkspaceContext, id: string): Promise<Work> {
   const { project, signal } = step;
   signal?.throwIfAborted();
   const recorded = readWork(project, id) ?? (await newWork(step, id));
-  const work = isUsable(project, recorded) ? reopened(project, recorded) : await created(step, recorded);
-  const current = await catchUp(project, work);
+  const located = isUsable(project, recorded) ? recorded : { ...recorded, ...(await placeFor(project, id)) };
+  const isNew = !isUsable(project, located);
+  const work = isNew ? await createWorktree(step, located, recorded.path) : reopenWorktree(project, located);
+  const merged = await catchUp(project, work);
+  const current = isNew && merged.base === work.base ? merged : await updateSetUp(step, merged);
   if (JSON.stringify(current) !== JSON.stringify(readWork(project, id))) saveWork(project, current);
   return current;
 }
 
-/** Removes the worktree with all that is not committed in it, and the record. It may be repeated. */
+/** Removes the worktree and the record. Work that no commit could hold is copied out first. It may be repeated. */
 export async function closeWork(project: Project, work: Work, { keepBranch }: { keepBranch: boolean }): Promise<void> {
+  await rescueUnsavedWork(project, work);
   await withWorktreesLock(project, async () => {
     unregister(project, work.path);
     const git = checkoutGit(project);
@@ -43,20 +49,18 @@ export function isUsable(project: Project, work: Work): boolean {
   return gitDir !== undefined && isSetUp(gitDir) && listNames(work.path).length > 0;
 }
 
-function reopened(project: Project, work: Work): Work {
+function reopenWorktree(project: Project, work: Work): Work {
   const git = worktreeGit(project, work);
   mendWorktree(project, work, git);
   return refreshSetUp(project, work, git);
 }
 
-async function created(step: WorkspaceContext, recorded: Work): Promise<Work> {
+async function createWorktree(step: WorkspaceContext, work: Work, earlierPath: string): Promise<Work> {
   const { project } = step;
   const git = checkoutGit(project);
-  const work = { ...recorded, ...(await placeFor(project, recorded.id)) };
-  refuseOccupied(project, work);
-  if (isUsable(project, work)) return reopened(project, work);
+  clearPlace(project, work);
   await withWorktreesLock(project, async () => {
-    unregister(project, recorded.path);
+    unregister(project, earlierPath);
     unregister(project, work.path);
     saveWork(project, work);
     const branchLock = join(repositoryOf(project).commonDir, 'refs', 'heads', `${work.branch}.lock`);
@@ -65,16 +69,23 @@ async function created(step: WorkspaceContext, recorded: Work): Promise<Work> {
     const source = exists ? [work.path, work.branch] : ['--no-track', '-b', work.branch, work.path, work.base];
     await git.run(['worktree', 'add', '--quiet', '--no-checkout', ...source]);
   });
-  await Promise.all([recorded.path, work.path].map(emptyTrash));
+  await Promise.all([earlierPath, work.path].map(emptyTrash));
   // The files are written with no lock held, as that is slow in a large repository.
   return setUp(step, work, worktreeGit(project, work));
 }
 
-function refuseOccupied(project: Project, work: Work): void {
+function clearPlace(project: Project, work: Work): void {
   const gitDir = registrationOf(project, work.path);
   if ((gitDir && isOurs(gitDir)) || listNames(work.path).length === 0) return;
+  if (gitDir === undefined && project.config.parallel.worktree_base === undefined) {
+    // Our own folder outlives a repository that is deleted and cloned again.
+    const aside = `${work.path}.${Date.now()}`;
+    fs.renameSync(work.path, aside);
+    project.warn({ message: `an earlier clone left a worktree of ${work.id}`, remedy: `It is now in ${aside}.` });
+    return;
+  }
   throw new TiebreakError(`the worktree of ${work.id} belongs here, but no run has made this folder`, {
-    path: relativePath(project, work.path),
+    path: displayPath(project, work.path),
     remedy: 'Move it away. If the repository has been moved, run `git worktree repair` with this path.',
   });
 }
@@ -92,7 +103,7 @@ function unregister(project: Project, path: string): void {
   const gitDir = registrationOf(project, path);
   if (gitDir === undefined || (!isOurs(gitDir) && listNames(path).length > 0)) return;
   if (isFolder(path)) {
-    fs.rmSync(trashOf(path), { recursive: true, force: true });
+    removeAll(trashOf(path));
     fs.renameSync(path, trashOf(path));
   }
   const trash = join(repositoryOf(project).commonDir, `tiebreak-removing-${basename(gitDir)}`);
@@ -106,5 +117,5 @@ function trashOf(path: string): string {
 }
 
 function emptyTrash(path: string): Promise<void> {
-  return fs.promises.rm(trashOf(path), { recursive: true, force: true, maxRetries: 2 });
+  return fs.promises.rm(trashOf(path), { recursive: true, force: true }).catch(() => removeAll(trashOf(path)));
 }
