@@ -11,8 +11,3 @@ export {
   streamJournal,
 } from './journal.js';
 export { type RunStore, runStore } from './run-store.js';
-export { drive, type Effect, definitionHash } from './driver.js';
-export { type LiveRun, withDurableRun } from './durable-run.js';
-export { type Journal, type JournalRecord, appendToJournal, lastRecord, streamJournal, noJournal, readJournal } from './journal.js';
-export { runStore, type RunStore } from './run-store.js';
-export { type StopReport, stopRun } from './stop-run.js';

@@ -44,8 +44,8 @@ export interface EditRequest {
   readonly prompt: string;
   /** The project's own commands, which an agent that asks before running any may run. */
   readonly commands: readonly string[];
-  /** Added to the agent's environment. */
-  readonly env: Readonly<Record<string, string>>;
+  /** Added to the agent's environment; undefined removes a variable. */
+  readonly env: Readonly<NodeJS.ProcessEnv>;
   /** Hears what the agent is doing, in a few words. */
   readonly onActivity?: (activity: string) => void;
   readonly signal?: AbortSignal;

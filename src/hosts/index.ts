@@ -12,11 +12,8 @@ export {
   type Usage,
   usageOf,
 } from './host.js';
-export type { AgentName } from './agents/adapters.js';
-export { agentSettings } from './agents/settings.js';
-export { type Host, type HostFailure, type HostResult, hostLabel, type ModelHost, type Usage, usageOf, isFatal, NO_USAGE, type AgentHost } from './host.js';
 export { endLeftovers } from './leftovers.js';
-export { type Meter, createMeter, NO_ISSUE, addUsage } from './meter.js';
+export { addUsage, createMeter, type Meter, NO_ISSUE } from './meter.js';
 export { createEmbedder, type Embedder } from './openai/embeddings.js';
 export { Failed } from './openai/failure.js';
 export { isLocal, openAiSettings, serverName } from './openai/settings.js';
@@ -32,4 +29,3 @@ export {
   selectHosts,
   selectReviewer,
 } from './select-host.js';
-export { selectHost, HOST_NAMES, selectHosts, chooseHost, chooseImplementer, isAgent, type Hosts, type HostChoice } from './select-host.js';

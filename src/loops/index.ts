@@ -29,12 +29,3 @@ export {
   stopLoop,
 } from './use-cases/runs.js';
 export { drawDiagram, expandedDefinition, loadSubLoops, namesIssueMachine } from './use-cases/show.js';
-export type { Ask, LoopResult, LoopEvent, LoopRunState } from './run/run-types.js';
-export { type WaitingAsk, waitingAsks, answerLoop, withCommand, ANSWER_LOOP_INPUT } from './use-cases/asks.js';
-export { selectLoops, installLoop, type LoopFilter, openLoop, type Validation, validateAllLoops, validateLoop } from './use-cases/definitions.js';
-export { type EventFilter, eventsOf, type LoopStatusReport, statusOf } from './use-cases/history.js';
-export { type LiveLoop, liveLoops } from './use-cases/live.js';
-export { claimLog, newLog } from './use-cases/logs.js';
-export { resumeLoop, type RunSettings, type Watch, planLoop, startLoop } from './use-cases/run.js';
-export { requireLatestRun, requireRun, runsOf, isUnfinished, stopLoop } from './use-cases/runs.js';
-export { expandedDefinition, diagramOf, namesIssueMachine, subLoopsOf } from './use-cases/show.js';

@@ -1,10 +1,13 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
 import { listWork, readWork } from '../../src/workspace/work.js';
 import { snapshotWork } from '../../src/workspace/worktree/snapshot.js';
 import { closeWork, openWork } from '../../src/workspace/worktree/worktree.js';
 import { sandbox } from '../support/sandbox.js';
 import { FILES, sh, stepIn } from '../workflow/implement/support.js';
+
+const INSIDE = { parallel: { worktree_base: '.worktrees' } };
 
 async function opened(config = {}, files = {}) {
   const box = sandbox({
@@ -21,7 +24,8 @@ async function opened(config = {}, files = {}) {
 
 test('a worktree is opened unseen by git status, snapshotted and closed', async () => {
   const { box, project, work, changed } = await opened();
-  expect(work).toMatchObject({ branch: 'tiebreak/FEAT-001', target: 'main', root: box.path('.worktrees/FEAT-001') });
+  expect(work).toMatchObject({ branch: 'tiebreak/FEAT-001', target: 'main', root: work.path });
+  expect(work.path.startsWith(`${process.env.XDG_STATE_HOME}/tiebreak/worktrees/`)).toBe(true);
   expect(listWork(project)).toEqual([work]);
   expect(box.git('status', '--porcelain')).toBe('?? .env\n');
   expect(await snapshotWork(project, work)).toMatchObject({ commit: work.base });
@@ -117,7 +121,7 @@ test('work outlives the loss of its worktree, or of its record', async () => {
   const { box, step, project, work } = await opened();
   sh(work.root, 'echo half > src/half.js');
   await snapshotWork(project, work);
-  sh(box.root, 'rm -rf .worktrees');
+  rmSync(dirname(work.path), { recursive: true });
   await openWork(step, work.id);
   sh(work.root, 'echo more >> src/half.js');
 
@@ -131,7 +135,7 @@ test('work outlives the loss of its worktree, or of its record', async () => {
 });
 
 test('a worktree that a kill left without files is made again, not taken for a deletion', async () => {
-  const box = sandbox({ '.ll/ll-config.json': {}, ...FILES });
+  const box = sandbox({ '.ll/ll-config.json': INSIDE, ...FILES });
   box.git('worktree', 'add', '--no-checkout', '--lock', '-b', 'tiebreak/FEAT-001', '.worktrees/FEAT-001');
   const step = await stepIn(box);
   const work = await openWork(step, 'FEAT-001');
@@ -139,7 +143,7 @@ test('a worktree that a kill left without files is made again, not taken for a d
 });
 
 test('several open at once, for a project below the top of its repository', async () => {
-  const box = sandbox({ 'app/.ll/ll-config.json': {}, 'app/a.js': '' });
+  const box = sandbox({ 'app/.ll/ll-config.json': INSIDE, 'app/a.js': '' });
   const step = await stepIn(box, { cwd: box.path('app') });
   const [first] = await Promise.all(['BUG-1', 'BUG-2', 'BUG-3'].map((id) => openWork(step, id)));
   expect(first.root).toBe(box.path('app/.worktrees/BUG-1/app'));
@@ -147,8 +151,13 @@ test('several open at once, for a project below the top of its repository', asyn
 });
 
 test.each([
-  ["a person's worktree is in the way", {}, 'git worktree add -q .worktrees/FEAT-001', 'no run has made this folder'],
-  ['a folder is in the way', {}, 'mkdir -p .worktrees/FEAT-001; touch .worktrees/FEAT-001/a', 'no run has made'],
+  [
+    "a person's worktree is in the way",
+    INSIDE,
+    'git worktree add -q .worktrees/FEAT-001',
+    'no run has made this folder',
+  ],
+  ['a folder is in the way', INSIDE, 'mkdir -p .worktrees/FEAT-001; touch .worktrees/FEAT-001/a', 'no run has made'],
   ['HEAD is detached', {}, 'git switch -q --detach', 'no branch is checked out'],
   ['the base folder holds the project', { parallel: { worktree_base: 'src' } }, ':', "the project's own files"],
   ['there is no repository', {}, 'rm -rf .git', 'needs a git repository'],
@@ -160,4 +169,63 @@ test.each([
   await expect(openWork(step, 'FEAT-001')).rejects.toThrow(message);
   expect(box.snapshot()).toMatchObject(before);
   expect(listWork(step.project)).toEqual([]);
+});
+
+test('a worktree inside the checkout is still used once the default has moved, with or without its record', async () => {
+  const { box, work } = await opened(INSIDE);
+  sh(work.root, 'echo half > src/half.js');
+  box.write({ '.ll/ll-config.json': {} });
+  const step = await stepIn(box);
+  expect((await openWork(step, work.id)).path).toBe(box.path('.worktrees/FEAT-001'));
+  sh(box.root, 'rm .git/tiebreak/work/FEAT-001.json');
+  expect(sh((await openWork(step, work.id)).root, 'cat src/half.js')).toBe('half\n');
+});
+
+test('the worktree of an earlier clone is set aside with its files', async () => {
+  const { box, work } = await opened();
+  sh(work.root, 'echo half > src/half.js');
+  sh(box.root, 'rm -rf .git; git init -qb main; git add src .ll; git commit -qm Again');
+  await openWork(await stepIn(box), work.id);
+  const [fresh, aside] = readdirSync(dirname(work.path)).sort();
+  expect([fresh, aside].map((name) => existsSync(`${dirname(work.path)}/${name}/src/half.js`))).toEqual([false, true]);
+});
+
+test('set-up runs again for a new command or manifest, and keeps what the agent has done', async () => {
+  const installing = (word) => ({ workflow: { setup_cmd: `echo ${word} $(cat requirements.txt) >> runs` } });
+  const { box, step, project, work, changed } = await opened(installing('one'), { 'requirements.txt': 'left' });
+  sh(work.root, 'echo half > src/report.js; echo new > src/new.js');
+  box.write({ 'src/other.js': '' });
+  box.git('add', 'src');
+  box.git('commit', '-qm', 'Other');
+  await openWork(step, work.id);
+  box.write({ 'requirements.txt': 'right' });
+  box.git('commit', '-qam', 'Right');
+  await openWork(step, work.id);
+  box.write({ '.ll/ll-config.json': installing('two') });
+  const current = await openWork(await stepIn(box), work.id);
+  expect(sh(work.root, 'cat runs src/report.js')).toBe('one left\none right\ntwo right\nhalf\n');
+  await snapshotWork(project, current);
+  expect(changed(current.base)).toEqual(['src/new.js', 'src/report.js']);
+});
+
+test('an agent that has broken the set-up gets its worktree back, to mend it', async () => {
+  const config = { workflow: { setup_cmd: '! grep -q broken requirements.txt' } };
+  const { box, step, project, work } = await opened(config, { 'requirements.txt': 'left' });
+  sh(work.root, 'echo broken > requirements.txt');
+  await snapshotWork(project, work);
+  await openWork(step, work.id);
+  rmSync(work.path, { recursive: true });
+  expect(sh((await openWork(step, work.id)).root, 'cat requirements.txt')).toBe('broken\n');
+  expect(box.warnings).toMatchObject([{ message: expect.stringContaining('setup_cmd failed') }]);
+});
+
+test("a filter finds git-crypt's key in the worktree", async () => {
+  const box = sandbox({ '.ll/ll-config.json': {}, ...FILES });
+  const filter = 'test -f "$(git rev-parse --git-dir)/git-crypt/key" && tr a-z n-za-m';
+  for (const [key, value] of Object.entries({ smudge: filter, clean: filter, required: 'true' })) {
+    box.git('config', `filter.git-crypt.${key}`, value);
+  }
+  box.write({ '.git/git-crypt/key': '', '.gitattributes': 'hidden.txt filter=git-crypt', 'hidden.txt': 'hello' });
+  box.commit();
+  expect(sh((await openWork(await stepIn(box), 'FEAT-001')).root, 'cat hidden.txt')).toBe('hello');
 });

@@ -53,7 +53,7 @@ test('cleaning removes what no issue needs, and loses no change', async () => {
   expect((await listWorktrees(project)).worktrees).toMatchObject([
     { branch: 'tiebreak/FEAT-002', path: null, unlanded: ['src/2.js'] },
     { branch: 'tiebreak/FEAT-003', path: null, unlanded: ['src/3.js'] },
-    { branch: 'tiebreak/FEAT-004', path: '.worktrees/FEAT-004', unlanded: ['src/4.js'] },
+    { branch: 'tiebreak/FEAT-004', path: works[3].path, unlanded: ['src/4.js'] },
     { branch: 'tiebreak/FEAT-005', path: null, unlanded: ['src/5.js'] },
   ]);
 });

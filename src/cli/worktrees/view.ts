@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
-import type { CleanedWork, CleanReport, KeptWork } from '../../workflow/index.js';
-import type { WorktreeList } from '../../workflow/index.js';
+import type { CleanedWork, CleanReport, KeptWork, WorktreeList } from '../../workflow/index.js';
 import { report } from '../command.js';
 import { EXIT } from '../exit-codes.js';
 import { styledState } from '../run/results.js';
@@ -9,7 +8,8 @@ import { formatTable } from '../table.js';
 const NONE = 'No run has left a worktree or a branch.';
 
 export function formatWorktrees({ worktrees, set_up }: WorktreeList): string {
-  const cost = set_up && `The last new worktree took ${set_up.seconds} s to set up, with: ${set_up.commands.join('; ')}`;
+  const cost =
+    set_up && `The last new worktree took ${set_up.seconds} s to set up, with: ${set_up.commands.join('; ')}`;
   return [formatRows(worktrees), cost ?? []].flat().join('\n');
 }
 

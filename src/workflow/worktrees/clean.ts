@@ -10,13 +10,13 @@ import {
   finishLandings,
   holdsWork,
   refreshSetUp,
+  removeCleanRooms,
   repositoryOf,
   snapshotWork,
   unlandedFiles,
   type Work,
   worktreeGit,
 } from '../../workspace/index.js';
-import { removeCleanRooms } from '../../workspace/index.js';
 import { BACKLOG_RUN } from '../run/status.js';
 import { type KeptWork, listWorktrees, surveyWork, type WorkState } from './list.js';
 

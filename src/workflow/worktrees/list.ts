@@ -5,8 +5,17 @@ import { isFolder } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
 import type { Project } from '../../project/project.js';
 import type { Work } from '../../workspace/index.js';
-import { findWork, handedOver, isHeld, isProven, QUESTION_FILE, unlandedFiles } from '../../workspace/index.js';
-import { displayPath, readSetUpCost, type SetUpCost } from '../../workspace/index.js';
+import {
+  displayPath,
+  findWork,
+  handedOver,
+  isHeld,
+  isProven,
+  QUESTION_FILE,
+  readSetUpCost,
+  type SetUpCost,
+  unlandedFiles,
+} from '../../workspace/index.js';
 import { runStatus } from '../run/status.js';
 
 export type WorkState =

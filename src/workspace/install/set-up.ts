@@ -75,7 +75,9 @@ export async function updateSetUp(step: WorkspaceContext, work: Work): Promise<W
   await snapshotWork(project, work);
   const plan = await planFor(project, work);
   // Should a kill cut the install short, its folders must not pass for the agent's work.
-  const folders = plan.install.flatMap(({ folder }) => ['node_modules/', '.venv/'].map((name) => posix.join(folder, name)));
+  const folders = plan.install.flatMap(({ folder }) =>
+    ['node_modules/', '.venv/'].map((name) => posix.join(folder, name)),
+  );
   const guarded = { ...work, excluded: [...new Set([...work.excluded, ...folders])] };
   saveWork(project, guarded);
   return install(step, guarded, plan, { before: await listUntracked(git), mayFail: true });

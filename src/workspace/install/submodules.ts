@@ -8,6 +8,8 @@ import { SetUpError } from './run-command.js';
 
 /** In a submodule, the commit that we last checked out. Any other HEAD is an agent's doing. */
 const GIVEN = 'refs/tiebreak/given';
+// `--init` would write to the settings that a worktree shares with the checkout.
+const WITHOUT_INIT = ['-c', 'submodule.active=.'];
 const LOCAL_SOURCE = ['-c', 'protocol.file.allow=always'];
 
 /**
@@ -26,7 +28,7 @@ export async function checkOutSubmodules(
     const hasCommit = hasRepository(own) && (await ask(own, 'cat-file', '-t', commit)) === 'commit';
     const failure = hasCommit
       ? await copyCommit(own, folder, commit)
-      : await runAll(top, [['submodule', 'update', '--init', '--checkout', '--', path]]);
+      : await runAll(top, [[...WITHOUT_INIT, 'submodule', 'update', '--checkout', '--', path]]);
     if (failure !== undefined) {
       const output = failure.replace(/\/\/[^/@\s]+@/g, '//');
       const message = `the submodule ${path} cannot be checked out at ${commit.slice(0, 7)}: ${output.split('\n').at(-1)}`;

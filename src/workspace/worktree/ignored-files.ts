@@ -18,27 +18,37 @@ const SOURCE =
   /\.([cm]?[jt]sx?|vue|svelte|astro|py[ix]?|go|rs|java|kts?|scala|groovy|clj|rb|php|cs|fs|swift|mm?|[ch](pp|xx)?|cc|exs?|erl|hs|lua|pl|r|dart|zig|sh|bash|ps1|sql|proto|graphql|tf|s?css|less)$/i;
 const DOCUMENT = /\.(md|mdx|rst|txt|json|ya?ml|toml|ini|csv|tsv|html|svg|ipynb|patch|diff)$/i;
 /** Folders that only tools write to. So are those whose names start with a dot. */
-const CACHE = /^(\..*|__pycache__|coverage|htmlcov|_build|_site|test-results|playwright-report|storybook-static|cmake-build-.*|bower_components)$/;
+const CACHE =
+  /^(\..*|__pycache__|coverage|htmlcov|_build|_site|test-results|playwright-report|storybook-static|cmake-build-.*|bower_components)$/;
 /** Build output where it stands beside a manifest. Deeper in the source, a folder may well have such a name. */
 const OUTPUT = /^(dist.*|build|out|output|target|obj|site|public|deps|env|reports?|te?mp|logs?)$/;
-const MANIFEST = /^(package\.json|pyproject\.toml|setup\.py|Cargo\.toml|go\.mod|pom\.xml|build\.gradle.*|Makefile|CMakeLists\.txt|mix\.exs|.*\.csproj)$/;
+const MANIFEST =
+  /^(package\.json|pyproject\.toml|setup\.py|Cargo\.toml|go\.mod|pom\.xml|build\.gradle.*|Makefile|CMakeLists\.txt|mix\.exs|.*\.csproj)$/;
 const COMPILED = /\.([cm]?js|d\.[cm]?ts|css|c|cpp)$/;
-const GENERATED = /^\W*(@generated|(code|this file (is|was)|file) (\w+ )?generated|auto-?generated|generated (by|from))|do not edit|should not be edited|sourceMappingURL=/im;
+const GENERATED =
+  /^\W*(@generated|(code|this file (is|was)|file) (\w+ )?generated|auto-?generated|generated (by|from))|do not edit|should not be edited|sourceMappingURL=/im;
 const SAMPLE_BYTES = 400;
 
 /** Sorts the ignored `entries`, which are files and folders from the top of the worktree, and drops what tools made. */
 export function findIgnoredWork(
   project: Project,
   work: Work,
-  { entries, tracked, isListed }: { entries: readonly string[]; tracked: readonly string[]; isListed(path: string): boolean },
+  {
+    entries,
+    tracked,
+    isListed,
+  }: { entries: readonly string[]; tracked: readonly string[]; isListed(path: string): boolean },
 ): IgnoredFiles {
   const found: IgnoredFiles = { sourceFiles: [], otherFiles: [] };
   const isExcluded = exclusionTest(work);
-  const candidates = entries.filter((path) => packagePath(path) === undefined && !work.excluded.includes(path.replace(/\/$/, '')));
+  const candidates = entries.filter(
+    (path) => packagePath(path) === undefined && !work.excluded.includes(path.replace(/\/$/, '')),
+  );
   if (candidates.length === 0) return found;
   const roots = new Set(['.', ...tracked.filter((path) => MANIFEST.test(posix.basename(path))).map(posix.dirname)]);
   const extensions = new Map<string, string[]>();
-  for (const path of tracked) extensions.set(stemOf(path), [...(extensions.get(stemOf(path)) ?? []), posix.extname(path)]);
+  for (const path of tracked)
+    extensions.set(stemOf(path), [...(extensions.get(stemOf(path)) ?? []), posix.extname(path)]);
 
   const visit = (path: string, isDirectory: boolean, within: { output: boolean; besideManifest: boolean }): void => {
     const [name, file] = [posix.basename(path), join(work.path, path)];
@@ -47,7 +57,9 @@ export function findIgnoredWork(
       if (CACHE.test(name) || ['pyvenv.cfg', 'CACHEDIR.TAG'].some((mark) => fs.existsSync(join(file, mark)))) return;
       const output = within.output || (OUTPUT.test(name) && roots.has(posix.dirname(path)));
       if (fs.existsSync(join(file, '.git')) && !output && !isExcluded(`${path}/`)) found.otherFiles.push(path);
-      else for (const entry of listFolder(file)) visit(`${path}/${entry.name}`, entry.isDirectory(), { ...within, output });
+      else
+        for (const entry of listFolder(file))
+          visit(`${path}/${entry.name}`, entry.isDirectory(), { ...within, output });
       return;
     }
     if (isListed(relative(work.root, file)) && !fs.existsSync(join(repositoryOf(project).top, path))) {
@@ -56,7 +68,9 @@ export function findIgnoredWork(
     }
     if (within.output || isExcluded(path) || !(SOURCE.test(name) || DOCUMENT.test(name))) return;
     const twins = COMPILED.test(name) ? (extensions.get(stemOf(path)) ?? []) : [];
-    const isCompiled = twins.some((extension) => SOURCE.test(extension) && (within.besideManifest || extension !== posix.extname(name)));
+    const isCompiled = twins.some(
+      (extension) => SOURCE.test(extension) && (within.besideManifest || extension !== posix.extname(name)),
+    );
     if (isCompiled || !fs.lstatSync(file).isFile() || isGenerated(file)) return;
     // What the checkout has too is a local setting, or comes from a build.
     const isNew = !fs.existsSync(join(repositoryOf(project).top, path));
@@ -65,7 +79,11 @@ export function findIgnoredWork(
   for (const entry of candidates) {
     const [path, isDirectory] = [entry.replace(/\/$/, ''), entry.endsWith('/')];
     const folders = posix.dirname(path).split('/');
-    if (folders.some((name) => name !== '.' && CACHE.test(name)) && !isListed(relative(work.root, join(work.path, path)))) continue;
+    if (
+      folders.some((name) => name !== '.' && CACHE.test(name)) &&
+      !isListed(relative(work.root, join(work.path, path)))
+    )
+      continue;
     visit(path, isDirectory, { output: false, besideManifest: isDirectory && roots.has(posix.dirname(path)) });
   }
   return found;
@@ -81,7 +99,9 @@ function isGenerated(file: string): boolean {
   try {
     const ends = [0, Math.max(0, fs.fstatSync(descriptor).size - SAMPLE_BYTES)];
     const sample = Buffer.alloc(SAMPLE_BYTES);
-    return ends.some((start) => GENERATED.test(sample.toString('latin1', 0, fs.readSync(descriptor, sample, 0, SAMPLE_BYTES, start))));
+    return ends.some((start) =>
+      GENERATED.test(sample.toString('latin1', 0, fs.readSync(descriptor, sample, 0, SAMPLE_BYTES, start))),
+    );
   } finally {
     fs.closeSync(descriptor);
   }

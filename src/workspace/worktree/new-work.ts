@@ -50,7 +50,10 @@ async function namedBranch(project: Project, target: string): Promise<{ tip: str
 /** Where an issue's worktree is, or else where it goes. Inside the checkout, the folder above it ignores itself. */
 export async function placeFor(project: Project, id: string): Promise<Pick<Work, 'path' | 'root'>> {
   const { top } = repositoryOf(project);
-  const placeAt = (path: string): Pick<Work, 'path' | 'root'> => ({ path, root: join(path, relative(top, project.root)) });
+  const placeAt = (path: string): Pick<Work, 'path' | 'root'> => ({
+    path,
+    root: join(path, relative(top, project.root)),
+  });
   const existing = worktreesById(project).get(id);
   if (existing !== undefined && listNames(existing).length > 0) return placeAt(existing);
   const folder = createFolder(project, worktreesFolder(project));

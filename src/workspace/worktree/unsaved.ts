@@ -18,7 +18,8 @@ const ASK = 'If the issue cannot be done without it, ask a question.';
 const PROBLEMS = {
   repositories: {
     detail: 'a commit cannot hold the files of a nested repository',
-    repair: 'To make them part of this project, delete the `.git` in each of these folders, and `git rm --cached` the folder if you staged it. If one is not part of the work, delete it.',
+    repair:
+      'To make them part of this project, delete the `.git` in each of these folders, and `git rm --cached` the folder if you staged it. If one is not part of the work, delete it.',
     blocks: 'refuse',
   },
   changedSubmodules: {
@@ -34,7 +35,8 @@ const PROBLEMS = {
   // That a file is source is a guess, which a person may overrule.
   sourceFiles: {
     detail: 'git ignores new source files, so they would not land',
-    repair: 'If they are part of the work, move them, or make an exception for them in .gitignore. If not, delete them.',
+    repair:
+      'If they are part of the work, move them, or make an exception for them in .gitignore. If not, delete them.',
     blocks: 'hold',
   },
 } as const;
@@ -50,7 +52,9 @@ export async function findUnsavedWork(
     const paths = unsaved?.[name as keyof typeof PROBLEMS] ?? [];
     if (paths.length === 0) return [];
     const list = paths.slice(0, 30).map((path) => `- ${path}`);
-    return [{ kind: 'unsaved', detail: `${detail}: ${somePaths(paths)}`, repair: `${list.join('\n')}\n\n${repair}`, blocks }];
+    return [
+      { kind: 'unsaved', detail: `${detail}: ${somePaths(paths)}`, repair: `${list.join('\n')}\n\n${repair}`, blocks },
+    ];
   });
 }
 
@@ -72,14 +76,20 @@ export async function rescueUnsavedWork(project: Project, work: Work): Promise<v
   }
 }
 
-async function listUnsaved(project: Project, known: Work, isListed: (path: string) => boolean): Promise<Unsaved | undefined> {
+async function listUnsaved(
+  project: Project,
+  known: Work,
+  isListed: (path: string) => boolean,
+): Promise<Unsaved | undefined> {
   const gitDir = registrationOf(project, known.path);
   if (gitDir === undefined || !isSetUp(gitDir) || !isFolder(known.path)) return undefined;
   const work = withRecordedExclusions(known, gitDir);
   const git = worktreeGit(project, work);
   const [staged, status] = await Promise.all([
     git.run(['ls-files', '-z', '--stage']).then(splitOnNul),
-    git.run(['status', '--porcelain', '-z', '--no-renames', '--ignored=matching', '-uall', '--ignore-submodules=all']).then(splitOnNul),
+    git
+      .run(['status', '--porcelain', '-z', '--no-renames', '--ignored=matching', '-uall', '--ignore-submodules=all'])
+      .then(splitOnNul),
   ]);
   const pathOf = (row: string): string => row.slice(row.indexOf('\t') + 1);
   const marked = (mark: string): string[] => status.filter((row) => row.startsWith(mark)).map((row) => row.slice(3));
@@ -115,5 +125,8 @@ async function copyWithHistory(from: string, to: string): Promise<void> {
   if (!isFolder(join(gitDir, 'objects'))) return;
   fs.rmSync(join(to, '.git'));
   fs.cpSync(gitDir, join(to, '.git'), options);
-  await tryGit(['config', '--file', join(to, '.git', 'config'), '--unset', 'core.worktree'], { cwd: '/', env: NO_REPOSITORY });
+  await tryGit(['config', '--file', join(to, '.git', 'config'), '--unset', 'core.worktree'], {
+    cwd: '/',
+    env: NO_REPOSITORY,
+  });
 }

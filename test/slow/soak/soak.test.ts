@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { worktreesFolder } from '../../../src/workspace/folders.js';
 import { byIssue, idOf, job, night, pathOf, RULE, RULE_PATH, until } from '../../overnight/night.js';
 import { OPTIONS, resultsOf } from '../../workflow/run/backlog.js';
 import { AGENTS, HONEST, PREAMBLE } from './agents.js';
@@ -134,7 +135,7 @@ async function expectSound(box, plan, report) {
   expect.soft(box.processes()).toEqual([]);
   const { worktrees } = (await box.run(['worktrees', '--json'])).json;
   const listed = worktrees.flatMap(({ path }) => (path ? [basename(path)] : [])).sort();
-  expect.soft(readdirSync(box.path('.worktrees')).filter((name) => name !== '.gitignore')).toEqual(listed);
+  expect.soft(readdirSync(worktreesFolder(await box.open())).sort()).toEqual(listed);
   expect
     .soft(
       box

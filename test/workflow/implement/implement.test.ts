@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { relative } from 'node:path';
 import { expect, test } from 'vitest';
 import { selectHosts } from '../../../src/hosts/select-host.js';
 import { readIssue } from '../../../src/issues/read-issue.js';
@@ -164,7 +165,7 @@ test('a question outlives a crash or a stop, and plain failures keep their patch
 test('a question that a killed runner left is heard once', async () => {
   const box = await setUp(DILIGENT);
   await box.implement();
-  const file = '.worktrees/FEAT-001/.tiebreak-question.json';
+  const file = relative(box.root, `${readWork(await box.open(), ID).root}/.tiebreak-question.json`);
   box.write({ [file]: QUESTION });
   expect((await box.implement()).type).toBe('ASKED');
   expect(box.calls()).toHaveLength(1);

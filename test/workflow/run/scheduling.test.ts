@@ -53,7 +53,7 @@ test('the report of a stopped run names each unfinished issue, and where its wor
   const onProgress = ({ step }) => step === 'verify' && stop.abort();
   const { report } = await box.work({ signal: stop.signal, onProgress });
   const text = readFileSync(report, 'utf8');
-  expect(text).toContain('Its work is on branch `tiebreak/FEAT-001`, in `.worktrees/FEAT-001`.');
+  expect(text).toContain(`Its work is on branch \`tiebreak/FEAT-001\`, in \`${box.worktrees()[0]}\`.`);
   expect(text).toContain('**FEAT-002** Job 2\n  - It has not started.');
 });
 

@@ -15,6 +15,7 @@ import { fs } from '../../../platform/fs.js';
 import type { Project } from '../../../project/project.js';
 import {
   type Attempt,
+  agentEnvironment,
   keepUnfinished,
   listFindings,
   markAsked,
@@ -83,7 +84,7 @@ export async function implementIssue(
   if (now !== undefined) return { type: 'RECALLED', reason: now };
 
   const work = startTurn(project, opened, issue);
-  const env = { LL_QUESTION_FILE: questionPath(work) };
+  const env = { ...agentEnvironment(project, work), LL_QUESTION_FILE: questionPath(work) };
   const request = { issueId: id, cwd: work.root, prompt, commands: allowedCommands(project), env, onActivity, signal };
   let result: HostResult<string>;
   try {
