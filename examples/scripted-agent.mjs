@@ -11,6 +11,7 @@ const WORK = {
       'test/fees.test.js',
       "\ntest('an early return costs nothing', () => {\n  assert.equal(lateFee(day(3), day(1)), 0);\n});\n",
     );
+    appendFileSync('docs/fees.md', '\nA book that comes back early costs nothing.\n');
     return 'Late days are clamped at zero, and a test covers an early return.';
   },
 

@@ -33,7 +33,7 @@ export function progressView(): (progress: Progress) => void {
     if (shown !== [...workers].map(([id, worker]) => liveLine(id, worker)).join('\n')) showWorkers();
   };
   const isSlow = (step: string): boolean =>
-    asksModel ? step !== 'gate' : ['implement', 'verify', 'land'].includes(step);
+    asksModel ? step !== 'gate' : ['implement', 'verify', 'review', 'land'].includes(step);
 
   return (progress) => {
     switch (progress.type) {
@@ -45,6 +45,9 @@ export function progressView(): (progress: Progress) => void {
         if (total > 0) note(`${resumed ? 'Resuming' : 'Running'} ${counted(total, 'issue')} with ${hosts}`);
         break;
       }
+      case 'preflight':
+        note(`Checking that the project's commands pass on ${progress.target}`);
+        break;
       case 'queued':
         total = progress.total;
         for (const id of progress.ids) concluded.delete(id);

@@ -34,6 +34,8 @@ export type Progress =
       readonly agent?: string;
       readonly resumed: boolean;
     }
+  /** The project's commands are run on the target, before any issue is started. */
+  | { readonly type: 'preflight'; readonly target: string }
   /** A watching run has found new or changed issues. `total` counts all of the run's. */
   | { readonly type: 'queued'; readonly ids: readonly string[]; readonly total: number }
   /** A watching run has nothing to do for now. */

@@ -47,6 +47,7 @@ export async function runQueue(run: RunContext, options: QueueOptions): Promise<
   board.enqueue(queue.issues);
   for (const outcome of standing) board.conclude(outcome, history.get(outcome.id)?.stamp);
   await turnAway(intake, queue);
+  await preflight(run, queue.issues).catch((error) => signal.aborted || options.halt(error));
 
   const pick = issuePicker(project, board, options);
   const goesOn = (): boolean => !signal.aborted && !attempts.refusal();
@@ -63,6 +64,14 @@ export async function runQueue(run: RunContext, options: QueueOptions): Promise<
   });
   if (!run.dryRun) await recheckReady(run, board);
   return board;
+}
+
+/** No model or agent is paid until the project's commands are known to pass on the target. */
+async function preflight(run: RunContext, issues: readonly IssueSummary[]): Promise<void> {
+  const { target } = run;
+  if (target === undefined || issues.length === 0) return;
+  run.onProgress({ type: 'preflight', target });
+  await (await import('../steps/verify/base.js')).checkBase(run, { target, issues });
 }
 
 /** A turn that ends at admit needs no worker. */

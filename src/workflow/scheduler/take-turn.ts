@@ -159,7 +159,8 @@ function turnCaps(run: RunContext, id: string, secondsUsed: number): TurnCaps {
       holdsAttempt = false;
       // Landing is mostly a queue behind other issues, and its commands have timeouts of their own.
       if (!INSTANT.has(state) && state !== 'land') time.start();
-      if (!INSTANT.has(state)) run.onProgress({ type: 'step', id, step });
+      if (INSTANT.has(state) || (state === 'review' && !run.reviewer)) return;
+      run.onProgress({ type: 'step', id, step });
     },
     refund() {
       pause();

@@ -7,10 +7,17 @@ const testing = (test_cmd) => ({ project: { test_cmd } });
 
 test('a red base costs no agent', async () => {
   const box = night(jobs(2), { agent: BUSY, config: testing(RED) });
-  await expect(box.work()).rejects.toThrow(
-    /^on main .*FAIL test\/old.test.js \| 1 failed, +1 passed.*Make it pass on main/s,
-  );
-  expect(box.calls()).toEqual([]);
+  const { stopped, remaining } = await box.work();
+  expect(stopped).toMatch(/^on main .*FAIL test\/old.test.js \| 1 failed, +1 passed.*Make it pass on main/s);
+  expect([box.calls(), remaining]).toEqual([[], ['FEAT-001', 'FEAT-002']]);
+});
+
+test('on a red base, only the issue that is to mend it gets an agent', async () => {
+  const files = { ...job(1), ...job(2, { title: 'Mend the red test' }) };
+  const box = night(files, { agent: 'echo "export {};" > src/mended.js', config: testing(RED) });
+  const { issues } = await box.work();
+  expect(issues[0]).toMatchObject({ result: 'failed', reason: expect.stringContaining('before any work') });
+  expect([box.calls(), box.landed()]).toEqual([['FEAT-002'], ['FEAT-002']]);
 });
 
 test.each([{ title: 'Mend the red test' }, { body: 'See old.test.js.' }])(

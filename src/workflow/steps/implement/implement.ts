@@ -33,6 +33,7 @@ import { raiseFlag } from '../../raise-flag.js';
 import { HostFailedError, type StepContext } from '../context.js';
 import { clipped } from '../decide/topics.js';
 import { whyRecalled } from '../gate.js';
+import { checkBase } from '../verify/base.js';
 import { restoreWatchedFlag, watchingFlags } from './flag-watch.js';
 import { allowedCommands, writePrompt } from './prompt.js';
 import { questionPath, readQuestions, readStop } from './read-questions.js';
@@ -76,6 +77,9 @@ export async function implementIssue(
     return { type: 'KEPT' };
   }
 
+  const target = earlier?.target ?? step.target;
+  // The run has started on a sound base, or for an issue that is to mend it. This may be another, or a later base.
+  if (target && !attempt) await checkBase(step, { target, issues: [await readIssue(project, id)] });
   onActivity?.('preparing the worktree');
   const opened = await prepareTurn(step, id);
   const issue = await readIssue(project, id);

@@ -5,6 +5,7 @@ import { type Project, relativePath } from '../../../project/project.js';
 import type { Attempt, Work } from '../../../workspace/index.js';
 import { listFindings, QUESTION_FILE } from '../../../workspace/index.js';
 import { withoutBookkeeping, writeMaterial } from '../../material.js';
+import { proofInstructions } from '../verify/terms.js';
 import { writeBriefing } from './briefing.js';
 
 const CHECKS = ['test', 'lint', 'type'] as const;
@@ -19,6 +20,7 @@ export async function writePrompt(
 ): Promise<string> {
   const lists = {
     ...(await writeBriefing(project, issue)),
+    'What counts as proof': proofInstructions(issue, project.config).map((line) => `- ${line}`),
     'Commands that must pass': commandLines(project, CHECKS),
     'Other commands of the project': commandLines(project, HELPERS),
     'Where the work stands': describeEarlierWork(work, last),
