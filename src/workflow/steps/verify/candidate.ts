@@ -42,10 +42,10 @@ export interface Objection {
   readonly advice: string;
 }
 
-export async function readCandidate(project: Project, work: Work, commit: string): Promise<Candidate> {
+export async function readCandidate(project: Project, work: Work, commit: string, given?: Issue): Promise<Candidate> {
   const before = revisionTree(project, work.base);
   const [issue, rows, config] = await Promise.all([
-    readIssue(project, work.id),
+    given ?? readIssue(project, work.id),
     diffRows({ ...project, root: topOf(project) }, work.base, { commit }),
     readCommittedConfig(project, work.base, before),
   ]);

@@ -25,6 +25,7 @@ import { checkProtectedFiles, type Scripts } from './protected-files.js';
 import { requireRealChange } from './real-change.js';
 import { logFaults, logsOf, violations } from './rules.js';
 import { testLabel, withOutcome } from './runners/results.js';
+import { withSiblingFindings } from './siblings.js';
 import { treeWithOldFiles } from './split-work.js';
 import { findStrayContent } from './stray-content.js';
 
@@ -50,7 +51,10 @@ const EXIT_CODES_ONLY =
  */
 export async function judgeWork(step: StepContext, work: Work, snapshot: Snapshot, earlier?: Proof): Promise<Proof> {
   const candidate = await readCandidate(step.project, work, snapshot.commit);
-  const { findings, evidence } = await judge(step, candidate, earlier);
+  const { findings: own, evidence } = await judge(step, candidate, earlier);
+  const findings = await withSiblingFindings(candidate, own, (sibling) =>
+    judge({ ...step, project: sibling.project }, sibling, undefined),
+  );
   const { content } = projectRedactor(step.project);
   const share = Math.floor(LIMITS.feedbackCharacters / findings.length) - 2;
   return {
