@@ -30,7 +30,7 @@ export interface Commands {
   run(
     line: string,
     options: { env: NodeJS.ProcessEnv; timeoutMs: number; onLine(line: string): void },
-  ): Promise<ProcessResult>;
+  ): Promise<Pick<ProcessResult, 'exitCode' | 'signal' | 'timedOut'>>;
   /** The tracked files that are not, there, as they are in the change being judged. */
   differing(): Promise<readonly string[]>;
 }

@@ -32,16 +32,6 @@ export interface Candidate {
   readonly terms: Terms;
 }
 
-/** Why work may not land. */
-export interface Objection {
-  /** One line, for a person. */
-  readonly reason: string;
-  /** What a person could do about it. The agent is not told. */
-  readonly hint?: string;
-  /** What the agent needs to mend it. */
-  readonly advice: string;
-}
-
 export async function readCandidate(project: Project, work: Work, commit: string, given?: Issue): Promise<Candidate> {
   const before = revisionTree(project, work.base);
   const [issue, rows, config] = await Promise.all([

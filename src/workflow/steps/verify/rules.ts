@@ -1,9 +1,14 @@
-// `verify` and `audit`, by the base commit's log.
+// Holds work to the log: `verify` and `audit` by the base commit's rules, and the answers to its own issue.
+import { join } from 'node:path';
+import { fs } from '../../../platform/fs.js';
+import { checkAnswers } from '../../../rules/index.js';
+import type { Changes } from '../../../rules/index.js';
+import type { Commands } from '../../../rules/index.js';
 import { formatDiagnostic } from '../../../base/diagnostics.js';
 import { TiebreakError } from '../../../base/errors.js';
+import { somePaths } from '../../../base/wording.js';
 import { type Fault, type Log, reachIn, soundLog } from '../../../decisions/index.js';
 import { projectRedactor } from '../../../hosts/index.js';
-import { runSandboxed } from '../../../project/sandbox/run-sandboxed.js';
 import {
   activeExceptions,
   auditChanges,
@@ -11,7 +16,7 @@ import {
   commandsOf,
   coversThis,
   explanationOf,
-  type Finding,
+  type Finding as Violation,
   folderOf,
   type LogState,
   logStateOf,
@@ -21,8 +26,8 @@ import {
   verifyLog,
   workingTree,
 } from '../../../rules/index.js';
-import { checkoutGit, tipOf } from '../../../workspace/index.js';
-import { bullets, type Candidate, type Objection } from './candidate.js';
+import { type CleanRoom, checkoutGit, type Finding, SetUpError, tipOf, withCleanRoom } from '../../../workspace/index.js';
+import { bullets, type Candidate, hold, refusal } from './candidate.js';
 
 export interface Logs {
   readonly base: LogState;
@@ -32,6 +37,21 @@ export interface Logs {
 
 const MOST_FINDINGS = 30;
 
+export async function judgeByRules(candidate: Candidate, logs: Logs, signal?: AbortSignal): Promise<Finding[]> {
+  const { project, work, commit, rows, after } = candidate;
+  const changes =
+    folderOf(project) === ''
+      ? changesOf(project, { commit }, [rows], after)
+      : await readChanges(project, work.base, { commit }, undefined, after);
+  const audit = (room?: CleanRoom): Promise<Finding[]> => auditWork(candidate, logs, changes, room);
+  const hasCommands = commandsOf(logs.base.log).size > 0;
+  return [
+    ...(await verifyReferences(candidate, logs)),
+    ...(await (hasCommands ? withCleanRoom({ project, signal }, audit, { issueId: work.id }) : audit())),
+    ...(await holdToAnswers(candidate, logs, changes)),
+  ];
+}
+
 /** An unreadable file may hold a rule, so it is an error, and none that the agent could mend. */
 export async function logsOf({ project, config, before }: Candidate): Promise<Logs> {
   const base = await logStateOf(project, before, config);
@@ -40,7 +60,7 @@ export async function logsOf({ project, config, before }: Candidate): Promise<Lo
 }
 
 /** The work leaves the log as it was, but may change a file that an entry refers to. */
-export async function logFaults({ after }: Candidate, { base }: Logs): Promise<Objection[]> {
+async function verifyReferences({ after }: Candidate, { base }: Logs): Promise<Finding[]> {
   const errorsOf = async (state: LogState): Promise<Fault[]> =>
     (await verifyLog(state)).filter(({ level }) => level === 'error');
   const errors = await errorsOf({ ...base, snapshot: after });
@@ -54,19 +74,15 @@ export async function logFaults({ after }: Candidate, { base }: Logs): Promise<O
   }
   const told = (fault: Fault): string => formatDiagnostic({ ...fault, remedy: undefined });
   const advice = `${bullets(errors.map(told))}\n\nThe decisions log refers to these files. Put them back as they were.`;
-  return [{ reason: `verify fails: ${told(first)}`, advice }];
+  return [refusal('rule', `verify fails: ${told(first)}`, advice)];
 }
 
-/** Rules' commands run in the worktree, which must hold exactly the candidate. */
-export async function violations(candidate: Candidate, logs: Logs, signal?: AbortSignal): Promise<Objection[]> {
-  const { project, config, work, commit, rows } = candidate;
-  const isWholeRepository = folderOf(project) === '';
+async function auditWork(candidate: Candidate, logs: Logs, changes: Changes, room: CleanRoom | undefined): Promise<Finding[]> {
+  const { project, config, work } = candidate;
   const { findings } = await auditChanges({
     log: logs.base.log,
     pending: { log: logs.pending, until: 'committed' },
-    changes: isWholeRepository
-      ? changesOf(project, { commit }, [rows])
-      : await readChanges(project, work.base, { commit }),
+    changes,
     issue: work.id,
     now: project.clock.now(),
     reach: reachIn({ ...project, config }),
@@ -75,8 +91,7 @@ export async function violations(candidate: Candidate, logs: Logs, signal?: Abor
       base: work.base,
       timeoutSeconds: config.decisions.check_timeout_seconds,
       differing: async () => [],
-      run: (line, options) =>
-        runSandboxed({ ...project, config }, line, { ...options, role: 'command', cwd: work.root, signal }),
+      run: (line, options) => runAsIfStaged(candidate, room, line, options),
     },
   });
   for (const finding of findings.filter(({ level }) => level === 'warning')) {
@@ -98,20 +113,48 @@ export async function violations(candidate: Candidate, logs: Logs, signal?: Abor
   );
   const closing =
     'Change the work so that it keeps to these. Only a person can grant an exception: ask if you need one.';
-  return [
-    {
-      reason: `audit fails: ${summaryOf(first)}${more}`,
-      hint: first.hints[0],
-      advice: `${bullets(texts)}\n\n${closing}`,
-    },
-  ];
+  const found = refusal('rule', `audit fails: ${summaryOf(first)}${more}`, `${bullets(texts)}\n\n${closing}`);
+  return [{ ...found, detail: [found.detail, ...first.hints.slice(0, 1)].join('. ') }];
 }
 
-function placed({ path, line, detail }: Finding): string {
+/** A person's commit is judged while it is staged on HEAD. Work must look the same, or `git diff HEAD` would be empty. */
+async function runAsIfStaged(
+  { work, commit }: Candidate,
+  room: CleanRoom | undefined,
+  ...[line, options]: Parameters<Commands['run']>
+): ReturnType<Commands['run']> {
+  if (!room) throw new Error('a trusted command has no room to run in');
+  try {
+    await room.checkout(commit);
+  } catch (error) {
+    if (!(error instanceof SetUpError)) throw error;
+    for (const said of [...error.output.split('\n'), error.message]) options.onLine(said);
+    return { exitCode: 1, signal: undefined, timedOut: false };
+  }
+  const head = join(room.path, '.git', 'HEAD');
+  // The set-up has had the room, and may have left a link there.
+  fs.rmSync(head, { force: true });
+  fs.writeFileSync(head, `${work.base}\n`);
+  return room.run(line, { ...options, env: { ...options.env, LL_STEP: 'verify' } });
+}
+
+/** An answer is not a required rule, so a person may still approve work that goes against it. */
+async function holdToAnswers({ project, config, work }: Candidate, logs: Logs, changes: Changes): Promise<Finding[]> {
+  const exceptions = activeExceptions(logs.base.log);
+  const broken = await checkAnswers({ ...project, config }, { issue: work.id, log: logs.pending, changes, exceptions });
+  return broken.map(({ answer: { chosen, rejected }, problems }) => {
+    const uses = problems.map(({ path, line, detail }) => formatDiagnostic({ path, line, message: detail }));
+    const choice = `"${chosen}"${rejected.length > 0 ? ` was chosen over "${rejected.join('" and "')}"` : ''}`;
+    const advice = `${bullets(uses)}\n\nThat belongs to an option that was rejected. Take it out, and build what was chosen. If that cannot be done, ask a question.`;
+    return hold('answer', `it goes against an answer (${choice}): ${somePaths(uses)}`, advice);
+  });
+}
+
+function placed({ path, line, detail }: Violation): string {
   return formatDiagnostic({ path: path ?? undefined, line: line ?? undefined, message: detail });
 }
 
-function summaryOf(finding: Finding): string {
+function summaryOf(finding: Violation): string {
   return `${placed(finding)} (${finding.kind} ${finding.entry}: ${finding.rule})`;
 }
 
@@ -119,8 +162,8 @@ function summaryOf(finding: Finding): string {
 async function awaitingCommit(
   { project, work, config }: Candidate,
   pending: Log,
-  findings: readonly Finding[],
-): Promise<{ finding: Finding; hint: string } | undefined> {
+  findings: readonly Violation[],
+): Promise<{ finding: Violation; hint: string } | undefined> {
   const covered = activeExceptions(pending).flatMap((exception) =>
     findings.flatMap((finding) =>
       finding.hints

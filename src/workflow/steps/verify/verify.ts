@@ -23,7 +23,7 @@ import { type Edit, readEdits } from './edits.js';
 import { findMissingTests, missingFinding, type Outcome, proveByTests } from './proof.js';
 import { checkProtectedFiles, type Scripts } from './protected-files.js';
 import { requireRealChange } from './real-change.js';
-import { logFaults, logsOf, violations } from './rules.js';
+import { judgeByRules, logsOf } from './rules.js';
 import { testLabel, withOutcome } from './runners/results.js';
 import { withSiblingFindings } from './siblings.js';
 import { treeWithOldFiles } from './split-work.js';
@@ -86,12 +86,7 @@ async function judge(step: StepContext, candidate: Candidate, earlier: Proof | u
   ];
   if (inDiff.length > 0) return { findings: inDiff, evidence: NO_EVIDENCE };
 
-  const byRules = [...(await logFaults(candidate, logs)), ...(await violations(candidate, logs, step.signal))].map(
-    ({ reason, hint, advice }) => ({
-      ...refusal('rule', reason, advice),
-      detail: hint ? `${reason}. ${hint}` : reason,
-    }),
-  );
+  const byRules = await judgeByRules(candidate, logs, step.signal);
   const commands = projectCommands(candidate);
   const untested = terms.proof === 'tests' && !commands.some(({ kind }) => kind === 'test') ? [NO_TEST_COMMAND] : [];
   if (commands.length === 0) {
