@@ -15,8 +15,8 @@ export { plannedChanges } from './audit/planned-changes.js';
 export { changesOf, readChanges } from './audit/read-changes.js';
 export { explanationOf, type Finding, findingOf, type RuleRow } from './audit/report.js';
 export { pathsInScope } from './audit/scope.js';
-export type { Case, Problem, Verdict } from './audit/verdict.js';
-export { type AnswerSummary, listForReview, type UncheckedRule } from './audit-work.js';
+export type { Case, Commands, Problem, Verdict } from './audit/verdict.js';
+export { type AnswerSummary, checkAnswers, listForReview, type UncheckedRule } from './audit-work.js';
 export {
   addWithCheck,
   amendWithCheck,

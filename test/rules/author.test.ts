@@ -83,7 +83,7 @@ describe('a check from the rejected options', () => {
 
   test('the rule stands without its question, and the check can be declined', async () => {
     const { rule, check } = await promote('A JSON file', 'Use `ioredis`', {}, { noCheck: true });
-    expect([rule, check]).toEqual(['Keep sessions (Where do they go?): A JSON file, not `ioredis`', undefined]);
+    expect([rule, check]).toEqual(['Keep sessions (Where do they go?): a JSON file, not `ioredis`', undefined]);
   });
 });
 

@@ -2,7 +2,7 @@
 import type { Check } from '../../decisions/index.js';
 import { oneLine } from '../../formats/text.js';
 import type { Answer } from '../answers.js';
-import { expandProducts, isPackageName, isSurelyPackage } from '../package-names.js';
+import { expandProducts, findPackages, isPackageName, isSurelyPackage } from '../package-names.js';
 
 const DO_NOT = "(?:never|do not|don['’]t|(?:we|you|code|agents?) (?:must not|may not|never|do not|don['’]t))";
 const ADDED = '(?:new|more|additional|extra|further)(?: (?:third[- ]party|external))?';
@@ -71,7 +71,10 @@ function isPath(name: string): boolean {
 }
 
 /** A rule that makes sense without its question: what it is about, what was chosen, and what was not. */
-export function wordRule({ entry, question, chosen, rejected, isOption }: Answer): string | undefined {
+export function wordRule(
+  { entry, question, chosen, rejected, isOption }: Answer,
+  ruledOut: readonly string[],
+): string | undefined {
   if (!entry.question) return undefined;
   const tidy = (text: string): string =>
     oneLine(text)
@@ -80,7 +83,14 @@ export function wordRule({ entry, question, chosen, rejected, isOption }: Answer
   const issue = /^Raised by \S+: (.*?)(?: \(options scored by .*)?$/s.exec(entry.context ?? '')?.[1];
   const asked = /[^.!?]*\?/.exec(oneLine(question))?.[0].trim();
   const topic = issue && asked && asked !== issue ? `${tidy(issue)} (${asked})` : tidy(issue ?? asked ?? question);
-  const others = isOption ? rejected.map(({ title }) => tidy(title).replace(/^use /i, '')).filter(Boolean) : [];
-  const choice = tidy(entry.rule || chosen.title);
+  const inSentence = (title: string): string => tidy(title).replace(/^(?:An?|The|Use) /, (word) => word.toLowerCase());
+  const others = (isOption ? rejected : []).flatMap((option) => {
+    const title = inSentence(option.title).replace(/^use /, '');
+    const unsaid = findPackages(option).filter(
+      (name) => ruledOut.includes(name) && !title.toLowerCase().includes(name),
+    );
+    return [title, unsaid.length > 0 ? `(${unsaid.join(', ')})` : ''].join(' ').trim() || [];
+  });
+  const choice = inSentence(entry.rule || chosen.title);
   return `${topic === '' ? '' : `${topic}: `}${choice}${others.length > 0 ? `, not ${others.join(' or ')}` : ''}`;
 }

@@ -81,8 +81,9 @@ export function promoteWithCheck(
       const { listRuledOut, readAnswer } = await import('../answers.js');
       const { deriveFromWording, forbidPackages, wordRule } = await import('./derive.js');
       const answer = await readAnswer(project, decision);
-      const check = forbidPackages(listRuledOut(project, answer)) ?? deriveFromWording(rule);
-      return { rule: input.rule === undefined ? wordRule(answer) : undefined, check };
+      const ruledOut = listRuledOut(project, answer);
+      const check = forbidPackages(ruledOut) ?? deriveFromWording(rule);
+      return { rule: input.rule === undefined ? wordRule(answer, ruledOut) : undefined, check };
     },
   });
 }

@@ -4,15 +4,21 @@ import { job, night, RULE, RULE_PATH } from '../../overnight/night.js';
 import { scriptedModel } from '../../support/scripted-model.js';
 
 const options = (chosen, rejected) =>
-  job(1, { title: 'Keep sessions', body: `## Proposed Solution\n\n### Option A: ${chosen}\n\n### Option B: ${rejected}\n` });
-const STORAGE = options('A JSON file\n\nWrite them to `sessions.json`.', 'A server\n\nKeep them there through `ioredis`.');
+  job(1, {
+    title: 'Keep sessions',
+    body: `## Proposed Solution\n\n### Option A: ${chosen}\n\n### Option B: ${rejected}\n`,
+  });
+const STORAGE = options(
+  'A JSON file\n\nWrite them to `sessions.json`.',
+  'A server\n\nKeep them there through `ioredis`.',
+);
 const WITH_IOREDIS = `echo "import Redis from 'ioredis';" > src/sessions.js`;
 const WITH_A_FILE = `echo "import { writeFileSync } from 'node:fs'; // not ioredis" > src/sessions.js`;
 
 async function answered(files, agent) {
   const box = night(files, { agent });
   expect((await box.run(['run', '--json'])).json.issues).toMatchObject([{ result: 'waiting' }]);
-  expect((await box.run(['answer', 'FEAT-001', 'A', '--reason', 'ioredis needs a server'])).code).toBe(0);
+  expect((await box.run(['answer', 'FEAT-001', '--choose', 'A', '--reason', 'ioredis needs a server'])).code).toBe(0);
   return box;
 }
 
@@ -30,7 +36,7 @@ test("an answer stops the agent, and once it is promoted, the next person's comm
   const [{ id }] = (await box.run(['decisions', 'list', '--json'])).json;
   const promoted = await box.run(['decisions', 'promote', id]);
   expect(promoted.stderr).toContain('--forbid-dependency ioredis --forbid-import ioredis');
-  expect(promoted.stderr).toContain('The rule reads: Keep sessions: A JSON file, not A server');
+  expect(promoted.stderr).toContain('The rule reads: Keep sessions: a JSON file, not a server (ioredis)');
   expect((await box.run(['init', '--yes'])).code).toBe(0);
   box.commit('Record the rule');
 
@@ -49,7 +55,10 @@ test('a repair that follows the answer lands', async () => {
 });
 
 test('what the chosen option names as well is no false alarm', async () => {
-  const box = await answered(options('One client\n\nShare an `ioredis` client.', 'A pool\n\nUse `ioredis` with a pool.'), WITH_IOREDIS);
+  const box = await answered(
+    options('One client\n\nShare an `ioredis` client.', 'A pool\n\nUse `ioredis` with a pool.'),
+    WITH_IOREDIS,
+  );
   await box.work();
   expect([box.calls().length, box.landed()]).toEqual([1, ['FEAT-001']]);
 });

@@ -1,32 +1,38 @@
 // Holds work to the log: `verify` and `audit` by the base commit's rules, and the answers to its own issue.
 import { join } from 'node:path';
-import { fs } from '../../../platform/fs.js';
-import { checkAnswers } from '../../../rules/index.js';
-import type { Changes } from '../../../rules/index.js';
-import type { Commands } from '../../../rules/index.js';
 import { formatDiagnostic } from '../../../base/diagnostics.js';
 import { TiebreakError } from '../../../base/errors.js';
 import { somePaths } from '../../../base/wording.js';
 import { type Fault, type Log, reachIn, soundLog } from '../../../decisions/index.js';
 import { projectRedactor } from '../../../hosts/index.js';
+import { fs } from '../../../platform/fs.js';
+import type { Changes, Commands } from '../../../rules/index.js';
 import {
   activeExceptions,
   auditChanges,
   changesOf,
+  checkAnswers,
   commandsOf,
   coversThis,
   explanationOf,
-  type Finding as Violation,
   folderOf,
   type LogState,
   logStateOf,
   notAmong,
   readChanges,
   revisionTree,
+  type Finding as Violation,
   verifyLog,
   workingTree,
 } from '../../../rules/index.js';
-import { type CleanRoom, checkoutGit, type Finding, SetUpError, tipOf, withCleanRoom } from '../../../workspace/index.js';
+import {
+  type CleanRoom,
+  checkoutGit,
+  type Finding,
+  SetUpError,
+  tipOf,
+  withCleanRoom,
+} from '../../../workspace/index.js';
 import { bullets, type Candidate, hold, refusal } from './candidate.js';
 
 export interface Logs {
@@ -77,7 +83,12 @@ async function verifyReferences({ after }: Candidate, { base }: Logs): Promise<F
   return [refusal('rule', `verify fails: ${told(first)}`, advice)];
 }
 
-async function auditWork(candidate: Candidate, logs: Logs, changes: Changes, room: CleanRoom | undefined): Promise<Finding[]> {
+async function auditWork(
+  candidate: Candidate,
+  logs: Logs,
+  changes: Changes,
+  room: CleanRoom | undefined,
+): Promise<Finding[]> {
   const { project, config, work } = candidate;
   const { findings } = await auditChanges({
     log: logs.base.log,
