@@ -20,6 +20,7 @@ export { countChanges, findLandedCommit, readDiff, readWorkDiff } from './change
 export type { WorkspaceContext } from './context.js';
 export { displayPath } from './folders.js';
 export { agentEnvironment } from './install/environment.js';
+export { packageManager } from './install/node.js';
 export { SetUpError } from './install/run-command.js';
 export { QUESTION_FILE, readSetUpCost, refreshSetUp, type SetUpCost } from './install/set-up.js';
 export { findWork } from './kept/find-work.js';
@@ -38,4 +39,5 @@ export { readIssueCopy } from './worktree/issue-copy.js';
 export { checkedOutBranch } from './worktree/new-work.js';
 export { type Snapshot, snapshotWork } from './worktree/snapshot.js';
 export { commitWork, keepUnfinished, markAsked, prepareTurn, recoverWork, startTurn } from './worktree/turns.js';
+export { findUnsavedWork } from './worktree/unsaved.js';
 export { closeWork, openWork } from './worktree/worktree.js';

@@ -109,12 +109,57 @@ test.each([
   ],
   [{ 'pyproject.toml': '[tool.pytest.ini_options]\n[tool.ruff]\n[tool.mypy]' }, ['pytest', 'ruff check .', 'mypy .']],
   [{ 'pyproject.toml': '# no ruff', 'uv.lock': '', 'tests/test_a.py': '' }, ['uv run pytest']],
-  [{ 'requirements.txt': 'django\nflake8==7', 'manage.py': '' }, ['python manage.py test', 'flake8']],
+  [
+    { 'requirements.txt': 'django\nflake8==7', 'manage.py': '' },
+    ['python manage.py test', "flake8 --extend-exclude='.venv'"],
+  ],
   [{ 'go.mod': '', Makefile: 'lint := x\n.PHONY: test\ntest: all\n' }, ['make test', 'go vet ./...', 'go build ./...']],
-  [{ 'Cargo.toml': '' }, ['cargo test', 'cargo clippy', 'cargo check']],
+  [{ 'Cargo.toml': '[lints.clippy]' }, ['cargo test', 'cargo clippy', 'cargo check']],
+  [{ 'Cargo.toml': '[package]\n[workspace]' }, ['cargo test --workspace', 'cargo check --workspace']],
+  [{ 'requirements.txt': 'pytest\nmypy' }, ['python -m pytest']],
+  [{ 'pyproject.toml': '[tool.ruff]\nfix = true\n[tool.mypy]\nfiles = ["a"]' }, ['ruff check --no-fix .', 'mypy']],
+  [{ 'setup.cfg': '[flake8]\nextend-exclude =\n  old,\n  gen/*' }, ["flake8 --extend-exclude='.venv,old,gen/*'"]],
+  [
+    { 'package.json': { scripts: { test: 'react-scripts test' }, devDependencies: { eslint: '9' } } },
+    ['CI=true npm test'],
+  ],
+  [
+    {
+      'package.json': { scripts: { test: 'mocha', build: 'tsc' } },
+      '.gitignore': '/dist/\n',
+      'test/a.js': "require('../dist')",
+    },
+    ['npm run build && npm test'],
+  ],
+  [
+    {
+      'package.json': { workspaces: ['p/*'] },
+      '.gitignore': 'dist\n',
+      'p/core/package.json': { name: 'core', main: 'dist/index.js', scripts: { build: 'tsc' } },
+      'p/web/package.json': { dependencies: { core: '*' }, scripts: { test: 'jest' } },
+    },
+    ['npm run build --workspaces --if-present && npm run test --workspaces --if-present'],
+  ],
+  [
+    {
+      'package.json': {},
+      'pnpm-workspace.yaml': 'packages:\n  - "p/*"',
+      'p/a/package.json': { scripts: { test: 'jest' } },
+    },
+    ['pnpm --recursive run test'],
+  ],
   [{ 'pom.xml': '', mvnw: '' }, ['./mvnw test', './mvnw compile']],
   [{ 'build.gradle.kts': '' }, ['gradle test', 'gradle check -x test']],
   [{ 'package.json': '{broken', Makefile: 'test:\n' }, ['make test']],
 ])('detects the commands of %j', async (files, commands) => {
   expect(Object.values((await run(plain(files), { dryRun: true })).detected)).toEqual(commands);
+});
+
+test('a linter that no manifest installs is named only where it is installed', async () => {
+  const box = plain({ 'go.mod': '', '.golangci.yml': '', Makefile: 'lint:\n\t$(GOLANGCI_LINT) run\n' });
+  const linter = async () =>
+    (await init(await box.open({ env: { PATH: box.path('bin') } }), { dryRun: true })).detected.lint_cmd;
+  expect(await linter()).toBe('go vet ./...');
+  box.write({ 'bin/golangci-lint': '' });
+  expect(await linter()).toBe('make lint');
 });

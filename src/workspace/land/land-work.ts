@@ -6,7 +6,6 @@ import { type Attempt, type Finding, mayLand, type Proof } from '../attempt.js';
 import type { WorkspaceContext } from '../context.js';
 import { readWork, saveAttempt, saveWork, type Work } from '../work.js';
 import { checkoutGit, tipOf } from '../work-git.js';
-import { recoverWorktree } from '../worktree/exact-tree.js';
 import { provenSnapshot, type Snapshot, snapshotWork } from '../worktree/snapshot.js';
 import { openWork } from '../worktree/worktree.js';
 import { draftMessages } from './commit-message.js';
@@ -199,7 +198,6 @@ async function moveOntoTip(
   const isFurther = work.attempt?.proof?.base !== request.attempt.proof?.base;
   const attempt = (isFurther && work.attempt) || request.attempt;
   const { proof } = attempt;
-  await recoverWorktree(project, work);
   await undoHalfMerge(project, work);
   const { commit, tree } = (await provenSnapshot(project, work)) ?? (await snapshotWork(project, work));
   if (proof?.tree !== tree || proof.base !== work.base) return CHANGED;

@@ -8,7 +8,6 @@ import { undoHalfMerge } from '../land/merge-target.js';
 import { readWork, saveWork, type Work } from '../work.js';
 import { worktreeGit } from '../work-git.js';
 import { withContainedBase } from './catch-up.js';
-import { recoverWorktree } from './exact-tree.js';
 import { copyPathFor, writeIssueCopy } from './issue-copy.js';
 import { mendWorktree, type Snapshot, snapshotWork } from './snapshot.js';
 import { isUsable, openWork } from './worktree.js';
@@ -18,7 +17,6 @@ export async function recoverWork(project: Project, id: string): Promise<Work | 
   const work = readWork(project, id);
   if (!work || !isUsable(project, work)) return undefined;
   mendWorktree(project, work, worktreeGit(project, work));
-  await recoverWorktree(project, work);
   await undoHalfMerge(project, work);
   return work;
 }
@@ -61,7 +59,6 @@ export async function commitWork(step: WorkspaceContext, id: string): Promise<{ 
   const known = readWork(project, id);
   if (!known) throw new TiebreakError(`${id} has no work to check`, { remedy: 'Run the issue again.' });
   const opened = isFolder(known.path) ? known : await openWork(step, id);
-  await recoverWorktree(project, opened);
   await undoHalfMerge(project, opened);
   // What an agent has merged in from the target is not its own change.
   const work = await withContainedBase(worktreeGit(project, opened), opened);

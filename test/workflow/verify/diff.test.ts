@@ -77,5 +77,5 @@ test('conflict markers, secrets, outside links and nested repositories are rejec
   ]);
   expect(feedback).not.toContain(key);
   const nested = await box.check('git init -q lib; cd lib; echo x > x; git add x; git commit -qm x; git -C .. add lib');
-  expect(nested.reason).toContain('lib (a repository of its own)');
+  expect(nested.reason).toContain('nested repository: lib');
 });

@@ -38,16 +38,12 @@ export async function findStrayContent(candidate: Candidate, edits: readonly Edi
   ];
 }
 
-/** Git keeps only the address of a nested repository or of a link's target, so tests here would prove nothing. */
-function whyOutside({ work, rows }: Candidate, { path, after }: Edit): string | undefined {
+/** Git keeps only the address of a link's target, so tests here would prove nothing. */
+function whyOutside({ work }: Candidate, { path, after }: Edit): string | undefined {
   const file = join(work.root, path);
   if (after !== undefined || !fs.existsSync(file)) return undefined;
-  if (fs.lstatSync(file).isSymbolicLink()) {
-    const target = fs.readlinkSync(file);
-    const leaves = isAbsolute(target) || /^\.\.(\/|$)/.test(relative(work.path, resolve(dirname(file), target)));
-    return leaves ? `${path} (a link that leaves the repository)` : undefined;
-  }
-  // A submodule that git has checked out has a file of that name.
-  const isNested = fs.existsSync(join(file, '.git', 'HEAD')) && !rows.some((row) => row.path.endsWith('.gitmodules'));
-  return isNested ? `${path} (a repository of its own)` : undefined;
+  if (!fs.lstatSync(file).isSymbolicLink()) return undefined;
+  const target = fs.readlinkSync(file);
+  const leaves = isAbsolute(target) || /^\.\.(\/|$)/.test(relative(work.path, resolve(dirname(file), target)));
+  return leaves ? `${path} (a link that leaves the repository)` : undefined;
 }

@@ -7,6 +7,7 @@ import {
   checkoutGit,
   type Evidence,
   type Finding,
+  findUnsavedWork,
   NO_EVIDENCE,
   type Proof,
   type Snapshot,
@@ -51,8 +52,13 @@ const EXIT_CODES_ONLY =
  */
 export async function judgeWork(step: StepContext, work: Work, snapshot: Snapshot, earlier?: Proof): Promise<Proof> {
   const candidate = await readCandidate(step.project, work, snapshot.commit);
-  const { findings: own, evidence } = await judge(step, candidate, earlier);
-  const findings = await withSiblingFindings(candidate, own, (sibling) =>
+  const unsaved = await findUnsavedWork(step.project, work, candidate.terms.lists);
+  // The commit is only a part of the work then, and its other faults may follow from that.
+  const isPartial = unsaved.some(({ blocks }) => blocks === 'refuse');
+  const { findings: own, evidence } = isPartial
+    ? { findings: [], evidence: NO_EVIDENCE }
+    : await judge(step, candidate, earlier);
+  const findings = await withSiblingFindings(candidate, [...unsaved, ...own], (sibling) =>
     judge({ ...step, project: sibling.project }, sibling, undefined),
   );
   const { content } = projectRedactor(step.project);
