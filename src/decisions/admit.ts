@@ -36,13 +36,12 @@ function admitVersion(log: Log, before: Entry | undefined, entry: Entry, entries
   }
   for (const key of ['forbid', 'require'] as const) {
     const pattern = entry.check?.[key];
-    if (pattern !== undefined && pattern !== before?.check?.[key]) admitPattern(pattern);
+    if (pattern !== undefined && pattern !== before?.check?.[key]) admitPattern(pattern, key);
   }
   const negated = listGlobs(entry).find((glob) => /^!(?!\()/.test(glob) && !listGlobs(before).includes(glob));
   if (negated) {
     throw new TiebreakError(`the path ${negated} would leave nothing out, since a leading ! is part of the name`, {
-      remedy:
-        'To lift a rule for some files, add an exception with --paths. For a name that starts with !, write ./!name.',
+      remedy: 'To lift a rule for some files, add an exception for them. For a name that starts with !, write ./!name.',
     });
   }
 }
@@ -118,11 +117,12 @@ function secondSuccessor(older: Entry, successor: Entry | undefined): TiebreakEr
   });
 }
 
-export function admitPattern(pattern: string): void {
+export function admitPattern(pattern: string, field: 'forbid' | 'require' = 'forbid'): void {
   try {
     new RegExp(pattern);
   } catch (error) {
-    throw new TiebreakError(errorMessage(error).replace(/^Invalid regular expression:/, 'invalid pattern'), {
+    const cause = errorMessage(error).replace(/^Invalid regular expression:/, 'invalid pattern');
+    throw new TiebreakError((name) => `${name(field)} holds an ${cause}`, {
       remedy: 'Write a JavaScript regular expression, with a backslash before any of ( ) [ ] * + ? meant as text.',
     });
   }

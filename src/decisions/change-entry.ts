@@ -1,7 +1,9 @@
 import { timestamp } from '../base/clock.js';
-import { TiebreakError } from '../base/errors.js';
+import { ChangedError, TiebreakError } from '../base/errors.js';
+import { shortHash } from '../base/hash.js';
 import type { Project } from '../project/project.js';
 import { admitChange } from './admit.js';
+import { canonicalJson } from './compare.js';
 import type { Entry } from './entry.js';
 import { findTarget } from './find-entry.js';
 import { type Change, oldValues } from './history.js';
@@ -14,7 +16,7 @@ import { toEntry } from './to-entry.js';
 import { withLogLock } from './write-log.js';
 
 /** Who makes a change and why: a history row, less what is filled in here. */
-export type Act = Omit<Change, 'at' | 'old'>;
+export type Act = Omit<Change, 'at' | 'old'> & { readonly seen?: string };
 
 /** The log on either side of a write. */
 export interface Changed {
@@ -30,19 +32,32 @@ export interface Changed {
 export function changeEntry(
   project: Project,
   idOrPrefix: string,
-  act: Act,
+  { seen, ...act }: Act,
   change: (entry: Entry, log: Log) => Entry,
 ): Promise<Changed> {
   return withLogLock(project, async () => {
     const { log, found } = await openEntry(project, idOrPrefix);
     requireIntactSeal(found);
     const { entry } = found;
+    requireSeen(entry, seen);
     const next = toEntry(change(entry, log));
     const old = oldValues(entry, next);
     if (Object.keys(old).length === 0) return { before: log, after: log, entry };
     admitChange(log, entry, next);
     return recordChange(project, log, next, { ...act, old });
   });
+}
+
+/** Differs between any two versions of an entry. */
+export function hashEntry(entry: Entry): string {
+  return shortHash(canonicalJson(entry));
+}
+
+export function requireSeen(entry: Entry, seen: string | undefined): void {
+  if (seen === undefined || seen === hashEntry(entry)) return;
+  const last = entry.history?.at(-1);
+  const latest = last ? `; its last change is "${last.action}", by ${last.by.name ?? last.by.host ?? 'a person'}` : '';
+  throw new ChangedError(`the entry has changed since you saw it${latest}`);
 }
 
 /** Appends a row to a new version of an entry, and seals and stores it. The caller holds the log lock. */

@@ -51,7 +51,15 @@ export {
   statementParts,
 } from './architecture/record.js';
 export { writeRecords } from './architecture/write-records.js';
-export { type Changed, changeEntry, hasBrokenSeal, openEntry, recordChange, withChange } from './change-entry.js';
+export {
+  type Changed,
+  changeEntry,
+  hasBrokenSeal,
+  hashEntry,
+  openEntry,
+  recordChange,
+  withChange,
+} from './change-entry.js';
 export { CHECK_KINDS, type Check, formatCheck, listUnknownChecks } from './check.js';
 export { canonicalJson } from './compare.js';
 export { parseEditedLog } from './edited-log.js';

@@ -13,7 +13,7 @@ export async function waitingChoices(project: Project, summary: IssueSummary, lo
     const issue = await readIssueFile(project, summary);
     return topicsOf(issue, log)
       .filter(({ state, question }) => state !== 'answered' && question.options.length > 0)
-      .map(({ question, entry }) => ({
+      .map(({ question, entry, ...topic }) => ({
         id: `${issue.id}:${question.id}`,
         title: question.text,
         status: 'waiting',
@@ -22,7 +22,7 @@ export async function waitingChoices(project: Project, summary: IssueSummary, lo
         recorded: null,
         named: null,
         replaces: entry ? [entry.id] : [],
-        options: waitingOptions(project, issue.id, question).map(findOption),
+        options: waitingOptions(project, issue.id, { ...topic, question, entry }).map(findOption),
         paths: [question.options.map(({ text }) => text), readPlan(issue).lines]
           .map((texts) => namesIn(texts.flatMap((text) => text.split('\n'))).paths)
           .find((paths) => paths.length > 0),

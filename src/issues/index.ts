@@ -9,6 +9,7 @@ export { findIssueFile, holdingFile, issueFolders, listCategories, listIssueFile
 export { nextIds } from './numbering.js';
 export { affirmedBy, affirmedClauses, codeOf } from './questions/affirmed.js';
 export { assignAnswers, PLACEHOLDER } from './questions/answers.js';
+export { readBackground } from './questions/background.js';
 export { findQuestions, openQuestions } from './questions/find-questions.js';
 export { shortened } from './questions/labels.js';
 export { getPage, type Page, type Span, type Verdict } from './questions/page.js';

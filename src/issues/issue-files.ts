@@ -88,7 +88,9 @@ export function findIssueFile(project: Project, idAsTyped: string): IssueFile {
   );
   const numbered = files.filter(({ number }) => number === Number(digits));
   const exact = numbered.filter((file) => file.type === type?.toUpperCase());
-  const [file, ...others] = exact.length > 0 ? exact : numbered;
+  const isKnownType = (): boolean =>
+    !type || listCategories(project).some(({ prefix }) => prefix === type.toUpperCase());
+  const [file, ...others] = exact.length > 0 || !isKnownType() ? exact : numbered;
   if (!file) throw new TiebreakError(`Issue '${idAsTyped}' not found.`);
   if (others.length > 0) throw sharedIdError(idAsTyped, [file, ...others]);
   // One sequence numbers all types, so an issue that changed type is still found by its old id.

@@ -30,6 +30,7 @@ export interface Brief {
   readonly status: Status;
   readonly provisional?: true;
   readonly timestamp: string;
+  readonly title?: string;
   readonly statement: string;
 }
 
@@ -101,7 +102,15 @@ function claimPlace(sorted: readonly string[], text: string): number {
 }
 
 export function toBrief(log: Log, entry: Entry): Brief {
-  const { id, type, timestamp } = entry;
+  const { id, type, timestamp, title } = entry;
   const provisional = isProvisional(entry) && { provisional: true as const };
-  return { id, type, status: getStatus(log, entry), ...provisional, timestamp, statement: summarizeEntry(entry) };
+  return {
+    id,
+    type,
+    status: getStatus(log, entry),
+    ...provisional,
+    timestamp,
+    title,
+    statement: summarizeEntry(entry),
+  };
 }

@@ -4,6 +4,7 @@ import {
   type EntryType,
   findEntry,
   getStatus,
+  hashEntry,
   type Link,
   type ListedEntry,
   listed,
@@ -20,10 +21,13 @@ export interface RelatedEntry {
   readonly type: EntryType;
   readonly status: Status;
   readonly timestamp: string;
+  readonly title?: string;
   readonly statement: string;
 }
 
 export interface ShownEntry extends ListedEntry {
+  /** Of this version, for the `seen` of a write. */
+  readonly hash: string;
   readonly stored_at: { readonly path: string; readonly line: number };
   /** Its chain of supersession, oldest first, with the entry itself. */
   readonly lineage: RelatedEntry[];
@@ -38,6 +42,7 @@ export async function showEntry(project: Project, { id }: { readonly id: string 
   return {
     ...listed(log, entry),
     ...(await currentEvidence(project, entry)),
+    hash: hashEntry(entry),
     stored_at: { path, line },
     lineage: traceLineage(log, entry).map((other) => related(log, other)),
     linked_from: log.entries.flatMap((other) =>
@@ -57,6 +62,6 @@ async function currentEvidence(project: Project, entry: Entry): Promise<Pick<Ent
 }
 
 function related(log: Log, entry: Entry): RelatedEntry {
-  const { id, type, timestamp } = entry;
-  return { id, type, status: getStatus(log, entry), timestamp, statement: summarizeEntry(entry) };
+  const { id, type, timestamp, title } = entry;
+  return { id, type, status: getStatus(log, entry), timestamp, title, statement: summarizeEntry(entry) };
 }

@@ -4,6 +4,7 @@ import { afterChange, type ChangeReport, changeEntry, getStatus } from '../decis
 import { editIssue, isResolved, setDecisionNeeded } from '../issues/index.js';
 import { requirePerson } from '../project/person.js';
 import type { Project } from '../project/project.js';
+import { withdrawAnswer } from './steps/decide/withdraw-answer.js';
 
 export interface DismissReport extends ChangeReport {
   /** The issue whose question it answered. `flagged` is false when that issue is finished, and so was left alone. */
@@ -11,9 +12,9 @@ export interface DismissReport extends ChangeReport {
 }
 
 /** Rejects an entry as never having been right: a proposal, a host's choice or a mistake. It stays in the log. */
-export async function dismissEntry(project: Project, { id, reason }: EntryAndReason): Promise<DismissReport> {
+export async function dismissEntry(project: Project, { id, reason, seen }: EntryAndReason): Promise<DismissReport> {
   const by = await requirePerson(project, 'dismiss an entry');
-  const changed = await changeEntry(project, id, { action: 'dismiss', by, note: reason }, (entry, log) => {
+  const changed = await changeEntry(project, id, { action: 'dismiss', by, note: reason, seen }, (entry, log) => {
     if (getStatus(log, entry) !== 'superseded') return { ...entry, status: 'dismissed' };
     // Dismissing it would void its own links, and bring the version before it back beside the one after.
     throw new TiebreakError(`${entry.id} is superseded, so it already does not bind`, {
@@ -24,12 +25,13 @@ export async function dismissEntry(project: Project, { id, reason }: EntryAndRea
   return { ...(await afterChange(project, changed)), ...(answered && { answered }) };
 }
 
-/** The issue still shows the answer and its flag is clear, so the next run would build what was just rejected. */
-async function holdIssue(project: Project, { issue: id, question }: Entry): Promise<DismissReport['answered']> {
+/** Asks the question again, or the next run would build what was just rejected. */
+async function holdIssue(project: Project, entry: Entry): Promise<DismissReport['answered']> {
+  const { issue: id, question } = entry;
   if (!id || !question) return undefined;
   try {
     const issue = await editIssue(project, id, (now) =>
-      isResolved(now) ? now.text : setDecisionNeeded(now.text, true),
+      isResolved(now) ? now.text : setDecisionNeeded(withdrawAnswer(now.text, entry), true),
     );
     return { issue: issue.id, question: question.id, flagged: !isResolved(issue) };
   } catch (error) {

@@ -91,7 +91,9 @@ async function askCheck(flags: Answers): Promise<Answers> {
 
 const ASK_BY_CHECK = {
   forbid: async () => ({ forbid: await required('Which regular expression?', admitPattern) }),
-  require: async () => ({ require: await required('Which regular expression?', admitPattern) }),
+  require: async () => ({
+    require: await required('Which regular expression?', (text) => admitPattern(text, 'require')),
+  }),
   checkCommand: async () => ({ checkCommand: await required('Which command?') }),
   forbidImport: async () => ({ forbidImport: splitList(await required('Which modules or folders?')) }),
   forbidDependency: async () => ({ forbidDependency: splitList(await required('Which packages? * is any new one.')) }),

@@ -96,8 +96,8 @@ function optionEvidence({ options = [] }: ShownEntry): string[][] {
   );
 }
 
-function relatedRow(mark: string, { id, type, status, timestamp, statement }: RelatedEntry): string[] {
-  return [mark, id, type, status, timestamp.slice(0, 10), shorten(statement, 60)];
+function relatedRow(mark: string, { id, type, status, timestamp, title, statement }: RelatedEntry): string[] {
+  return [mark, id, type, status, timestamp.slice(0, 10), shorten(title || statement, 60)];
 }
 
 /** Who did what, and under that each earlier value. `--json` has them in full. */

@@ -5,6 +5,6 @@ import { shortId } from '../short-id.js';
 
 const WIDTH = 110;
 
-export function briefLine({ id, statement }: Brief): string {
-  return `${shortId(id)}  ${truncated(oneLine(statement), WIDTH)}`;
+export function briefLine({ id, title, statement }: Brief): string {
+  return `${shortId(id)}  ${truncated(oneLine(title || statement), WIDTH)}`;
 }

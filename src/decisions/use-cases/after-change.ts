@@ -1,6 +1,6 @@
 import { TiebreakError } from '../../base/errors.js';
 import type { Project } from '../../project/project.js';
-import type { Changed } from '../change-entry.js';
+import { type Changed, hashEntry } from '../change-entry.js';
 import type { Entry, Status } from '../entry.js';
 import { isRequiredRule } from '../entry.js';
 import type { Log } from '../log.js';
@@ -20,12 +20,14 @@ export interface Effects {
 export interface ChangeReport extends ListedEntry, Effects {
   /** False when it already was as asked, and nothing was written. */
   readonly changed: boolean;
+  /** Of this version, for the `seen` of a later write. */
+  readonly hash: string;
 }
 
 /** Every operation that changes an entry ends here. */
 export async function afterChange(project: Project, { before, after, entry, change }: Changed): Promise<ChangeReport> {
   const effects = change ? await findEffects(project, before, after, entry) : { also_changed: [], synced: null };
-  return { ...listed(after, entry), changed: change !== undefined, ...effects };
+  return { ...listed(after, entry), changed: change !== undefined, hash: hashEntry(entry), ...effects };
 }
 
 /** Two writes under one lock as one change, to the second's entry. */

@@ -7,7 +7,13 @@ export const ENTRY_AND_REASON = {
   id: argument(field.text('an id, or any unique start of one')),
   reason: field.text("why, for the entry's history"),
 };
-export type EntryAndReason = Input<typeof ENTRY_AND_REASON>;
+export type EntryAndReason = Input<typeof ENTRY_AND_REASON> & Seen;
+
+/** For a view that shows an entry for a while before it writes. */
+export interface Seen {
+  /** The entry's `hash` as it was shown. If the entry has changed since, nothing is written. */
+  readonly seen?: string;
+}
 
 /** The kinds of check. The first four combine freely; of the last three a rule has one. */
 export const CHECK_FIELDS = {

@@ -5,7 +5,7 @@ import { TiebreakError } from '../../base/errors.js';
 import { argument, field, type Input, required } from '../../base/input.js';
 import { requirePerson } from '../../project/person.js';
 import type { Project } from '../../project/project.js';
-import { type Act, type Changed, changeEntry, openEntry, requireIntactSeal } from '../change-entry.js';
+import { type Act, type Changed, changeEntry, openEntry, requireIntactSeal, requireSeen } from '../change-entry.js';
 import { type Actor, type Entry, isProvisional } from '../entry.js';
 import { findTarget } from '../find-entry.js';
 import { type Change, oldValues, standingChanges, takenBack } from '../history.js';
@@ -14,7 +14,7 @@ import type { Log } from '../log.js';
 import { getStatus } from '../status.js';
 import { withLogLock } from '../write-log.js';
 import { afterChange, type ChangeReport, inSequence } from './after-change.js';
-import { ENTRY_AND_REASON, type EntryAndReason } from './fields.js';
+import { ENTRY_AND_REASON, type EntryAndReason, type Seen } from './fields.js';
 import { checkDate } from './new-entry.js';
 
 export const DEPRECATE_INPUT = {
@@ -43,7 +43,7 @@ export const OUTCOME_INPUT = {
   measuredAt: field.text('when it was seen (default: now)', { takes: 'time' }),
   force: field.boolean('replace an earlier outcome, which stays in the history'),
 };
-type OutcomeInput = Input<typeof OUTCOME_INPUT>;
+type OutcomeInput = Input<typeof OUTCOME_INPUT> & Seen;
 
 interface UndoReport extends ChangeReport {
   /** The history row that was taken back. */
@@ -51,9 +51,9 @@ interface UndoReport extends ChangeReport {
 }
 
 /** Makes a proposal active, and a host's choice no longer provisional. */
-export async function confirmEntry(project: Project, { id, reason }: EntryAndReason): Promise<ChangeReport> {
+export async function confirmEntry(project: Project, { id, reason, seen }: EntryAndReason): Promise<ChangeReport> {
   const by = await requirePerson(project, 'confirm an entry');
-  const changed = await changeEntry(project, id, { action: 'confirm', by, note: reason }, (entry, log) => {
+  const changed = await changeEntry(project, id, { action: 'confirm', by, note: reason, seen }, (entry, log) => {
     const status = getStatus(log, entry);
     if (status === 'active' || status === 'proposed') return confirmed(entry, by);
     throw new TiebreakError(`${entry.id} is ${status}, so there is nothing to confirm`, {
@@ -131,10 +131,10 @@ export function unlinked(entry: Entry, kind: LinkKind, target: string): Entry {
 
 /** Records how a decision turned out. */
 export async function recordOutcome(project: Project, input: OutcomeInput): Promise<ChangeReport> {
-  const { id, result, notes, measuredAt, force, reason } = input;
+  const { id, result, notes, measuredAt, force, reason, seen } = input;
   const by = await requirePerson(project, 'record an outcome');
   if (measuredAt) checkDate('measuredAt', measuredAt);
-  const changed = await changeEntry(project, id, { action: 'outcome', by, note: reason }, (entry) => {
+  const changed = await changeEntry(project, id, { action: 'outcome', by, note: reason, seen }, (entry) => {
     if (entry.type !== 'decision') {
       throw new TiebreakError(`${entry.id} is not a decision: its type is ${entry.type}`, {
         remedy: 'Only a decision has an outcome.',
@@ -152,11 +152,12 @@ export async function recordOutcome(project: Project, input: OutcomeInput): Prom
 }
 
 /** Takes back an entry's latest change, and records that. Called again, it takes back the change before. */
-export async function undoChange(project: Project, { id: typed, reason }: EntryAndReason): Promise<UndoReport> {
+export async function undoChange(project: Project, { id: typed, reason, seen }: EntryAndReason): Promise<UndoReport> {
   const act = { action: 'undo', by: await requirePerson(project, 'undo a change'), note: reason };
   const { changed, undone } = await withLogLock(project, async (): Promise<{ changed: Changed; undone: Change }> => {
     const { found } = await openEntry(project, typed);
     requireIntactSeal(found);
+    requireSeen(found.entry, seen);
     const { id } = found.entry;
     const undone = latestChange(found.entry);
     const { successor } = undone;

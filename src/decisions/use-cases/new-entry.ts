@@ -121,8 +121,7 @@ export function requireWholeCheck(check: Check | undefined): void {
   if (Object.keys(check).every((key) => key === 'paths')) {
     fail(
       (name) => `${name('paths')} says where a check applies, and this rule has none`,
-      (name) =>
-        `Add a check such as ${name('forbidImport')} or ${name('forbid')}, or name the files that it governs with ${name('files')}.`,
+      (name) => `Add a check such as ${name('forbidImport')} or ${name('forbid')}, or leave ${name('paths')} out.`,
     );
   }
 }

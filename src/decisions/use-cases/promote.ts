@@ -2,13 +2,13 @@ import { type NameField, TiebreakError } from '../../base/errors.js';
 import { field, type Input } from '../../base/input.js';
 import { requirePerson } from '../../project/person.js';
 import type { Project } from '../../project/project.js';
-import { changeEntry } from '../change-entry.js';
+import { changeEntry, requireSeen } from '../change-entry.js';
 import { ENFORCEMENTS, type Entry } from '../entry.js';
 import type { Log } from '../log.js';
 import { getStatus } from '../status.js';
 import { afterChange, type ChangeReport } from './after-change.js';
 import { vetChange } from './amend.js';
-import { CHECK_FIELDS, ENTRY_AND_REASON } from './fields.js';
+import { CHECK_FIELDS, ENTRY_AND_REASON, type Seen } from './fields.js';
 import { confirmed } from './lifecycle.js';
 import { buildCheck, refuseBlanks, type VetRule } from './new-entry.js';
 
@@ -20,14 +20,15 @@ export const PROMOTE_INPUT = {
   paths: field.list('where the check applies', { takes: 'globs' }),
   force: field.boolean('promote even a decision that was reversed or no longer binds'),
 };
-export type PromoteInput = Input<typeof PROMOTE_INPUT>;
+export type PromoteInput = Input<typeof PROMOTE_INPUT> & Seen;
 
 /** Turns a decision into a rule with the same id and every key that it had. Whoever promotes it also confirms it. */
 export async function promoteDecision(project: Project, input: PromoteInput, vet?: VetRule): Promise<ChangeReport> {
-  const { id, force, reason, enforcement = 'required', ...fields } = input;
+  const { id, force, reason, seen, enforcement = 'required', ...fields } = input;
   const by = await requirePerson(project, 'promote a decision');
   refuseBlanks(fields);
   const promote = (entry: Entry, log: Log): Entry => {
+    requireSeen(entry, seen);
     if (entry.type !== 'decision') {
       throw new TiebreakError(`${entry.id} is not a decision: its type is ${entry.type}`, {
         remedy: `To change it, use \`tiebreak decisions amend ${entry.id}\`.`,

@@ -1,5 +1,6 @@
 import type { Evidence } from '../../formats/generated/entry.js';
 import type { Project } from '../../project/project.js';
+import { hashEntry } from '../change-entry.js';
 import { type Entry, type EntryType, summarizeEntry } from '../entry.js';
 import { supersededIds } from '../links.js';
 import { readLog } from '../read-log.js';
@@ -8,6 +9,8 @@ import { getStatus } from '../status.js';
 /** An entry that binds nothing until a person confirms it. */
 export interface Proposal {
   readonly id: string;
+  /** Of this version of the entry. */
+  readonly hash: string;
   readonly type: EntryType;
   readonly title: string;
   readonly statement: string;
@@ -47,6 +50,7 @@ function toProposal(entry: Entry): Proposal {
   const statement = summarizeEntry(entry);
   return {
     ...{ id, type, title: entry.title || statement, statement, rationale, source, confidence, files, evidence },
+    hash: hashEntry(entry),
     supersedes: [...supersededIds(entry)],
     ...(enforcement && { enforcement }),
     ...(check && { check }),

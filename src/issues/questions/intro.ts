@@ -48,14 +48,14 @@ export function isGeneric(heading: string): boolean {
 }
 
 /** The question in the author's words where there are any, else the subject of the issue. */
-export function questionText(page: Page, { paragraph, heading }: Intro): string {
+export function questionText(page: Page, { paragraph, heading }: Intro, cut = shortened): string {
   const sentences = paragraph.replace(/\*\*/g, '').split(/(?<=[.?!])\s(?=[A-Z])/);
   const subject = page.headings.find(({ level }) => level === 1)?.text.replace(/^[A-Z]+-\d+[\s:—–-]+/i, '');
   const text =
     sentences.findLast((sentence) => asks(sentence)) ??
     (heading !== '' && !isGeneric(heading) ? heading : undefined) ??
-    (subject ? `Which option for "${shortened(subject, 160)}"?` : 'Which option?');
-  return shortened(text.replace(/:$/, ''), 200);
+    (subject ? `Which option for "${cut(subject, 160)}"?` : 'Which option?');
+  return cut(text.replace(/:$/, ''), 200);
 }
 
 function headingAbove(page: Page, line: number): string {

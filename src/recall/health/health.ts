@@ -1,5 +1,6 @@
 import {
   activeEntries,
+  CHECK_KINDS,
   conflictFlaws,
   ENTRY_TYPES,
   type Entry,
@@ -117,7 +118,7 @@ export async function decisionHealth(project: Project): Promise<Health> {
     ungoverned_hotspots: ungovernedHotspots(active, history),
     rules_without_check: activeWith(
       ({ type, check, enforcement = 'advisory' }) =>
-        type === 'rule' && !(check?.forbid || check?.require || check?.command) && { enforcement },
+        type === 'rule' && !CHECK_KINDS.some((kind) => check?.[kind]) && { enforcement },
     ).sort((one, other) => Number(other.enforcement === 'required') - Number(one.enforcement === 'required')),
     expired_exceptions: activeWith(
       ({ type, expires = '' }) => type === 'exception' && hasExpired({ expires }, now) && { expires },

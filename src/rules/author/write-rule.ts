@@ -138,8 +138,8 @@ async function chooseCheck(
 
 async function requireSoundCheck(check: Check): Promise<void> {
   requireWholeCheck(check);
-  const { forbid, require, forbid_code: pattern, example = '' } = check;
-  for (const expression of [forbid, require]) if (expression !== undefined) admitPattern(expression);
+  const { forbid_code: pattern, example = '' } = check;
+  for (const key of ['forbid', 'require'] as const) if (check[key] !== undefined) admitPattern(check[key], key);
   if (pattern === undefined) return;
   const { compilePattern } = await import('../../formats/code/patterns.js');
   const { fitsAnyLanguage } = await import('../audit/code-check.js');

@@ -1,9 +1,9 @@
 import { TiebreakError, UsageError } from '../../../base/errors.js';
 import { argument, field, type Input, required } from '../../../base/input.js';
 import type { Log } from '../../../decisions/index.js';
-import { activeEntries, readSoundLog } from '../../../decisions/index.js';
+import { activeEntries, findEntry, readSoundLog } from '../../../decisions/index.js';
 import { oneLine } from '../../../formats/text.js';
-import type { Issue } from '../../../issues/index.js';
+import type { Issue, Question } from '../../../issues/index.js';
 import { readIssue } from '../../../issues/index.js';
 import { requirePerson } from '../../../project/person.js';
 import { choiceOf, findLabel, recordPersonAnswer } from './person-answer.js';
@@ -11,7 +11,7 @@ import { type Context, changedError } from './record.js';
 import { type DecideReport, decidedReport, decideReport, type QuestionReport } from './report.js';
 import { scorecardFor } from './scores.js';
 import { readStanding } from './standing.js';
-import { FLAG_QUESTION, findTopic, namedTopic, type Topic, topicsOf } from './topics.js';
+import { answeredFlag, FLAG_QUESTION, findTopic, namedTopic, type Topic, topicsOf } from './topics.js';
 
 export const ANSWER_INPUT = {
   id: argument(field.text('the issue')),
@@ -19,6 +19,7 @@ export const ANSWER_INPUT = {
   choose: required(field.text("answer as a person: an option's label, or your own words", { takes: 'answer' })),
   reason: field.text('why that answer'),
   seen: field.text('the hash of the question as the person saw it; if it has changed since, nothing is recorded'),
+  replaces: field.text('change the answer that this log entry holds, unless another has replaced it', { takes: 'id' }),
 };
 export type AnswerInput = Omit<Input<typeof ANSWER_INPUT>, 'id'>;
 
@@ -37,12 +38,12 @@ export async function answerIssue(context: Context, id: string, input: AnswerInp
   };
   if (repeatsAnswerInWords(issue, log, input)) return report(issue);
 
-  const { topic, named } = findTarget(issue, topics, input);
+  const { topic, named, replaces } = findTarget(issue, log, topics, input);
   const { question } = topic;
   choiceOf(question, input.choose);
   const builtin = { ...context, host: { kind: 'builtin', name: 'builtin' } } as const;
   const card = question.options.length > 0 ? await scorecardFor(builtin, issue, topic, 'any') : undefined;
-  const recorded = await recordPersonAnswer(context, issue, { ...input, question, card, named });
+  const recorded = await recordPersonAnswer(context, issue, { ...input, question, card, named, replaces });
   const entry = recorded.entry ?? recorded.topic.entry;
   return report(
     recorded.issue,
@@ -55,18 +56,31 @@ function position(topics: readonly Topic[], { id }: QuestionReport): number {
 }
 
 /** Once the flag is clear, its question is gone; the same answer again is then no mistake. */
-function repeatsAnswerInWords(issue: Issue, log: Log, { choose, question = FLAG_QUESTION }: AnswerInput): boolean {
-  if (issue.decisionNeeded || question !== FLAG_QUESTION) return false;
+function repeatsAnswerInWords(
+  issue: Issue,
+  log: Log,
+  { choose, question = FLAG_QUESTION, replaces }: AnswerInput,
+): boolean {
+  if (issue.decisionNeeded || replaces !== undefined || question !== FLAG_QUESTION) return false;
   return activeEntries(log).some(
     (entry) => entry.issue === issue.id && entry.question?.id === FLAG_QUESTION && entry.rule === oneLine(choose),
   );
 }
 
-function findTarget(issue: Issue, topics: readonly Topic[], input: AnswerInput): { topic: Topic; named: boolean } {
+interface Target {
+  readonly topic: Topic;
+  readonly named: boolean;
+  readonly replaces?: string;
+}
+
+function findTarget(issue: Issue, log: Log, topics: readonly Topic[], input: AnswerInput): Target {
+  if (input.replaces !== undefined) {
+    const { entry } = findEntry(log, input.replaces);
+    if (entry.issue !== issue.id || !entry.question) throw new UsageError(`${entry.id} is no answer to ${issue.id}`);
+    return { topic: findSeenTopic(issue, log, topics, entry.question), named: true, replaces: entry.id };
+  }
   if (input.seen !== undefined) {
-    const topic = findTopic(topics, { id: input.question ?? '', hash: input.seen });
-    if (!topic) throw changedError(issue);
-    return { topic, named: false };
+    return { topic: findSeenTopic(issue, log, topics, { id: input.question ?? '', hash: input.seen }), named: false };
   }
   if (input.question !== undefined) {
     const topic = namedTopic(issue.id, topics, input.question);
@@ -88,4 +102,10 @@ function findTarget(issue: Issue, topics: readonly Topic[], input: AnswerInput):
   throw new TiebreakError(`${issue.id} has no question to answer: it lists no options, and its flag is not set`, {
     remedy: 'To log a decision all the same, use `tiebreak decisions add`.',
   });
+}
+
+function findSeenTopic(issue: Issue, log: Log, topics: readonly Topic[], seen: Pick<Question, 'id' | 'hash'>): Topic {
+  const topic = findTopic(topics, seen) ?? answeredFlag(issue, log, seen);
+  if (!topic) throw changedError(issue);
+  return topic;
 }

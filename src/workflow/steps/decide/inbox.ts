@@ -2,12 +2,21 @@ import { formatDiagnostic } from '../../../base/diagnostics.js';
 import { TiebreakError } from '../../../base/errors.js';
 import type { Log } from '../../../decisions/index.js';
 import { readLog } from '../../../decisions/index.js';
-import { findDependants, type IssueSummary, isActive, loadBacklog, readIssue } from '../../../issues/index.js';
+import {
+  findDependants,
+  type Issue,
+  type IssueSummary,
+  isActive,
+  loadBacklog,
+  type Question,
+  readBackground,
+  readIssue,
+} from '../../../issues/index.js';
 import type { Project } from '../../../project/project.js';
 import type { QuestionReport } from './report.js';
 import { answerCommand } from './report.js';
 import { readStanding } from './standing.js';
-import { topicsOf } from './topics.js';
+import { FLAG_QUESTION, readWordedQuestion, topicsOf } from './topics.js';
 
 export interface InboxItem extends Omit<QuestionReport, 'id'> {
   /** The issue's id. */
@@ -19,11 +28,15 @@ export interface InboxItem extends Omit<QuestionReport, 'id'> {
   /** The active issues that wait for this one, directly or through others. */
   readonly holds_up: readonly string[];
   readonly command: string;
+  /** The question in full; `question` may be cut short. */
+  readonly wording: string;
+  /** What the issue or the agent says just before it, as Markdown. */
+  readonly context: string;
   /** All that the issue says of each option, by label. */
   readonly option_texts: Readonly<Record<string, string>>;
 }
 
-type Waiting = QuestionReport & Pick<InboxItem, 'option_texts'>;
+type Waiting = QuestionReport & Pick<InboxItem, 'wording' | 'context' | 'option_texts'>;
 
 /** Every waiting question of the active, flagged issues, by priority. */
 export async function readInbox(project: Project): Promise<InboxItem[]> {
@@ -47,10 +60,9 @@ async function listWaiting(project: Project, { id, path }: IssueSummary, log: Lo
   try {
     const issue = await readIssue(project, id);
     const open = topicsOf(issue, log).filter(({ state }) => state !== 'answered');
-    const standing = readStanding(project, issue, log, open).map((report, at) => ({
-      ...report,
-      option_texts: Object.fromEntries(open[at]?.question.options.map(({ label, text }) => [label, text]) ?? []),
-    }));
+    const standing = open.flatMap((topic) =>
+      readStanding(project, issue, log, [topic]).map((report) => ({ ...report, ...readTexts(issue, topic.question) })),
+    );
     if (!issue.damage) return standing;
     const reason = `No answer can be recorded until the file is mended. ${formatDiagnostic(issue.damage)}`;
     return standing.map((report) => ({ ...report, reason }));
@@ -59,4 +71,12 @@ async function listWaiting(project: Project, { id, path }: IssueSummary, log: Lo
     project.warn({ path, ...error.diagnostic });
     return [];
   }
+}
+
+function readTexts({ text }: Issue, question: Question): Omit<Waiting, keyof QuestionReport> {
+  const worded = question.id === FLAG_QUESTION ? readWordedQuestion(text) : undefined;
+  return {
+    ...readBackground(text, { ...question, text: worded ?? question.text }),
+    option_texts: Object.fromEntries(question.options.map(({ label, text }) => [label, text])),
+  };
 }

@@ -13,6 +13,8 @@ interface Input extends PersonAnswer {
   readonly card: Scorecard | undefined;
   /** The person named this question, and so may change an answer that it already has. */
   readonly named: boolean;
+  /** The entry of the answer that the person means to change. */
+  readonly replaces?: string;
 }
 
 export interface PersonAnswer {
@@ -31,8 +33,9 @@ interface Labelled {
 
 const LABEL = /^(?:(?:option|approach|alternative|choice)[ -]?)?\(?([a-z]|\d{1,2})[).:]?$/i;
 const LABEL_AND_TITLE = /^(?:option |approach )?\(?([a-z]|\d{1,2})(?:[).:]| [—–-]) (.+)$/i;
-// `BB`, `B2`, `optoin B`: a slip of the hand rather than an answer.
-const GARBLED_LABEL = /^(?:([a-z])\1|[a-z]\d|op[a-z]{1,5} \S{1,2})$/i;
+// `BB`, `B2`, `optoin B`: a slip of the hand where B is an option. `S3` is an answer.
+const DOUBLED_LABEL = /^([a-z])(?:\1|\d)$/i;
+const MISSPELT_OPTION = /^op[a-z]{1,5} (\w)\W?$/i;
 
 export async function recordPersonAnswer(context: Context, issue: Issue, input: Input): Promise<Recorded> {
   const { project } = context;
@@ -42,6 +45,7 @@ export async function recordPersonAnswer(context: Context, issue: Issue, input: 
   const reason = oneLine(input.reason ?? '') || `Chosen by ${actorName(by)}, who gave no reason.`;
   const recorded = await record(context, issue, question, (topic) => {
     const { state, entry } = topic;
+    if (input.replaces !== undefined && entry?.id !== input.replaces) throw alreadyAnswered(issue, topic);
     const isSame = entry !== undefined && entry.question?.hash === question.hash && gives(entry, choice);
     if (isSame && state === 'interrupted') return 'finish';
     if (isSame && state === 'answered' && inIssue(topic, choice) && !(named && !isByPerson(entry))) {
@@ -92,7 +96,9 @@ export function choiceOf<T extends Labelled>(
     options.find((option) => hasTitle(option, text)) ??
     options.find((option) => option.label === prefix?.toUpperCase() && hasTitle(option, rest));
   if (option) return option;
-  if (text !== '' && !findLabel(text) && !GARBLED_LABEL.test(text)) return text;
+  const slip = (DOUBLED_LABEL.exec(text) ?? MISSPELT_OPTION.exec(text))?.[1]?.toUpperCase();
+  const isAmount = options.length === 0 && /^\d+$/.test(text);
+  if (isAmount || (text !== '' && !findLabel(text) && !options.some(({ label }) => label === slip))) return text;
   if (options.length === 0) {
     throw new UsageError(`"${text}" names no option, as the issue lists none`, { remedy: 'Give the answer in words.' });
   }

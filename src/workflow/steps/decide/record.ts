@@ -23,7 +23,8 @@ import { UNSAVED } from './report.js';
 import { updateKept } from './scorecards.js';
 import type { Scorecard } from './scoring/scorecard.js';
 import { buildSubject } from './scoring/vetoes.js';
-import { answeredFlag, findTopic, STEP, type Topic, topicsOf } from './topics.js';
+import { answeredFlag, FLAG_QUESTION, findTopic, STEP, type Topic, topicsOf } from './topics.js';
+import { withdrawAnswer } from './withdraw-answer.js';
 import { writeAnswer } from './write-answer.js';
 
 export type Context = Pick<StepContext, 'project' | 'dryRun'>;
@@ -97,7 +98,7 @@ async function writeDecision(context: Context, issue: Issue, question: Question,
   const others = topicsOf(issue, await readSoundLog(project)).filter(
     ({ question }) => question.id !== topic.question.id,
   );
-  const othersWait = others.some(({ dismissed }) => dismissed);
+  const othersWait = others.some(({ dismissed, isFromAgent, state }) => dismissed || (isFromAgent && state === 'open'));
   const written = (entry: Entry): Recorded => {
     const text = answeredText(context, issue, topic, entry, othersWait);
     return text === issue.text ? { issue, topic } : { issue: withText(issue, text), topic, entry };
@@ -113,7 +114,10 @@ async function writeDecision(context: Context, issue: Issue, question: Question,
 function answeredText({ project }: Context, issue: Issue, topic: Topic, entry: Entry, othersWait: boolean): string {
   const { question } = topic;
   const isThere = question.answered && entry === topic.entry && issue.text.includes(entry.id);
-  const answered = isThere ? issue.text : writeAnswer(adoptScores(issue), question, entry);
+  // Answers in words only follow each other, so one that is replaced has to go.
+  const replaced = question.id === FLAG_QUESTION && topic.entry !== entry && topic.entry;
+  const unanswered = (text: string): string => (replaced ? withdrawAnswer(text, replaced) : text);
+  const answered = isThere ? issue.text : writeAnswer(unanswered(adoptScores(issue)), question, entry);
   const staysOpen = othersWait || openQuestions(answered).length > 0;
   if (isThere && staysOpen === issue.decisionNeeded) return issue.text;
   const clock = isThere ? project.clock : { ...project.clock, now: () => new Date(entry.timestamp) };

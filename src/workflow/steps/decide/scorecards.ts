@@ -6,9 +6,13 @@ import { contentHash, getPage, type Issue, openQuestions, type Question } from '
 import type { Project } from '../../../project/project.js';
 import { type RecordKind, readRecordOrWarn, removeRecord, writeRecord } from '../../../project/record-store.js';
 import { type Scorecard, sumScores } from './scoring/scorecard.js';
+import type { Topic } from './topics.js';
 
 /** Scorecards by the hash of their question. */
 export type Kept = Scorecards['questions'];
+
+// An entry's context ends with this.
+const SCORED_BY = /\(options scored by ([^/()]+)(?:\/(.+))?\)$/;
 
 const SCORECARD_RECORDS: RecordKind<Scorecards> = {
   format: scorecardsFormat,
@@ -31,6 +35,20 @@ export function keptScorecard(kept: Kept, question: Question): { card: Scorecard
   return { card: { ...card, options }, issueHash: issue_hash };
 }
 
+/** Answering drops the kept scores. A question that is open again has them in the entry of its last answer. */
+export function findScorecard(kept: Kept, { question, dismissed, entry }: Topic): ReturnType<typeof keptScorecard> {
+  const found = keptScorecard(kept, question);
+  const logged = dismissed ?? entry;
+  if (found || logged?.question?.hash !== question.hash) return found;
+  const options = (logged.options ?? []).flatMap(({ scores, evidence = [], vetoes = [], ...option }) =>
+    scores ? { ...option, scores, total: sumScores(scores), evidence, vetoes } : [],
+  );
+  if (options.length === 0 || options.length !== question.options.length) return undefined;
+  const [, host = 'builtin', model] = SCORED_BY.exec(logged.context ?? '') ?? [];
+  const by = { kind: 'host', host, ...(model && { model }) } as const;
+  return { card: { by, options, abstained: false, reason: '' }, issueHash: '' };
+}
+
 /** What a scorer judges. Answers are left out, so that answering one question keeps the scores of the others. */
 export function scoredHash(issue: Issue): string {
   return contentHash(getPage(issue.text).lines.join('\n'));
@@ -49,7 +67,7 @@ export function updateKept(project: Project, issue: Issue, added: Kept = {}): vo
 }
 
 /** A waiting question's options in the shape of a log entry's, each with the `delta` that `decide` kept for it, if any. */
-export function waitingOptions(project: Project, issueId: string, question: Question): EntryOption[] {
-  const kept = keptScorecard(readKept(project, issueId), question);
-  return kept?.card.options ?? question.options.map(({ label, title }) => ({ label, title }));
+export function waitingOptions(project: Project, issueId: string, topic: Topic): EntryOption[] {
+  const kept = findScorecard(readKept(project, issueId), topic);
+  return kept?.card.options ?? topic.question.options.map(({ label, title }) => ({ label, title }));
 }

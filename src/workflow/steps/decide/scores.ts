@@ -4,7 +4,7 @@ import { hostLabel } from '../../../hosts/index.js';
 import type { Issue } from '../../../issues/index.js';
 import type { StepContext } from '../context.js';
 import { actorName } from './rationale.js';
-import { keptScorecard, readKept, scoredHash } from './scorecards.js';
+import { findScorecard, readKept, scoredHash } from './scorecards.js';
 import { builtinScores } from './scoring/builtin/builtin-scores.js';
 import { modelScores } from './scoring/model-scores.js';
 import type { Scorecard, Subject } from './scoring/scorecard.js';
@@ -23,7 +23,7 @@ export async function scorecardFor(
 ): Promise<Scorecard> {
   const { project, host } = context;
   const subject = buildSubject(issue, topic, await readSoundLog(project));
-  const kept = keptScorecard(readKept(project, issue.id), topic.question);
+  const kept = findScorecard(readKept(project, issue.id), topic);
   const isCurrent = reuse === 'any' || kept?.issueHash === scoredHash(issue);
   if (kept && isCurrent && (host.kind === 'builtin' || actorName(kept.card.by) === hostLabel(host, 'decide'))) {
     const card = withFreshVetoes(kept.card, subject, project.clock.now());

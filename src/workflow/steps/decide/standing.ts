@@ -3,7 +3,7 @@ import type { Issue } from '../../../issues/index.js';
 import type { Project } from '../../../project/project.js';
 import { describeSelection } from './rationale.js';
 import { answeredReport, type QuestionReport, waitingReport } from './report.js';
-import { keptScorecard, readKept } from './scorecards.js';
+import { findScorecard, readKept } from './scorecards.js';
 import type { Scorecard, ScoredOption } from './scoring/scorecard.js';
 import { buildSubject, withFreshVetoes } from './scoring/vetoes.js';
 import type { Topic } from './topics.js';
@@ -67,7 +67,7 @@ export function readStanding(project: Project, issue: Issue, log: Log, topics: r
   return topics.map((topic) => {
     const { question, state, entry } = topic;
     if (state === 'answered') return answeredReport(topic);
-    const found = keptScorecard(kept, question);
+    const found = findScorecard(kept, topic);
     const card = found && withFreshVetoes(found.card, buildSubject(issue, topic, log), project.clock.now());
     if (state === 'interrupted' && entry) {
       const finish = `\`tiebreak decide ${issue.id}\` writes it there.`;

@@ -25,7 +25,7 @@ export interface Topic {
   readonly state: 'open' | 'reopened' | 'interrupted' | 'answered';
   /** The active entry that answers it, or answered an earlier wording. A new answer supersedes it. */
   readonly entry?: Entry;
-  /** The dismissed entry whose answer the issue still shows. */
+  /** Its last answer, if that was dismissed. The issue may still show it. */
   readonly dismissed?: Entry;
   /** An agent put it to a person. */
   readonly isFromAgent?: boolean;
@@ -54,7 +54,7 @@ function readTopics(issue: Issue, log: Log): Topic[] {
   const questions = findQuestions(issue.text);
   const topics = questions.map((question): Topic => {
     const topic = toTopic(question, questions, active, isWritten);
-    const dismissed = topic.state === 'answered' && dismissedAnswer(issue, question, entries);
+    const dismissed = topic.state !== 'interrupted' && dismissedAnswer(issue, question, entries);
     return dismissed ? { ...topic, state: 'reopened', dismissed } : topic;
   });
   if (!issue.decisionNeeded || topics.some(({ state }) => state !== 'answered')) return topics;
@@ -63,6 +63,10 @@ function readTopics(issue: Issue, log: Log): Topic[] {
   const earlier = active.filter((entry) => entry.question?.id === FLAG_QUESTION);
   const entry = earlier.findLast((entry) => entry.question?.hash === question.hash && !isWritten(entry));
   if (entry) return [...topics, { question, state: 'interrupted', entry }];
+  const last = entries.findLast((entry) => entry.question?.id === FLAG_QUESTION);
+  if (last?.status === 'dismissed' && last.question?.text === question.text) {
+    return [...topics, { question, state: 'reopened', dismissed: last }];
+  }
   const isReopened = (active.length > 0 || holdsAnswer(issue.text)) && lastWordedQuestion(issue.text) === undefined;
   return [...topics, { question, state: isReopened ? 'reopened' : 'open' }];
 }
@@ -74,12 +78,12 @@ export function findTopic(topics: readonly Topic[], { id, hash }: Pick<Question,
 }
 
 /** The flag's question is gone from the issue once it is answered, but not from the log. */
-export function answeredFlag(issue: Issue, log: Log, question: Question): Topic | undefined {
+export function answeredFlag(issue: Issue, log: Log, { hash }: Pick<Question, 'hash'>): Topic | undefined {
   const entry = activeEntries(log).findLast(
-    (entry) => entry.question?.id === FLAG_QUESTION && entry.question.hash === question.hash,
+    (entry) => entry.question?.id === FLAG_QUESTION && entry.question.hash === hash,
   );
-  if (!entry || !issue.text.includes(entry.id)) return undefined;
-  return { question: { ...question, answered: {} }, state: 'answered', entry };
+  if (!entry?.question || !issue.text.includes(entry.id)) return undefined;
+  return { question: { ...flagQuestion(issue), ...entry.question, answered: {} }, state: 'answered', entry };
 }
 
 export function isByPerson(entry: Entry): boolean {
@@ -107,18 +111,26 @@ function toTopic(
   return { question, entry: reworded, state: reworded && isByPerson(reworded) ? 'reopened' : 'open' };
 }
 
-/** Dismissing an answer sets the flag. Whoever clears it, or writes another answer by hand, has settled the question. */
+/**
+ * Dismissing an answer sets the flag, and takes the answer out of the issue where it can. Of one that is still there,
+ * whoever clears the flag or writes another answer by hand has settled the question.
+ */
 function dismissedAnswer(issue: Issue, { hash, answered }: Question, entries: readonly Entry[]): Entry | undefined {
-  const latest = entries.findLast((entry) => entry.question?.hash === hash && issue.text.includes(entry.id));
-  const isShown = latest?.status === 'dismissed' && latest.selected === answered?.label;
-  return issue.decisionNeeded && isShown ? latest : undefined;
+  const own = entries.filter((entry) => entry.question?.hash === hash);
+  const latest = answered ? own.findLast(({ id }) => issue.text.includes(id)) : own.at(-1);
+  if (latest?.status !== 'dismissed') return undefined;
+  return !answered || (issue.decisionNeeded && (latest.selected ?? undefined) === answered.label) ? latest : undefined;
 }
 
 /** The rationale names its entry, and the Session Log has one line for each entry, with that entry's time. */
 function hasLeftMark(text: string, entry: Entry, entries: readonly Entry[]): boolean {
   if (text.includes(entry.id)) return true;
-  const lines = text.split(`\`/ll:${STEP}\` - ${entry.timestamp.slice(0, 19)}`).length - 1;
+  const lines = text.split(sessionLogMark(entry)).length - 1;
   return lines >= entries.filter(({ timestamp }) => timestamp === entry.timestamp).length;
+}
+
+export function sessionLogMark({ timestamp }: Entry): string {
+  return `\`/ll:${STEP}\` - ${timestamp.slice(0, 19)}`;
 }
 
 /** The topic that `--question` names: by its id, its number or its whole text. */
@@ -139,7 +151,7 @@ export function namedTopic(issueId: string, topics: readonly Topic[], typed: str
 function flagQuestion(issue: Issue): Question {
   return {
     id: FLAG_QUESTION,
-    text: clipped(lastWordedQuestion(issue.text) ?? '') || (firstOpenQuestion(issue.text) ?? issue.title),
+    text: clipped(readWordedQuestion(issue.text) ?? '') || issue.title,
     hash: contentHash(issue.text),
     section: '',
     start: 0,
@@ -147,6 +159,11 @@ function flagQuestion(issue: Issue): Question {
     options: [],
     answered: undefined,
   };
+}
+
+/** What an issue asks without offering options, in full. */
+export function readWordedQuestion(text: string): string | undefined {
+  return lastWordedQuestion(text) || firstOpenQuestion(text);
 }
 
 /** Whether the issue has a callout or a rationale, whoever wrote it. */
@@ -168,7 +185,7 @@ export function firstOpenQuestion(text: string): string | undefined {
     const paragraph = page.blockAt('paragraph', line);
     if (paragraph?.start !== line) continue;
     const words = page.prose.slice(line, paragraph.end).join(' ').replace(LIST_ITEM, '').replaceAll('**', '');
-    if (words.includes('?') && !SETTLED.test(words)) return clipped(words);
+    if (words.includes('?') && !SETTLED.test(words)) return oneLine(words);
   }
   return undefined;
 }
