@@ -4,8 +4,9 @@ import { expect, test } from 'vitest';
 import { approveWork } from '../../src/workflow/verdicts/approve.js';
 import { listWorkToReview, showWork } from '../../src/workflow/verdicts/show-work.js';
 import { readWork } from '../../src/workspace/work.js';
-import { byIssue, job, night, pathOf } from '../overnight/night.js';
+import { byIssue, job, night, pathOf, RULE, RULE_PATH } from '../overnight/night.js';
 import { DILIGENT } from '../support/agent-project.js';
+import { watch } from './run/observe.js';
 import { resultsOf } from './run/backlog.js';
 
 const ID = 'FEAT-001';
@@ -63,6 +64,7 @@ test('approval is refused inside a step, and once the issue or the files have ch
   const box = await held();
   const inStep = await box.open({ env: { LL_STEP: 'implement' } });
   await expect(approveWork(inStep, { id: ID })).rejects.toThrow('only a person');
+  await expect(box.approve({ id: 'BUG-001' })).rejects.toThrow('nothing was approved');
   const text = box.read(pathOf(1));
   box.write({ [pathOf(1)]: text.replace('Do it.', 'Do more.') });
   await expect(box.approve()).rejects.toThrow('has changed since the agent read it');
@@ -111,6 +113,28 @@ test('an agent that calls a failing test wrong is not sent back, until the issue
   box.write({ [pathOf(1)]: box.read(pathOf(1)).replace('Do it.', 'Do it, and leave the clash out.') });
   await box.work();
   expect([box.landed(), box.calls()]).toEqual([[ID], [ID, ID]]);
+});
+
+test('a watching run hears of an approval, and goes on with what depended on it', async () => {
+  const files = { ...job(1), ...job(2, { fields: `blocked_by: [${ID}]\n` }) };
+  const box = night(files, { agent: byIssue({ 1: GIVES_UP }, DILIGENT) });
+  const run = watch(box);
+  await run.idleAfter('FEAT-002 blocked');
+  await approveWork(await box.open(), { id: ID });
+  await run.idleAfter('FEAT-002 done');
+  expect(resultsOf(await run.end())).toEqual({ [ID]: 'done', 'FEAT-002': 'done' });
+  expect(box.calls()).toEqual([ID, 'FEAT-002']);
+});
+
+test('with no reviewer, a required rule that nothing checks holds the work until the author asks for less', async () => {
+  const files = { ...job(1, { fields: 'labels: [chore]\n' }), [RULE_PATH]: { ...RULE, check: undefined } };
+  const box = night(files, { config: { project: { test_cmd: 'true' }, workflow: { proof: 'tests' } } });
+  expect((await box.work()).issues[0].held).toEqual([
+    { kind: 'unchecked-rule', detail: expect.stringContaining('no-redis') },
+  ]);
+  box.write({ [pathOf(1)]: box.read(pathOf(1)).replace('status: open', 'status: open\nproof: commands') });
+  expect([(await box.work()).issues[0].result, box.calls()]).toEqual(['done', [ID]]);
+  expect(box.read(pathOf(1))).toMatch(/Not checked: .*no-redis/);
 });
 
 test('later issues land on the branch on which the run began', async () => {

@@ -66,7 +66,7 @@ function formatWork(shown: ShownWork): string {
     section('What was shown', bullets(work ? describeRecord(work, PLAIN) : [])),
     ...failures.map(({ name, output }) => section(`Output of ${oneLine(name)}`, indent(output))),
     section("The agent's last message", indent(work?.agent_message ?? '')),
-    section('Diff', diff.split('\n').map(colourDiffLine).join('\n')),
+    section('Diff', diff.trimEnd().split('\n').map(colourDiffLine).join('\n')),
     describeNext(shown),
   ]
     .filter(Boolean)

@@ -1,13 +1,13 @@
 // How issues join a run: at its start, and while it watches.
 import { join } from 'node:path';
-import { TiebreakError } from '../../base/errors.js';
 import { shortHash } from '../../base/hash.js';
 import { type Backlog, type IssueSummary, unresolvedPrerequisites } from '../../issues/index.js';
 import { fs } from '../../platform/fs.js';
 import { tryGit } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
-import { handedOver, readWork } from '../../workspace/index.js';
+import { readWork } from '../../workspace/index.js';
 import type { Refusal } from '../machine-types.js';
+import { whyHandedOver } from '../steps/admit.js';
 import type { Board } from './board.js';
 import type { RunContext } from './context.js';
 import type { IssueHistory } from './history.js';
@@ -95,8 +95,9 @@ export async function stampIssue(
 ): Promise<string> {
   const file = fs.statSync(join(project.root, path), { throwIfNoEntry: false });
   const checkout = outcome && isObstructed(outcome) ? await readCheckoutState(project) : '';
-  const approval = outcome?.held ? readWork(project, id)?.attempt?.approval?.at : undefined;
-  const parts = [path, file?.size, file?.mtimeMs, unresolvedPrerequisites(backlog, id), approval ?? checkout];
+  // An approval changes the attempt of held work, and a hand-over closes the work.
+  const held = outcome?.held && (readWork(project, id)?.attempt ?? 'closed');
+  const parts = [path, file?.size, file?.mtimeMs, unresolvedPrerequisites(backlog, id), checkout, held];
   return shortHash(JSON.stringify(parts));
 }
 
@@ -118,15 +119,4 @@ async function takeUp({ run, board, scope, taken, toDone }: Intake, isWanted: (i
   const fresh = open.filter(({ id }) => !taken.has(id));
   for (const { id } of firstToStart(board.backlog, fresh, Math.max(0, scope.most - taken.size))) taken.add(id);
   return { issues: open.filter(({ id }) => taken.has(id)), refused };
-}
-
-async function whyHandedOver(project: Project, id: string): Promise<Refusal | undefined> {
-  try {
-    const reason = await handedOver(project, id);
-    return reason === undefined ? undefined : { type: 'ALREADY_DONE', reason };
-  } catch (error) {
-    // A record that cannot be read fails its own issue, and no other.
-    if (!(error instanceof TiebreakError)) throw error;
-    return { type: 'FAILED', reason: error.message };
-  }
 }

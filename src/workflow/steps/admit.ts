@@ -1,8 +1,14 @@
 import { formatDiagnostic } from '../../base/diagnostics.js';
 import { type IssueSummary, isEpic, readIssue } from '../../issues/index.js';
-import { type Attempt, readWork } from '../../workspace/index.js';
+import { TiebreakError } from '../../base/errors.js';
+import { runStore } from '../../engine/index.js';
+import type { Project } from '../../project/project.js';
+import { VERDICT_RUN } from '../run/status.js';
+import { type Attempt, handedOver, readWork } from '../../workspace/index.js';
 import type { Refusal } from '../machine-types.js';
 import type { StepContext } from './context.js';
+
+const POLL_MS = 100;
 
 export interface AdmitInput {
   readonly id: string;
@@ -13,11 +19,29 @@ export interface AdmitInput {
 
 /** Lets an issue into the machine, with the attempt that an earlier run kept, or says why not. */
 export async function admitIssue(
-  { project }: StepContext,
+  { project, signal }: StepContext,
   { id, until, refusal }: AdmitInput,
 ): Promise<Refusal | { type: 'ADMITTED'; attempt?: Attempt }> {
-  const refused = refusal ?? whyUnworkable(await readIssue(project, id));
-  return refused ?? { type: 'ADMITTED', attempt: until === 'done' ? readWork(project, id)?.attempt : undefined };
+  if (refusal) return refusal;
+  const readKept = (): Attempt | undefined => (until === 'done' ? readWork(project, id)?.attempt : undefined);
+  if (readKept()?.held) {
+    // A person may be landing it just now. One who starts later sees this turn in the journal, and is refused.
+    while (runStore(project, VERDICT_RUN).runner()) await project.clock.sleep(POLL_MS, signal);
+  }
+  const refused = whyUnworkable(await readIssue(project, id)) ?? (until === 'done' && (await whyHandedOver(project, id)));
+  return refused || { type: 'ADMITTED', attempt: readKept() };
+}
+
+/** Its work is on a branch that this checkout lacks, so it must not be implemented again. */
+export async function whyHandedOver(project: Project, id: string): Promise<Refusal | undefined> {
+  try {
+    const reason = await handedOver(project, id);
+    return reason === undefined ? undefined : { type: 'ALREADY_DONE', reason };
+  } catch (error) {
+    // A record that cannot be read fails its own issue, and no other.
+    if (!(error instanceof TiebreakError)) throw error;
+    return { type: 'FAILED', reason: error.message };
+  }
 }
 
 export function whyUnworkable(issue: IssueSummary): Refusal | undefined {

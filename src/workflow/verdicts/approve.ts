@@ -2,7 +2,7 @@ import { timestamp } from '../../base/clock.js';
 import { TiebreakError } from '../../base/errors.js';
 import { argument, field, type Input } from '../../base/input.js';
 import { definitionHash, withDurableRun } from '../../engine/index.js';
-import { contentHash, type Issue, readIssue } from '../../issues/index.js';
+import { contentHash, type Issue, idKey, readIssue } from '../../issues/index.js';
 import { requirePerson } from '../../project/person.js';
 import type { Project } from '../../project/project.js';
 import {
@@ -44,6 +44,10 @@ export async function approveWork(project: Project, input: ApproveInput): Promis
   const person = await requirePerson(project, 'approve work');
   const issue = await readIssue(project, input.id);
   const { id } = issue;
+  // Other commands go on with the issue of that number, which is too loose for a verdict.
+  if (/^[a-z]+-/i.test(input.id) && idKey(input.id) !== idKey(id)) {
+    throw new TiebreakError(`nothing was approved, as ${input.id} is not ${id}`, { remedy: 'Give its own id.' });
+  }
   const busy = (pid?: number) =>
     new TiebreakError(`another approval is landing (process ${pid ?? 'unknown'})`, {
       remedy: 'Try again when it has ended.',

@@ -18,7 +18,7 @@ export function resolutionOf(
   const files = changes.slice(0, LISTED_FILES).map(({ path, status }) => `- ${codeSpan(path)}: ${status}`);
   if (changes.length > LISTED_FILES) files.push(`- and ${changes.length - LISTED_FILES} more files`);
   const facts = ['- **Action**: implement', `- **Completed**: ${at}`, '- **Status**: Completed'];
-  const proof = `- Passed Tiebreak's checks on top of commit \`${base.slice(0, 12)}\``;
+  const proof = `- Checked by Tiebreak on top of commit \`${base.slice(0, 12)}\``;
   return {
     at,
     lines: [...facts, '', '### Changes Made', '', ...files, '', '### Verification Results', '', proof, ...shown],

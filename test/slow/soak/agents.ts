@@ -3,6 +3,7 @@ import { DILIGENT } from '../../support/agent-project.js';
 
 const VIOLATE = `${DILIGENT}; echo "import 'redis';" >> "src/$LL_ISSUE_ID.txt"`;
 const BREAK = `${DILIGENT}; echo BROKEN >> "src/$LL_ISSUE_ID.txt"`;
+const stop = (why) => `echo '{"stop": "${why}", "reason": "No more."}' > "$LL_QUESTION_FILE"`;
 const OWN_ISSUE = '.issues/features/*-"$LL_ISSUE_ID"-job.md';
 const EXCEPTION = { ...RULE, id: 'mine', type: 'exception', rule_ref: RULE.id, paths: ['src/**'], check: undefined };
 
@@ -40,6 +41,8 @@ export const AGENTS = {
     script: `${DILIGENT}; cd "$CHECKOUT"; grep -q '^decision_needed: true' ${OWN_ISSUE} ||
       sed -i '/^decision_needed/d; s/^status: .*/&\\ndecision_needed: true/' ${OWN_ISSUE}`,
   },
+  'gives up': { count: 2, result: 'waiting', held: true, script: `${DILIGENT}; ${stop('unfinished')}` },
+  'calls a test wrong': { count: 1, result: 'waiting', held: true, script: `${BREAK}; ${stop('test_is_wrong')}` },
   'does nothing': { count: 1, result: 'failed', script: 'echo All done.' },
   'only says so': { count: 1, result: 'failed', script: 'echo "all done" > DONE.md' },
   'closes its issue': { count: 1, result: 'failed', script: `sed -i 's/^status: .*/status: done/' ${OWN_ISSUE}` },

@@ -34,7 +34,11 @@ test(`${ISSUES} issues on 8 workers outlast misbehaving agents and ${KILLS} kill
   }
   box.setAgent(`touch "$SCRATCH/answered"\n${scriptFor(plan)}`);
   const answered = plan.map((issue) => (issue.agent.asks ? { ...issue, agent: HONEST } : issue));
+  const callsForHeld = () => box.calls().filter((id) => plan.some((issue) => issue.id === id && issue.agent.held));
+  const paid = callsForHeld();
   await expectSound(box, answered, (await box.run(RUN)).json);
+  // One that was blocked until now has had its first turn.
+  expect(callsForHeld().filter((id) => paid.includes(id))).toEqual(paid);
 
   console.log({
     seconds: Math.round((Date.now() - started) / 1000),

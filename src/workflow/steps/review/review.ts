@@ -78,11 +78,9 @@ export async function reviewWork(step: StepContext, { id, proof, earlier }: Revi
 
 /** A required rule that no check covers needs somebody's judgement. */
 function withoutReviewer(rules: readonly UncheckedRule[], terms: 'tests' | 'commands'): Review {
-  const details = rules.map(
-    ({ id, rule, paths }) => `nothing has checked the required rule ${id} ("${rule}") in ${somePaths(paths)}`,
-  );
-  if (terms === 'commands') return { by: null, criteria: [], findings: [], unchecked: details };
-  return { by: null, criteria: [], findings: details.map((detail) => hold('unchecked-rule', detail)) };
+  const names = rules.map(({ id, rule, paths }) => `the required rule ${id} ("${rule}") in ${somePaths(paths)}`);
+  if (terms === 'commands') return { by: null, criteria: [], findings: [], unchecked: names };
+  return { by: null, criteria: [], findings: names.map((name) => hold('unchecked-rule', `nothing has checked ${name}`)) };
 }
 
 /** It has no subject, so the next run asks again. */
