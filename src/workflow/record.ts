@@ -9,6 +9,7 @@ import {
   type Evidence,
   type Finding,
   listFindings,
+  mayLand,
   NO_EVIDENCE,
 } from '../workspace/index.js';
 
@@ -41,7 +42,7 @@ export function recordAttempt(attempt: Attempt): ProofRecord {
     criteria: review?.criteria ?? [],
     decisions: review?.decisions ?? [],
     findings: listFindings(attempt).map(({ repair, ...finding }) => finding),
-    approved_by: approval && approval.tree === proof?.tree ? (approval.by ?? 'a person') : null,
+    approved_by: approval && mayLand(attempt) ? (approval.by ?? 'a person') : null,
     agent_message: message,
   };
 }

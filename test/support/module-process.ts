@@ -16,6 +16,8 @@ export function moduleProcess(folder, source) {
     banner: { js },
     outfile,
     bundle: true,
+    // A native addon cannot be bundled. It is loaded only for syntax rules, which no such script has.
+    external: ['@ast-grep/*'],
     format: 'esm',
     platform: 'node',
   });

@@ -6,8 +6,8 @@ import { listWorkToReview, showWork } from '../../src/workflow/verdicts/show-wor
 import { readWork } from '../../src/workspace/work.js';
 import { byIssue, job, night, pathOf, RULE, RULE_PATH } from '../overnight/night.js';
 import { DILIGENT } from '../support/agent-project.js';
-import { watch } from './run/observe.js';
 import { resultsOf } from './run/backlog.js';
+import { watch } from './run/observe.js';
 
 const ID = 'FEAT-001';
 const stops = (stop) => `echo '${JSON.stringify({ stop, reason: 'The clock is fixed.' })}' > "$LL_QUESTION_FILE"`;

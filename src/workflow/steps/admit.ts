@@ -1,11 +1,11 @@
 import { formatDiagnostic } from '../../base/diagnostics.js';
-import { type IssueSummary, isEpic, readIssue } from '../../issues/index.js';
 import { TiebreakError } from '../../base/errors.js';
 import { runStore } from '../../engine/index.js';
+import { type IssueSummary, isEpic, readIssue } from '../../issues/index.js';
 import type { Project } from '../../project/project.js';
-import { VERDICT_RUN } from '../run/status.js';
 import { type Attempt, handedOver, readWork } from '../../workspace/index.js';
 import type { Refusal } from '../machine-types.js';
+import { VERDICT_RUN } from '../run/status.js';
 import type { StepContext } from './context.js';
 
 const POLL_MS = 100;
@@ -28,7 +28,8 @@ export async function admitIssue(
     // A person may be landing it just now. One who starts later sees this turn in the journal, and is refused.
     while (runStore(project, VERDICT_RUN).runner()) await project.clock.sleep(POLL_MS, signal);
   }
-  const refused = whyUnworkable(await readIssue(project, id)) ?? (until === 'done' && (await whyHandedOver(project, id)));
+  const refused =
+    whyUnworkable(await readIssue(project, id)) ?? (until === 'done' && (await whyHandedOver(project, id)));
   return refused || { type: 'ADMITTED', attempt: readKept() };
 }
 

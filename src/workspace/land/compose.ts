@@ -29,7 +29,7 @@ export async function composeTree(
   shown: readonly string[],
 ): Promise<Composed> {
   const cwd = repositoryOf(project).top;
-  const resolution = resolutionOf(project, parent, await changesBetween(cwd, parent, proven), shown);
+  const resolution = resolutionOf(project, await changesBetween(cwd, parent, proven), shown);
   // An issue that cannot take this edit must fail before the branch moves.
   resolved(issue.text, resolution);
   const { changes, captured, personal } = await collectOwnFiles(project, issue, parent, proven, resolution, capture);

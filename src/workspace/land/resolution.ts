@@ -8,20 +8,14 @@ import type { Change } from './changes.js';
 const LISTED_FILES = 50;
 
 /** In the form of little-loops' section. It states what the runner saw, and nothing that the agent said. */
-export function resolutionOf(
-  project: Project,
-  base: string,
-  changes: readonly Change[],
-  shown: readonly string[],
-): Resolution {
+export function resolutionOf(project: Project, changes: readonly Change[], shown: readonly string[]): Resolution {
   const at = timestamp(project.clock);
   const files = changes.slice(0, LISTED_FILES).map(({ path, status }) => `- ${codeSpan(path)}: ${status}`);
   if (changes.length > LISTED_FILES) files.push(`- and ${changes.length - LISTED_FILES} more files`);
   const facts = ['- **Action**: implement', `- **Completed**: ${at}`, '- **Status**: Completed'];
-  const proof = `- Checked by Tiebreak on top of commit \`${base.slice(0, 12)}\``;
   return {
     at,
-    lines: [...facts, '', '### Changes Made', '', ...files, '', '### Verification Results', '', proof, ...shown],
+    lines: [...facts, '', '### Changes Made', '', ...files, '', '### Verification Results', '', ...shown],
   };
 }
 

@@ -1,4 +1,4 @@
-import { type LandRequest, type LandResult, landWork } from '../../../workspace/index.js';
+import { type Attempt, type LandRequest, type LandResult, landWork } from '../../../workspace/index.js';
 import { describeRecord, MARKDOWN, recordAttempt } from '../../record.js';
 import type { StepContext } from '../context.js';
 import { whyRecalled } from '../gate.js';
@@ -14,6 +14,14 @@ export function landIssue(step: StepContext, input: LandInput, readGate = whyRec
     whyRecalled: () => readGate(step.project, input.id),
     recheck: (work, merged, earlier) => judgeWork(step, work, merged, earlier),
     capture: captureForCommit,
-    describe: (attempt) => describeRecord(recordAttempt(attempt), MARKDOWN).map((line) => `- ${line}`),
+    describe: describeForResolution,
   });
+}
+
+function describeForResolution(attempt: Attempt): string[] {
+  const record = recordAttempt(attempt);
+  // Capture takes the second wording as proof that the decisions were borne out.
+  const verdict = record.approved_by ? 'Held, and landed on approval' : "Passed Tiebreak's checks";
+  const lead = `${verdict} on top of commit \`${attempt.proof?.base.slice(0, 12)}\``;
+  return [lead, ...describeRecord(record, MARKDOWN)].map((line) => `- ${line}`);
 }

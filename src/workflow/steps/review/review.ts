@@ -80,7 +80,11 @@ export async function reviewWork(step: StepContext, { id, proof, earlier }: Revi
 function withoutReviewer(rules: readonly UncheckedRule[], terms: 'tests' | 'commands'): Review {
   const names = rules.map(({ id, rule, paths }) => `the required rule ${id} ("${rule}") in ${somePaths(paths)}`);
   if (terms === 'commands') return { by: null, criteria: [], findings: [], unchecked: names };
-  return { by: null, criteria: [], findings: names.map((name) => hold('unchecked-rule', `nothing has checked ${name}`)) };
+  return {
+    by: null,
+    criteria: [],
+    findings: names.map((name) => hold('unchecked-rule', `nothing has checked ${name}`)),
+  };
 }
 
 /** It has no subject, so the next run asks again. */
