@@ -1,4 +1,5 @@
 import { readdirSync, readlinkSync } from 'node:fs';
+import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { run } from '../../src/workflow/run/run.js';
 import { agentProject } from '../support/agent-project.js';
@@ -67,7 +68,8 @@ export function night(files, { agent, config = {} } = {}) {
 
 function worksIn(pid, root) {
   try {
-    return readlinkSync(`/proc/${pid}/cwd`).startsWith(root);
+    // Worktrees and clean rooms lie elsewhere, in folders that are named after the project's.
+    return readlinkSync(`/proc/${pid}/cwd`).replaceAll(' ', '-').includes(basename(root).replaceAll(' ', '-'));
   } catch {
     return false;
   }
