@@ -18,7 +18,7 @@ const WITH_A_FILE = `echo "import { writeFileSync } from 'node:fs'; // not iored
 async function answered(files, agent) {
   const box = night(files, { agent });
   expect((await box.run(['run', '--json'])).json.issues).toMatchObject([{ result: 'waiting' }]);
-  expect((await box.run(['answer', 'FEAT-001', '--choose', 'A', '--reason', 'ioredis needs a server'])).code).toBe(0);
+  expect((await box.run(['decide', 'FEAT-001', '--choose', 'A', '--reason', 'ioredis needs a server'])).code).toBe(0);
   return box;
 }
 

@@ -32,7 +32,7 @@ test('a commit that breaks the rules or the coupling is refused, and each breach
     ['only-cli-prints', 'src/mcp/server.ts', "console.log('ready');\n"],
     ['no-invoke-or-after', 'src/workflow/machine.ts', "const waiting = { after: { 1000: 'gate' } };\n"],
     ['text-stays-text', 'src/web/page/title.tsx', 'heading.innerHTML = title;\n'],
-    ['layer-formats', 'src/formats/new.ts', "import type { Entry } from '../decisions/index.js';\n"],
+    ['layer-formats', 'src/formats/new.ts', "import type { Row } from '../cli/table.js';\n"],
     ['through-indexes', 'src/cli/new.ts', "await import('../rules/audit/audit.js');\n"],
     ['formats-have-versions', 'schemas/note.schema.json', '{ "type": "object" }\n'],
     ['limits-are-documented', 'src/base/limits.ts', 'export const LIMITS = {};\n'],
