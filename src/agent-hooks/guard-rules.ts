@@ -32,7 +32,7 @@ export async function guardRules(
   if (suspected.length === 0) return [];
 
   // Whatever excuses an edit costs a git process or more, so it is looked for only now.
-  const { currentIssue, exceptedPlans, findingOf, hinter } = await import('../rules/index.js');
+  const { currentIssue, exceptedPlans, toFinding, createHinter } = await import('../rules/index.js');
   const broken = [...new Set(suspected.map(({ rule }) => rule))];
   const exceptions = log.entries.filter(
     ({ type, rule_ref }) => type === 'exception' && broken.some(({ id }) => id === rule_ref),
@@ -45,7 +45,9 @@ export async function guardRules(
   const reach: Case['reach'] = (path, globs) => !ignored.includes(path) && plain.reach(path, globs);
   const given = { ...plain, exceptions, issue, planned, reach };
   const unexcused = ignored.length + exceptions.length === 0 ? suspected : await findViolations(project, broken, given);
-  return unexcused.map(({ rule, problem }) => findingOf(rule, problem, issue, hinter(rule, given, undefined)(problem)));
+  return unexcused.map(({ rule, problem }) =>
+    toFinding(rule, problem, issue, createHinter(rule, given, undefined)(problem)),
+  );
 }
 
 async function findViolations(

@@ -30,7 +30,7 @@ export async function runHook({ event: name, agent = 'claude-code', ...input }: 
   const cwd = typeof payload.cwd === 'string' ? resolve(own, payload.cwd) : own;
   const warnings: Diagnostic[] = [];
   const warn = (diagnostic: Diagnostic): void => void warnings.push(diagnostic);
-  const call = { agent, event, cwd, folders: [cwd, own], conversation: conversationOf(payload), payload, warn };
+  const call = { agent, event, cwd, folders: [cwd, own], conversation: identifyConversation(payload), payload, warn };
   const { faults = [], findings = [], text = '' } = await answer(call);
   const reply = text === '' ? null : replyWith(agent, event, text);
   return { blocked: faults.length + findings.length > 0, faults, findings, text, reply, warnings };
@@ -50,7 +50,7 @@ function knownEvent(name: string): HookEvent {
 }
 
 /** A subagent shares its parent's session, but has seen nothing of what the parent was told. */
-function conversationOf({ session_id, transcript_path, agent_id }: HookCall['payload']): string | undefined {
+function identifyConversation({ session_id, transcript_path, agent_id }: HookCall['payload']): string | undefined {
   const session = [session_id, transcript_path].find((id): id is string => typeof id === 'string' && id !== '');
   return session !== undefined && typeof agent_id === 'string' ? `${session}/${agent_id}` : session;
 }

@@ -19,7 +19,7 @@ import type { Finding } from '../rules/index.js';
 import { carriesNotice } from './agents.js';
 import type { HookAnswer, HookCall } from './call.js';
 import type { ProjectEdit, ToolEdit } from './edits/edit.js';
-import { toolEditsOf } from './edits/tool-edits.js';
+import { readToolEdits } from './edits/tool-edits.js';
 import { guardLog } from './guard-log.js';
 import { type Place, placeFinder } from './places.js';
 
@@ -32,16 +32,16 @@ const NOTICES_PER_EDIT = 3;
 
 /** Blocks an edit that corrupts a log or breaks a required rule; otherwise tells of the decisions on its files. */
 export async function judgeToolUse(call: HookCall): Promise<HookAnswer> {
-  const edits = toolEditsOf(call.payload, call.cwd);
+  const edits = readToolEdits(call.payload, call.cwd);
   const placeOf = placeFinder(call);
   const mayBlock = call.event === 'pre-tool-use';
   const faults = mayBlock ? await guardLog(call, edits, placeOf) : [];
   if (faults.length > 0) return { faults };
   const works = await byProject(edits, placeOf);
-  const findings = mayBlock ? (await Promise.all(works.map((work) => forbiddenIn(work, call)))).flat() : [];
+  const findings = mayBlock ? (await Promise.all(works.map((work) => findForbidden(work, call)))).flat() : [];
   if (findings.length > 0) return { findings };
   if (!carriesNotice(call.agent, call.event)) return {};
-  const notices = works.map(({ project, log, edits }) => noticesFor(project, log, pathsOf(edits), call));
+  const notices = works.map(({ project, log, edits }) => noticesFor(project, log, listEditedPaths(edits), call));
   return { text: (await Promise.all(notices)).flat().join('\n') };
 }
 
@@ -65,7 +65,7 @@ function isOwnFile(project: Project, path: string): boolean {
   return path === flat || path.startsWith(`${fragments}/`) || path.startsWith('.git/');
 }
 
-async function forbiddenIn({ project, configured, log, edits }: Work, call: HookCall): Promise<Finding[]> {
+async function findForbidden({ project, configured, log, edits }: Work, call: HookCall): Promise<Finding[]> {
   const rules = log.entries.filter(forbids);
   // What could not be read may be the exception, or the rule's successor.
   if (rules.length === 0 || !configured || log.faults.length > 0) return [];
@@ -88,7 +88,7 @@ function forbids({ type, enforcement, check }: Entry): boolean {
   return type === 'rule' && enforcement === 'required' && kinds.some((kind) => check?.[kind]);
 }
 
-function pathsOf(edits: readonly ProjectEdit[]): string[] {
+function listEditedPaths(edits: readonly ProjectEdit[]): string[] {
   return edits.flatMap(({ path, oldPath }) => (oldPath === undefined ? [path] : [oldPath, path]));
 }
 

@@ -20,7 +20,8 @@ import {
 import { tryGit } from '../platform/git/run.js';
 import { requirePerson } from '../project/person.js';
 import type { Project } from '../project/project.js';
-import { logOf, revisionTree, type Snapshot, stagedTree } from './snapshot.js';
+import { readSnapshotLog } from './log-state.js';
+import { revisionTree, type Snapshot, stagedTree } from './snapshot.js';
 
 // Each commit costs a reading of the whole log.
 const COMMITS_SEARCHED = 20;
@@ -85,12 +86,12 @@ function editSince(trusted: Entry, { entry, path, line }: StoredEntry): { entry:
 async function trustedVersion(project: Project, { entry, path }: StoredEntry): Promise<Entry | undefined> {
   if (!project.git) return undefined;
   const versionIn = async (snapshot: Snapshot): Promise<Entry | undefined> =>
-    (await logOf(project, snapshot)).entries.find((other) => other.id === entry.id && !hasBrokenSeal(other));
+    (await readSnapshotLog(project, snapshot)).entries.find((other) => other.id === entry.id && !hasBrokenSeal(other));
   // Without a broken seal, only a difference from the last commit shows an edit.
   if (!hasBrokenSeal(entry)) return versionIn(revisionTree(project, 'HEAD'));
   const staged = await versionIn(stagedTree(project));
   if (staged?.integrity !== undefined) return staged;
-  for (const revision of await revisionsOf(project, path)) {
+  for (const revision of await listRevisions(project, path)) {
     const version = await versionIn(revisionTree(project, revision));
     if (version) return version;
   }
@@ -98,7 +99,7 @@ async function trustedVersion(project: Project, { entry, path }: StoredEntry): P
 }
 
 /** HEAD, then what each commit that changed the file started from. */
-async function revisionsOf({ root }: Project, path: string): Promise<string[]> {
+async function listRevisions({ root }: Project, path: string): Promise<string[]> {
   const args = ['log', '--first-parent', `--max-count=${COMMITS_SEARCHED}`, '--format=%P', 'HEAD', '--', path];
   const { stdout } = await tryGit(args, { cwd: root });
   return ['HEAD', ...(stdout.toString().match(/^[\da-f]{40,}/gm) ?? [])];

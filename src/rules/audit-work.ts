@@ -3,13 +3,13 @@ import { type Entry, isRequiredRule, type Log, reachIn, soundLog, summarizeEntry
 import { oneLine } from '../formats/text.js';
 import type { Project } from '../project/project.js';
 import { type Answer, findIssue, listAnswers, listRejectedWords, listRuledOut } from './answers.js';
-import { activeExceptions, bindingEntries, notAmong } from './audit/binding.js';
+import { activeExceptions, bindingEntries, excludeSameEffect } from './audit/binding.js';
 import type { Changes } from './audit/changes.js';
 import { judge, NO_CHECK } from './audit/judge.js';
 import { readChanges } from './audit/read-changes.js';
 import { pathsInScope } from './audit/scope.js';
 import { type Case, type Problem, splitByExceptions } from './audit/verdict.js';
-import { logStateOf } from './log-state.js';
+import { readLogState } from './log-state.js';
 import { revisionTree, workingTree } from './snapshot.js';
 
 export interface AnswerSummary {
@@ -55,10 +55,10 @@ export async function listForReview(
   project: Project,
   { issue, base, commit }: { readonly issue: string; readonly base: string; readonly commit: string },
 ): Promise<{ rules: UncheckedRule[]; answers: AnswerSummary[] }> {
-  const committed = soundLog(project, (await logStateOf(project, revisionTree(project, base))).log);
-  const onDisk = soundLog(project, (await logStateOf(project, workingTree(project), project.config)).log);
+  const committed = soundLog(project, (await readLogState(project, revisionTree(project, base))).log);
+  const onDisk = soundLog(project, (await readLogState(project, workingTree(project), project.config)).log);
   const recorded = bindingEntries(committed);
-  const required = [...recorded, ...notAmong(bindingEntries(onDisk), recorded)].filter(isRequiredRule);
+  const required = [...recorded, ...excludeSameEffect(bindingEntries(onDisk), recorded)].filter(isRequiredRule);
   const answers = listAnswers(onDisk, issue, await findIssue(project, issue)).map(summarize);
   if (required.length === 0) return { rules: [], answers };
 

@@ -2,18 +2,17 @@
 export { acceptEdit } from './accept-edit.js';
 export { AUDIT_INPUT, type AuditReport, audit } from './audit/audit.js';
 export { auditChanges } from './audit/audit-changes.js';
-export { activeExceptions, bindingEntries, commandsOf, notAmong } from './audit/binding.js';
-export { type Changes, pathsOf } from './audit/changes.js';
-export { targetsOf, triggersOf } from './audit/coupling-check.js';
-export { currentIssue } from './audit/current-issue.js';
-export { exceptedPlans } from './audit/excepted-plans.js';
+export { activeExceptions, bindingEntries, excludeSameEffect, listRuleCommands } from './audit/binding.js';
+export { type Changes, listPaths } from './audit/changes.js';
+export { findTriggers, listTargets } from './audit/coupling-check.js';
+export { currentIssue, exceptedPlans } from './audit/current-issue.js';
 export { type Lines, linesOfBlobs } from './audit/file-lines.js';
-export { commitOf, type DiffRow, diffRows, folderOf, topOf } from './audit/git-diff.js';
-export { coversThis, hinter } from './audit/hints.js';
+export { type DiffRow, diffRows, findCommit, getProjectFolder, getRepositoryTop } from './audit/git-diff.js';
+export { coversThis, createHinter } from './audit/hints.js';
 export { hasStaticCheck, judge } from './audit/judge.js';
 export { plannedChanges } from './audit/planned-changes.js';
-export { changesOf, readChanges } from './audit/read-changes.js';
-export { explanationOf, type Finding, findingOf, type RuleRow } from './audit/report.js';
+export { readChanges, toChanges } from './audit/read-changes.js';
+export { explainFinding, type Finding, type RuleRow, toFinding } from './audit/report.js';
 export { pathsInScope } from './audit/scope.js';
 export type { Case, Commands, Problem, Verdict } from './audit/verdict.js';
 export { type AnswerSummary, checkAnswers, listForReview, type UncheckedRule } from './audit-work.js';
@@ -26,7 +25,7 @@ export {
   type NewCheck,
   promoteWithCheck,
 } from './author/write-rule.js';
-export { configOf, type LogState, logStateOf } from './log-state.js';
+export { type LogState, readLogState, readSnapshotConfig } from './log-state.js';
 export { openCodeTree, revisionTree, type Snapshot, workingTree } from './snapshot.js';
 export { FEWEST_DECISIONS, type Suggestion, type Suggestions, suggestRules } from './suggest/suggest-rules.js';
 export { type VerifyInput, type VerifyReport, verify } from './verify/verify.js';

@@ -16,19 +16,24 @@ export interface LogState {
 }
 
 /** The settings that a snapshot holds. A broken config throws. */
-export async function configOf(project: Project, snapshot: Snapshot): Promise<Config> {
+export async function readSnapshotConfig(project: Project, snapshot: Snapshot): Promise<Config> {
   if (snapshot.kind === 'disk') return loadConfig(project.root, project.cache);
   return loadConfig(await snapshot.read(CONFIG_PATHS), sideCache(project.cache, snapshot.kind));
 }
 
 /** Reads the log where the snapshot's own config puts it, unless another config is given. */
-export async function logStateOf(project: Project, snapshot: Snapshot, given?: Config): Promise<LogState> {
-  const config = given ?? (await configOf(project, snapshot));
+export async function readLogState(project: Project, snapshot: Snapshot, given?: Config): Promise<LogState> {
+  const config = given ?? (await readSnapshotConfig(project, snapshot));
   const configured = { ...project, config };
   const onDisk = snapshot.kind === 'disk';
   const files = onDisk ? readLogFiles(configured) : await filesInGit(configured, snapshot);
   const log = await parseLog(files, onDisk ? project.cache : sideCache(project.cache, snapshot.kind));
   return { snapshot, config, files, log };
+}
+
+/** The log that a snapshot holds, at the place that the snapshot's own config gives. */
+export async function readSnapshotLog(project: Project, snapshot: Snapshot): Promise<Log> {
+  return (await readLogState(project, snapshot)).log;
 }
 
 /** Reads what the working tree's log has cached, but writes beside it, so that neither evicts the other. */

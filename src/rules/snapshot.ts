@@ -1,14 +1,12 @@
 import { resolve } from 'node:path';
 import { TiebreakError, UsageError } from '../base/errors.js';
 import { LIMITS } from '../base/limits.js';
-import type { Log } from '../decisions/index.js';
 import type { CodeTree } from '../formats/code/tree.js';
 import { decodeLeniently } from '../formats/utf8.js';
 import { listNames, readBytes } from '../platform/files.js';
 import { git, NO_REPOSITORY, splitOnNul, tryGit } from '../platform/git/run.js';
 import { openTree } from '../platform/git/tree.js';
 import type { Project } from '../project/project.js';
-import { logStateOf } from './log-state.js';
 
 /** The project's files at one moment. Paths are relative to the project root, and symbolic links are followed. */
 export interface Snapshot {
@@ -75,11 +73,6 @@ export async function openCodeTree(snapshot: Snapshot): Promise<CodeTree> {
     read: async (paths) =>
       new Map([...(await snapshot.read(paths))].map(([path, bytes]) => [path, decodeLeniently(bytes)])),
   };
-}
-
-/** The log that a snapshot holds, at the place that the snapshot's own config gives. */
-export async function logOf(project: Project, snapshot: Snapshot): Promise<Log> {
-  return (await logStateOf(project, snapshot)).log;
 }
 
 export function unknownRevision(revision: string): UsageError {

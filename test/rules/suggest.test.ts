@@ -2,8 +2,7 @@ import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { findClusters, neighbourSearch } from '../../src/rules/suggest/clusters.js';
-import { suggestRules } from '../../src/rules/suggest/suggest-rules.js';
+import { findClusters, neighbourSearch, suggestRules } from '../../src/rules/suggest/suggest-rules.js';
 import { profilesOf } from '../../src/rules/suggest/terms.js';
 import { programPath, sandbox } from '../support/sandbox.js';
 

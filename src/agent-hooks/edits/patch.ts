@@ -15,19 +15,19 @@ export function patchEdits(text: string, cwd: string): ToolEdit[] {
   const edits: ToolEdit[] = [];
   for (let next = 0; next < parts.length; next += 3) {
     const [action, name = '', body = ''] = parts.slice(next, next + 3);
-    edits.push(editOf(action, resolve(cwd, name.trim()), body.split('\n').slice(1, -1), cwd));
+    edits.push(parseEdit(action, resolve(cwd, name.trim()), body.split('\n').slice(1, -1), cwd));
   }
   return edits;
 }
 
-function editOf(action: string | undefined, file: string, body: readonly string[], cwd: string): ToolEdit {
+function parseEdit(action: string | undefined, file: string, body: readonly string[], cwd: string): ToolEdit {
   if (action === 'Delete') return { file, apply: () => 'deleted' };
   if (action === 'Add') {
     const added = body.filter((line) => line.startsWith('+'));
     return { file, apply: () => Buffer.from(added.map((line) => `${line.slice(1)}\n`).join('')) };
   }
   const target = body[0]?.startsWith(MOVE) ? resolve(cwd, body[0].slice(MOVE.length).trim()) : undefined;
-  const hunks = hunksOf(target === undefined ? body : body.slice(1));
+  const hunks = parseHunks(target === undefined ? body : body.slice(1));
   const apply: ToolEdit['apply'] = (current) => current && rewritten(current, (text) => patched(text, hunks));
   return target === undefined || target === file ? { file, apply } : { file: target, from: file, apply };
 }
@@ -39,7 +39,7 @@ interface Hunk {
   endsFile: boolean;
 }
 
-function hunksOf(body: readonly string[]): Hunk[] {
+function parseHunks(body: readonly string[]): Hunk[] {
   const hunks: Hunk[] = [];
   for (const line of body) {
     const opens = line.startsWith('@@');

@@ -34,7 +34,7 @@ interface Replacement {
 }
 
 /** The edits that a tool call asks for. Other tools make none that we can foresee. */
-export function toolEditsOf({ tool_name: tool, tool_input: input }: Fields, cwd: string): ToolEdit[] {
+export function readToolEdits({ tool_name: tool, tool_input: input }: Fields, cwd: string): ToolEdit[] {
   if (typeof tool !== 'string') throw badPayload('tool_name');
   const read = READERS.get(tool);
   if (!read) return [];
@@ -55,7 +55,7 @@ function replacing(pathKey: string, [old, text, everywhere]: Keys, loosely: bool
     const edits = listKey === undefined ? [input] : input[listKey];
     if (!Array.isArray(edits) || !edits.every(isRecord)) throw badPayload('edits');
     const change = (whole: string): string | undefined =>
-      replacedIn(
+      applyReplacements(
         whole,
         edits.map((edit) => ({
           old: textAt(edit, old),
@@ -88,7 +88,7 @@ function badPayload(key: string): TiebreakError {
 }
 
 /** The text after each replacement in turn; undefined if the tool would refuse one. */
-function replacedIn(original: string, replacements: readonly Replacement[]): string | undefined {
+function applyReplacements(original: string, replacements: readonly Replacement[]): string | undefined {
   let text: string | undefined = original;
   for (const one of replacements) {
     text = replaced(text, { ...one, old: withLineFeeds(one.old), text: withLineFeeds(one.text) });
@@ -114,12 +114,12 @@ function asInFile(whole: string, old: string): string {
 }
 
 function linesReplaced(whole: string, old: string, text: string): string | undefined {
-  const linesOf = (some: string): string[] => some.replace(/\n$/, '').split('\n');
+  const decodeLines = (some: string): string[] => some.replace(/\n$/, '').split('\n');
   const indentOf = (line = ''): string => line.slice(0, line.length - line.trimStart().length);
-  const [lines, wanted] = [whole.split('\n'), linesOf(old)];
+  const [lines, wanted] = [whole.split('\n'), decodeLines(old)];
   const at = findLines(lines, wanted);
   if (at === -1) return undefined;
   const [given, real] = [indentOf(wanted[0]), indentOf(lines[at])];
-  const indented = linesOf(text).map((line) => (line.startsWith(given) ? real + line.slice(given.length) : line));
+  const indented = decodeLines(text).map((line) => (line.startsWith(given) ? real + line.slice(given.length) : line));
   return [...lines.slice(0, at), ...indented, ...lines.slice(at + wanted.length)].join('\n');
 }

@@ -5,9 +5,8 @@ import { AUDIT_INPUT, audit } from '../../rules/index.js';
 import { commonOptions } from '../command.js';
 import { defineCommand } from '../define-command.js';
 import { print, printJson, warn } from '../output.js';
-import { githubAnnotations } from './audit-formats/github.js';
-import { sarifLog } from './audit-formats/sarif.js';
-import { auditText } from './audit-formats/text.js';
+import { githubAnnotations, sarifLog } from './audit-annotations.js';
+import { auditText } from './audit-text.js';
 
 const FORMATS = ['text', 'json', 'github', 'sarif'] as const;
 export const { define } = defineCommand({

@@ -32,7 +32,7 @@ export function define(command: Command): void {
       if (commonOptions(command).json) printJson(verdict);
       else if (reply !== null) writeReply('stdout', typeof reply === 'string' ? reply : JSON.stringify(reply));
       if (blocked) {
-        writeReply('stderr', (await import('./hook-refusal.js')).refusalOf(verdict));
+        writeReply('stderr', (await import('./hook-refusal.js')).formatRefusal(verdict));
         process.exitCode = BLOCK;
       } else for (const warning of warnings) warn(warning);
     });

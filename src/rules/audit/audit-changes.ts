@@ -1,10 +1,10 @@
 import type { Entry, Log } from '../../decisions/index.js';
 import { getStatus } from '../../decisions/index.js';
-import { activeExceptions, bindingEntries, notAmong } from './binding.js';
-import { pathsOf } from './changes.js';
-import { hinter, type Pending } from './hints.js';
+import { activeExceptions, bindingEntries, excludeSameEffect } from './binding.js';
+import { listPaths } from './changes.js';
+import { createHinter, type Pending } from './hints.js';
 import { judge } from './judge.js';
-import { distinctFindings, type Finding, findingOf, type RuleRow, rowsOf } from './report.js';
+import { distinctFindings, type Finding, type RuleRow, toFinding, toRuleRows } from './report.js';
 import { createIdleGlobFinder } from './scope.js';
 import { brokenCheck, type Case, notCheckable, type Verdict } from './verdict.js';
 
@@ -25,15 +25,15 @@ export async function auditChanges(
   const { log, archetype, pending, earlier, issue } = audit;
   const given: Case = { ...audit, exceptions: activeExceptions(log) };
   const recorded = bindingEntries(log, archetype);
-  const unrecorded = pending ? notAmong(bindingEntries(pending.log, archetype), recorded) : [];
+  const unrecorded = pending ? excludeSameEffect(bindingEntries(pending.log, archetype), recorded) : [];
   const verdicts = await doubtIdleRules(await judge([...recorded, ...unrecorded], given), given);
   const findings = verdicts.flatMap(({ entry, problems }) => {
     if (problems.length === 0) return [];
-    const hintsFor = hinter(entry, given, pending);
-    return problems.map((problem) => findingOf(entry, problem, issue, hintsFor(problem)));
+    const hintsFor = createHinter(entry, given, pending);
+    return problems.map((problem) => toFinding(entry, problem, issue, hintsFor(problem)));
   });
   const shown = earlier ? [...(await escapes(audit, earlier, given)), ...newExceptions(verdicts, earlier)] : [];
-  return { findings: distinctFindings([...findings, ...shown]), rules: rowsOf(verdicts), verdicts };
+  return { findings: distinctFindings([...findings, ...shown]), rules: toRuleRows(verdicts), verdicts };
 }
 
 /** A rule whose glob matches no file, such as `scr/**`, finds nothing, and that is not a pass. */
@@ -41,7 +41,7 @@ async function doubtIdleRules(verdicts: readonly Verdict[], { changes }: Case): 
   const hasGlobs = ({ entry, state }: Verdict): boolean =>
     state === 'passed' && (entry.check?.paths ?? entry.check?.forbid_import ?? entry.if_changed) !== undefined;
   if (!changes.code || !verdicts.some(hasGlobs)) return [...verdicts];
-  const findIdleGlob = createIdleGlobFinder([...(await changes.code.tree()).paths, ...pathsOf(changes.files)]);
+  const findIdleGlob = createIdleGlobFinder([...(await changes.code.tree()).paths, ...listPaths(changes.files)]);
   return verdicts.map((verdict) => {
     try {
       const why = hasGlobs(verdict) ? findIdleGlob(verdict.entry) : undefined;
@@ -54,16 +54,16 @@ async function doubtIdleRules(verdicts: readonly Verdict[], { changes }: Case): 
 
 /** Retiring a rule is a person's right, so these warn: a reviewer sees the retirement, and what it lets through. */
 async function escapes({ log, archetype }: Audit, earlier: Log, given: Case): Promise<Finding[]> {
-  const gone = notAmong(bindingEntries(earlier, archetype), bindingEntries(log));
+  const gone = excludeSameEffect(bindingEntries(earlier, archetype), bindingEntries(log));
   if (gone.length === 0) return [];
   return (await judge(gone, given)).flatMap(({ entry, state, problems }) => {
-    const fate = fateOf(entry, log);
+    const fate = describeFate(entry, log);
     const hints = [`This no longer blocks, since the same change ${fate} it.`];
     return [
-      findingOf(entry, { level: 'warning', detail: `this change ${fate} ${entry.type} ${entry.id}` }, undefined),
+      toFinding(entry, { level: 'warning', detail: `this change ${fate} ${entry.type} ${entry.id}` }, undefined),
       ...(state === 'violated' ? problems : []).map((problem) => {
         const level = problem.level === 'error' ? 'warning' : problem.level;
-        return findingOf(
+        return toFinding(
           entry,
           { ...problem, level, causes: undefined },
           undefined,
@@ -74,7 +74,7 @@ async function escapes({ log, archetype }: Audit, earlier: Log, given: Case): Pr
   });
 }
 
-function fateOf({ id }: Entry, log: Log): string {
+function describeFate({ id }: Entry, log: Log): string {
   const later = log.entries.find((entry) => entry.id === id);
   if (!later) return 'removes';
   return getStatus(log, later) === 'active' ? 'alters' : 'retires';
@@ -83,8 +83,8 @@ function fateOf({ id }: Entry, log: Log): string {
 function newExceptions(verdicts: readonly Verdict[], earlier: Log): Finding[] {
   const known = activeExceptions(earlier);
   return verdicts.flatMap(({ entry, exceptedBy = [] }) =>
-    (exceptedBy.length === 0 ? [] : notAmong(exceptedBy, known)).map(({ id }) =>
-      findingOf(entry, { level: 'note', detail: `this change relies on exception ${id}, which it adds` }, undefined),
+    (exceptedBy.length === 0 ? [] : excludeSameEffect(exceptedBy, known)).map(({ id }) =>
+      toFinding(entry, { level: 'note', detail: `this change relies on exception ${id}, which it adds` }, undefined),
     ),
   );
 }

@@ -6,14 +6,13 @@ import { type Log, reachIn, soundLog } from '../../decisions/index.js';
 import { fs } from '../../platform/fs.js';
 import { tryGit } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
-import { logStateOf } from '../log-state.js';
+import { readLogState } from '../log-state.js';
 import { revisionTree, type Snapshot, stagedTree, unknownRevision, workingTree } from '../snapshot.js';
 import { revisionBaseline } from '../verify/baselines.js';
 import { type Audit, auditChanges } from './audit-changes.js';
-import { activeExceptions, bindingEntries, commandsOf } from './binding.js';
-import { currentIssue } from './current-issue.js';
-import { exceptedPlans } from './excepted-plans.js';
-import { commitOf, differingOnDisk, folderOf, type Side, topOf } from './git-diff.js';
+import { activeExceptions, bindingEntries, listRuleCommands } from './binding.js';
+import { currentIssue, exceptedPlans } from './current-issue.js';
+import { differingOnDisk, findCommit, getProjectFolder, getRepositoryTop, type Side } from './git-diff.js';
 import type { Pending } from './hints.js';
 import { readChanges, readWholeTree } from './read-changes.js';
 import type { Finding, RuleRow } from './report.js';
@@ -79,31 +78,33 @@ export async function audit(project: Project, input: AuditInput = {}): Promise<A
     if (base !== undefined) return range(project, base);
     return { ...(await uncommitted(project, staged)), ...(all && { label: 'the whole tree', isWholeTree: true }) };
   };
-  const subject = await (issue === undefined ? diffOf(project, await compare(), runCommands) : planOf(project, issue));
+  const subject = await (issue === undefined
+    ? loadDiff(project, await compare(), runCommands)
+    : loadPlan(project, issue));
   const logs = [subject.log, subject.pending?.log, subject.earlier].filter((log) => log !== undefined);
   const selects = (log: Log): boolean => bindingEntries(log, archetype).some(({ type }) => type === 'coupling');
   if (archetype !== undefined && !logs.some(selects)) {
     project.warn({ message: `no active coupling has the archetype ${JSON.stringify(archetype)}` });
   }
   const { findings, rules } = await auditChanges({ ...subject, archetype, now: project.clock.now() });
-  const places = new Map(logs.toReversed().flatMap(placesIn));
+  const places = new Map(logs.toReversed().flatMap(listPlaces));
   return {
     ok: findings.every(({ level }) => level !== 'error'),
     judged: subject.judged,
     issue: subject.issue ?? null,
-    folder: folderOf(project),
+    folder: getProjectFolder(project),
     files: subject.changes.files.length,
     findings: findings.map((finding) => ({ ...finding, defined_at: places.get(finding.entry) ?? null })),
     rules,
   };
 }
 
-function placesIn({ stored }: Log): [string, { path: string; line: number }][] {
+function listPlaces({ stored }: Log): [string, { path: string; line: number }][] {
   return stored.map(({ entry, path, line }) => [entry.id, { path, line }]);
 }
 
-async function planOf(opened: Project, id: string): Promise<Subject> {
-  const { config, log } = await logStateOf(opened, workingTree(opened));
+async function loadPlan(opened: Project, id: string): Promise<Subject> {
+  const { config, log } = await readLogState(opened, workingTree(opened));
   const project = { ...opened, config };
   const issue = await (await import('../../issues/index.js')).readIssue(project, id);
   const changes = await (await import('./planned-changes.js')).plannedChanges(project, issue);
@@ -118,9 +119,9 @@ async function planOf(opened: Project, id: string): Promise<Subject> {
   return { judged, log: soundLog(project, log), changes, issue: issue.id, reach: reachIn(project) };
 }
 
-async function diffOf(opened: Project, comparison: Comparison, runCommands: boolean): Promise<Subject> {
+async function loadDiff(opened: Project, comparison: Comparison, runCommands: boolean): Promise<Subject> {
   const { label, base, start, side, merged, snapshot, isWholeTree } = comparison;
-  const state = await logStateOf(opened, snapshot);
+  const state = await readLogState(opened, snapshot);
   const project = { ...opened, config: state.config };
   const log = soundLog(project, state.log);
   const logAt = async (commit: string | undefined): Promise<Log | undefined> =>
@@ -138,7 +139,7 @@ async function diffOf(opened: Project, comparison: Comparison, runCommands: bool
   if (leftOut.length > 0) {
     project.warn({ message: `only commits are judged, and not what differs on disk: ${somePaths(leftOut)}` });
   }
-  const trusted = commandsOf(base === start ? earlier : await logAt(base));
+  const trusted = listRuleCommands(base === start ? earlier : await logAt(base));
   const timeoutSeconds = project.config.decisions.check_timeout_seconds;
   const run: Commands['run'] = async (line, options) => {
     const { runSandboxed } = await import('../../project/sandbox/run-sandboxed.js');
@@ -154,7 +155,7 @@ async function diffOf(opened: Project, comparison: Comparison, runCommands: bool
 /** What can be read of the log on disk. A broken file that is no part of the change never blocks it. */
 async function pendingLog(project: Project, until: Pending['until']): Promise<Pending | undefined> {
   try {
-    return { log: (await logStateOf(project, workingTree(project))).log, until };
+    return { log: (await readLogState(project, workingTree(project))).log, until };
   } catch (error) {
     if (!(error instanceof TiebreakError)) throw error;
     project.warn(error.diagnostic);
@@ -165,8 +166,8 @@ async function pendingLog(project: Project, until: Pending['until']): Promise<Pe
 async function uncommitted(project: Project, staged: boolean): Promise<Comparison> {
   const isMerging = project.git && fs.existsSync(join(project.git.gitDir, 'MERGE_HEAD'));
   const [head, merged] = await Promise.all([
-    commitOf(project, 'HEAD'),
-    isMerging ? commitOf(project, 'MERGE_HEAD') : undefined,
+    findCommit(project, 'HEAD'),
+    isMerging ? findCommit(project, 'MERGE_HEAD') : undefined,
   ]);
   const older = { base: head, start: head, merged };
   return staged
@@ -179,7 +180,7 @@ async function range(project: Project, given: string): Promise<Comparison> {
   const [from = '', to] = given.split(/\.{2,3}(.*)/s);
   const tip = to || 'HEAD';
   const [base, commit] = [await knownCommit(project, from), await knownCommit(project, tip)];
-  const { exitCode, stdout } = await tryGit(['merge-base', base, commit], { cwd: topOf(project) });
+  const { exitCode, stdout } = await tryGit(['merge-base', base, commit], { cwd: getRepositoryTop(project) });
   if (exitCode !== 0) {
     throw new TiebreakError(`${from} and ${tip} have no commit in common`, {
       remedy: 'In a shallow clone, run `git fetch --unshallow`.',
@@ -190,7 +191,7 @@ async function range(project: Project, given: string): Promise<Comparison> {
 }
 
 async function knownCommit(project: Project, revision: string): Promise<string> {
-  const commit = await commitOf(project, revision);
+  const commit = await findCommit(project, revision);
   if (commit) return commit;
   throw unknownRevision(revision);
 }

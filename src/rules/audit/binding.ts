@@ -17,17 +17,17 @@ export function activeExceptions(log: Log): Entry[] {
 }
 
 /** The command checks that a log vouches for. */
-export function commandsOf(log: Log | undefined): Set<string> {
+export function listRuleCommands(log: Log | undefined): Set<string> {
   return new Set((log ? bindingEntries(log) : []).flatMap(({ check }) => check?.command ?? []));
 }
 
 /** Those of `entries` that `others` lack, or hold in a version that has another effect. */
-export function notAmong(entries: readonly Entry[], others: readonly Entry[]): Entry[] {
-  const effects = new Set(others.map(effectOf));
-  return entries.filter((entry) => !effects.has(effectOf(entry)));
+export function excludeSameEffect(entries: readonly Entry[], others: readonly Entry[]): Entry[] {
+  const effects = new Set(others.map(describeEffect));
+  return entries.filter((entry) => !effects.has(describeEffect(entry)));
 }
 
-function effectOf(entry: Entry): string {
+function describeEffect(entry: Entry): string {
   const { id, type, enforcement, check, if_changed, then_check, tier, archetype, rule_ref, paths, expires } = entry;
   const bounds = type === 'exception' ? [rule_ref, entry.issue, paths, expires] : [];
   return canonicalJson([id, enforcement, check, if_changed, then_check, tier, archetype, bounds]);

@@ -46,6 +46,6 @@ export interface Changes {
 }
 
 /** Every path that a change alters, with the old names of renamed files. */
-export function pathsOf(files: readonly ChangedFile[]): string[] {
+export function listPaths(files: readonly ChangedFile[]): string[] {
   return [...new Set(files.flatMap(({ path, from }) => (from === undefined ? [path] : [path, from])))];
 }

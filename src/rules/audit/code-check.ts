@@ -14,11 +14,11 @@ import { isReadBy, pathsInScope } from './scope.js';
 import {
   brokenCheck,
   type Case,
-  levelOf,
+  getLevel,
   type Problem,
   splitByExceptions,
+  toVerdict,
   type Verdict,
-  verdictOf,
 } from './verdict.js';
 
 interface Job extends Search {
@@ -71,11 +71,11 @@ export async function checkCode(rules: readonly Entry[], given: Case, code: Code
     const violations = [...capPerFile(fresh), ...unread].filter(({ path }) => judged(path));
     const doubts = files.filter((file) => file.fault && judged(file.path) && mayHideHit(rule, file));
     const problems: Problem[] = [
-      ...violations.map((hit) => ({ ...hit, level: levelOf(rule), causes: [hit.path] })),
+      ...violations.map((hit) => ({ ...hit, level: getLevel(rule), causes: [hit.path] })),
       ...doubts.map(({ path, fault }) => ({ path, detail: '', ...fault, level: 'warning' as const, isDoubt: true })),
     ];
     verdicts.push(
-      verdictOf(
+      toVerdict(
         rule,
         problems,
         fresh.flatMap(({ path }) => lifted.get(path) ?? []),

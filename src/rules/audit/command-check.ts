@@ -4,11 +4,11 @@ import { pathsInScope } from './scope.js';
 import {
   type Case,
   type Commands,
-  levelOf,
+  getLevel,
   notCheckable,
   splitByExceptions,
+  toVerdict,
   type Verdict,
-  verdictOf,
 } from './verdict.js';
 
 const COMPARES_WITH_HEAD = /\bgit\b[^|;&]*\bdiff\b[^|;&]*(?:\sHEAD(?![~^.\w])|--cached|--staged)/;
@@ -21,26 +21,26 @@ export async function checkCommand(rule: Entry, command: string, given: Case): P
   const inScope = pathsInScope(rule, given);
   const applies = inScope.length > 0 || !rule.check?.paths?.length;
   const { bound, lifted } = splitByExceptions(rule, inScope.length > 0 ? inScope : ['.'], given);
-  if (applies && bound.length === 0) return verdictOf(rule, [], lifted.values());
+  if (applies && bound.length === 0) return toVerdict(rule, [], lifted.values());
   if (!commands) return notCheckable(rule, 'its command is run only by `tiebreak audit`, on a diff');
   if (!commands.trusted.has(command)) {
     const why = `its command was not run, since the base revision's log does not have it: ${command}`;
     return notCheckable(rule, why, applies ? [{ level: 'warning', detail: why }] : []);
   }
-  if (!applies) return verdictOf(rule, []);
+  if (!applies) return toVerdict(rule, []);
 
   const differing = await commands.differing();
   const { failure, timedOut, output } = await run(command, commands, given.issue);
   const elsewhere = `in the working tree, which differs from what is judged in ${somePaths(differing)}`;
   if (failure === undefined) {
     const isBlind = commands.isCommitted && COMPARES_WITH_HEAD.test(command) && !command.includes('TIEBREAK_BASE');
-    if (differing.length === 0 && !isBlind) return verdictOf(rule, []);
+    if (differing.length === 0 && !isBlind) return toVerdict(rule, []);
     const blind = 'it compares with HEAD, which already holds the change; compare with "$TIEBREAK_BASE"';
     const why = `its command succeeded, but ${isBlind ? blind : elsewhere}`;
     return notCheckable(rule, why, [{ level: 'warning', detail: why }]);
   }
   const detail = `the command \`${command}\` ${failure}${differing.length > 0 ? ` ${elsewhere}` : ''}`;
-  const problems = [{ level: levelOf(rule), detail, output, causes: bound }];
+  const problems = [{ level: getLevel(rule), detail, output, causes: bound }];
   return { entry: rule, state: timedOut ? 'broken' : 'violated', problems };
 }
 

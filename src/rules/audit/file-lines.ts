@@ -13,7 +13,7 @@ const READABLE_BYTES = LIMITS.gitOutputBytes / 2;
 export function linesOnDisk(root: string, name: Buffer): Lines {
   const file = Buffer.concat([Buffer.from(`${root}/`), name]);
   try {
-    return fs.statSync(file).size > READABLE_BYTES ? 'too large' : linesOf(fs.readFileSync(file));
+    return fs.statSync(file).size > READABLE_BYTES ? 'too large' : decodeLines(fs.readFileSync(file));
   } catch (error) {
     const code = errorCode(error);
     if (code === undefined) throw error;
@@ -40,7 +40,7 @@ export async function linesOfBlobs(cwd: string, ids: readonly string[]): Promise
     return !known;
   });
   for await (const [id, bytes] of streamBlobs(cwd, unread, READABLE_BYTES)) {
-    const lines = bytes ? linesOf(bytes) : 'too large';
+    const lines = bytes ? decodeLines(bytes) : 'too large';
     found.set(id, lines);
     if (bytes && bytes.length <= REMEMBERED.bytesEach) remember(`${id} ${cwd}`, lines);
   }
@@ -49,7 +49,7 @@ export async function linesOfBlobs(cwd: string, ids: readonly string[]): Promise
 
 const SAMPLE_BYTES = 8000;
 
-function linesOf(bytes: Buffer): Lines {
+function decodeLines(bytes: Buffer): Lines {
   if (isUtf16(bytes)) return 'not UTF-8';
   if (isBinary(bytes.subarray(0, SAMPLE_BYTES))) return 'binary';
   if (bytes.length > LIMITS.auditFileBytes) return 'too large';

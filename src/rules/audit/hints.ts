@@ -3,7 +3,7 @@ import type { Entry, Log } from '../../decisions/index.js';
 import { coveredPaths, findSuccessors, whyIdle } from '../../decisions/index.js';
 import { BrokenPattern } from '../../formats/pattern.js';
 import { shellLine } from '../../formats/shell.js';
-import { activeExceptions, bindingEntries, notAmong } from './binding.js';
+import { activeExceptions, bindingEntries, excludeSameEffect } from './binding.js';
 import type { Case, Problem } from './verdict.js';
 
 /** The log on disk, where it is not the one that judges. */
@@ -16,10 +16,10 @@ export interface Pending {
 const MOST_HINTS = 3;
 
 /** Makes the hints for each problem of one entry. */
-export function hinter(entry: Entry, given: Case, pending: Pending | undefined): (problem: Problem) => string[] {
+export function createHinter(entry: Entry, given: Case, pending: Pending | undefined): (problem: Problem) => string[] {
   const isOwn = ({ rule_ref }: Entry): boolean => rule_ref === entry.id;
   const changed = pending ? pendingChange(entry, pending) : [];
-  const waiting = pending ? notAmong(activeExceptions(pending.log).filter(isOwn), given.exceptions) : [];
+  const waiting = pending ? excludeSameEffect(activeExceptions(pending.log).filter(isOwn), given.exceptions) : [];
   const exceptions = [...waiting, ...given.exceptions.filter(isOwn)];
   return ({ causes }) => {
     const paths = causes ?? [];
@@ -50,7 +50,7 @@ function wouldCover(exception: Entry, paths: readonly string[], given: Case): bo
 
 function pendingChange(entry: Entry, pending: Pending): string[] {
   const onDisk = pending.log.entries.find(({ id }) => id === entry.id);
-  if (!onDisk || notAmong([entry], bindingEntries(pending.log)).length === 0) return [];
+  if (!onDisk || excludeSameEffect([entry], bindingEntries(pending.log)).length === 0) return [];
   const [changed = onDisk] = findSuccessors(pending.log, onDisk);
   return [`It has been changed or retired, but that is not ${pending.until}. ${howToRecord(changed, pending)}`];
 }

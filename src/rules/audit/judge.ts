@@ -7,11 +7,11 @@ import { findEscapes, pathsInScope, readsCode } from './scope.js';
 import {
   brokenCheck,
   type Case,
-  levelOf,
+  getLevel,
   notCheckable,
   splitByExceptions,
+  toVerdict,
   type Verdict,
-  verdictOf,
 } from './verdict.js';
 
 export const NO_CHECK = 'it has no check';
@@ -77,7 +77,7 @@ async function checkRule(rule: Entry, given: Case): Promise<Verdict[]> {
   else if (frozen) verdicts.push(checkFrozen(rule, given));
   else if (hasStaticCheck(rule) && given.changes.files.some(({ from }) => from !== undefined)) {
     const escapes = findEscapes(rule, splitByExceptions(rule, pathsInScope(rule, given), given).bound, given);
-    if (escapes.length > 0) verdicts.push(verdictOf(rule, escapes));
+    if (escapes.length > 0) verdicts.push(toVerdict(rule, escapes));
   }
   return verdicts;
 }
@@ -89,7 +89,7 @@ function checkFrozen(rule: Entry, given: Case): Verdict {
     // A file that leaves the frozen paths is named by its old path, which is what an exception would cover.
     const frozen = from !== undefined && (isBound.has(from) || lifted.has(from)) ? from : path;
     const detail = `the path is frozen, but ${frozen === path ? 'it changes' : `it moves to ${path}`}`;
-    return isBound.has(frozen) ? { level: levelOf(rule), path: frozen, detail, causes: [frozen] } : [];
+    return isBound.has(frozen) ? { level: getLevel(rule), path: frozen, detail, causes: [frozen] } : [];
   });
-  return verdictOf(rule, problems, lifted.values());
+  return toVerdict(rule, problems, lifted.values());
 }

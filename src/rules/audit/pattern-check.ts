@@ -6,12 +6,12 @@ import { type FileText, type Unreadable, WHY_UNREAD } from './changes.js';
 import { pathsInScope } from './scope.js';
 import {
   type Case,
-  levelOf,
+  getLevel,
   notCheckable,
   type Problem,
   splitByExceptions,
+  toVerdict,
   type Verdict,
-  verdictOf,
 } from './verdict.js';
 
 export type Texts = ReadonlyMap<string, FileText | Unreadable>;
@@ -21,12 +21,12 @@ type Readable = FileText & { readonly path: string };
 /** Applies `forbid` to added lines and `require` to whole files. `texts` is undefined for a plan. */
 export function checkPatterns(rule: Entry, given: Case, texts: Texts | undefined): Verdict {
   // An invalid pattern is reported at once, not when a file first comes under it.
-  hitsIn(rule, []);
+  matchPatterns(rule, []);
   const inScope = pathsInScope(rule, given);
   const { bound, lifted } = splitByExceptions(rule, inScope, given);
   if (!texts) {
     const isLifted = lifted.size > 0 && bound.length === 0;
-    return isLifted ? verdictOf(rule, [], lifted.values()) : notCheckable(rule, 'a plan has no lines to match');
+    return isLifted ? toVerdict(rule, [], lifted.values()) : notCheckable(rule, 'a plan has no lines to match');
   }
   const wasBound = new Set(bound);
   // A file that moves in from where the rule did not bind is new to it in every line.
@@ -41,13 +41,13 @@ export function checkPatterns(rule: Entry, given: Case, texts: Texts | undefined
     const text = texts.get(path);
     return typeof text === 'string' ? [{ path, detail: WHY_UNREAD[text] }] : [];
   });
-  const problems = [...hitsIn(rule, readable(bound)), ...unread].map((hit) => ({
+  const problems = [...matchPatterns(rule, readable(bound)), ...unread].map((hit) => ({
     ...hit,
-    level: levelOf(rule),
+    level: getLevel(rule),
     causes: [hit.path],
   }));
   const excused = needingException(rule, readable([...lifted.keys()]));
-  return verdictOf(
+  return toVerdict(
     rule,
     problems,
     excused.flatMap(({ path }) => lifted.get(path) ?? []),
@@ -57,14 +57,14 @@ export function checkPatterns(rule: Entry, given: Case, texts: Texts | undefined
 /** An exception also lifts a pattern that runs away on its files. */
 function needingException(rule: Entry, files: readonly Readable[]): readonly { path: string }[] {
   try {
-    return files.length === 0 ? [] : hitsIn(rule, files);
+    return files.length === 0 ? [] : matchPatterns(rule, files);
   } catch (error) {
     if (error instanceof BrokenPattern) return files;
     throw error;
   }
 }
 
-function hitsIn({ check = {} }: Entry, files: readonly Readable[]): Hit[] {
+function matchPatterns({ check = {} }: Entry, files: readonly Readable[]): Hit[] {
   return [
     ...(check.forbid === undefined ? [] : forbidden(check.forbid, files)),
     ...(check.require === undefined ? [] : lacking(check.require, files)),

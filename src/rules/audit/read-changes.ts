@@ -8,9 +8,9 @@ import { tryGit } from '../../platform/git/run.js';
 import { withScratchFolder } from '../../platform/scratch-folder.js';
 import type { Project } from '../../project/project.js';
 import { openCodeTree, revisionTree, type Snapshot, stagedTree, workingTree } from '../snapshot.js';
-import { type Changes, type CodeChanges, type FileText, pathsOf, type Unreadable } from './changes.js';
+import { type Changes, type CodeChanges, type FileText, listPaths, type Unreadable } from './changes.js';
 import { type Lines, linesOfBlobs, linesOnDisk } from './file-lines.js';
-import { type DiffRow, diffRows, type Side, topOf } from './git-diff.js';
+import { type DiffRow, diffRows, getRepositoryTop, type Side } from './git-diff.js';
 
 interface Versions {
   readonly before: readonly string[];
@@ -35,7 +35,7 @@ export async function readChanges(
   snapshot?: Snapshot,
 ): Promise<Changes> {
   const parents = await Promise.all([base, ...(merged ? [merged] : [])].map((one) => diffRows(project, one, side)));
-  return changesOf(project, side, parents, snapshot);
+  return toChanges(project, side, parents, snapshot);
 }
 
 /** The working tree, as if one change had added all of it. */
@@ -44,7 +44,7 @@ export async function readWholeTree(project: Project): Promise<Changes> {
 }
 
 /** The same from diffs that have been read, one for each parent. A `snapshot` of `side` spares listing it again. */
-export function changesOf(
+export function toChanges(
   project: Project,
   side: Side,
   parents: readonly (readonly DiffRow[])[],
@@ -52,7 +52,7 @@ export function changesOf(
 ): Changes {
   const byPath = parents.map((rows) => new Map(rows.map((row) => [row.path, row])));
   const [rows = []] = parents;
-  const touched = pathsOf(parents.flat());
+  const touched = listPaths(parents.flat());
   return {
     files: rows.filter(({ path }) => byPath.every((parent) => parent.has(path))),
     touches: (target) => coupledPaths(target, touched).length > 0,
@@ -78,7 +78,7 @@ function readCodeChanges(
     async readAfter(paths) {
       const rows = paths.flatMap((path) => own.get(path) ?? []).filter(({ after }) => after !== undefined);
       const blobs = await linesOfBlobs(
-        topOf(project),
+        getRepositoryTop(project),
         side === 'working tree' ? [] : rows.flatMap(({ after }) => after ?? []),
       );
       return new Map(
@@ -93,7 +93,7 @@ function readCodeChanges(
         parents.map(async (parent) => {
           const rows = paths.flatMap((path) => parent.get(path) ?? []);
           const blobs = await linesOfBlobs(
-            topOf(project),
+            getRepositoryTop(project),
             rows.flatMap(({ before }) => before ?? []),
           );
           return new Map(
@@ -127,7 +127,7 @@ async function readTexts(project: Project, side: Side, rows: readonly DiffRow[])
   const present = rows.filter(({ after }) => after !== undefined);
   const ids = present.flatMap(({ before, after }) => (side === 'working tree' ? [before] : [before, after]));
   const blobs = await linesOfBlobs(
-    topOf(project),
+    getRepositoryTop(project),
     ids.filter((id) => id !== undefined),
   );
   const blob = (id = ''): Lines => blobs.get(id) ?? [];

@@ -1,6 +1,6 @@
 import { type Entry, exceptionCommand, summarizeEntry } from '../../decisions/index.js';
 import { oneLine } from '../../formats/text.js';
-import { type Level, levelOf, type Problem, type RuleState, type Verdict } from './verdict.js';
+import { getLevel, type Level, type Problem, type RuleState, type Verdict } from './verdict.js';
 
 export interface Finding {
   /** The id of the rule or coupling. */
@@ -34,16 +34,16 @@ export interface RuleRow {
   readonly excepted_by: readonly string[];
 }
 
-export function findingOf(entry: Entry, problem: Problem, issue: string | undefined, hints: string[] = []): Finding {
+export function toFinding(entry: Entry, problem: Problem, issue: string | undefined, hints: string[] = []): Finding {
   const { level, path = null, line = null, detail, target, output, causes } = problem;
   const exception_command = causes && level !== 'note' ? exceptionCommand(entry, causes, issue) : null;
-  const parts = { detail, ...wordsOf(entry), target, output, hints, exception_command };
-  const message = [detail, ...explanationOf({ entry: entry.id, ...parts })].join('\n');
+  const parts = { detail, ...describeEntry(entry), target, output, hints, exception_command };
+  const message = [detail, ...explainFinding({ entry: entry.id, ...parts })].join('\n');
   return { entry: entry.id, level, path, line, message, ...parts };
 }
 
 /** The lines that follow a finding's detail. */
-export function explanationOf(finding: Omit<Finding, 'level' | 'path' | 'line' | 'message'>): string[] {
+export function explainFinding(finding: Omit<Finding, 'level' | 'path' | 'line' | 'message'>): string[] {
   const { entry, kind, rule, reason, output, hints, exception_command } = finding;
   return [
     ...(output ? output.split('\n').map((line) => `| ${line}`) : []),
@@ -54,7 +54,7 @@ export function explanationOf(finding: Omit<Finding, 'level' | 'path' | 'line' |
   ];
 }
 
-function wordsOf(entry: Entry): Pick<Finding, 'kind' | 'rule' | 'reason'> {
+function describeEntry(entry: Entry): Pick<Finding, 'kind' | 'rule' | 'reason'> {
   return {
     kind: `${entry.type === 'coupling' ? entry.tier : entry.enforcement} ${entry.type}`,
     rule: oneLine(summarizeEntry(entry)),
@@ -76,7 +76,7 @@ export function distinctFindings(findings: readonly Finding[]): Finding[] {
 }
 
 /** One row for each id, with the worst state that any of its checks reached. */
-export function rowsOf(verdicts: readonly Verdict[]): RuleRow[] {
+export function toRuleRows(verdicts: readonly Verdict[]): RuleRow[] {
   const worst = new Map<string, Verdict>();
   for (const verdict of verdicts) {
     const known = worst.get(verdict.entry.id);
@@ -85,8 +85,8 @@ export function rowsOf(verdicts: readonly Verdict[]): RuleRow[] {
   return [...worst.values()].map(({ entry, state, why, exceptedBy = [] }) => ({
     id: entry.id,
     state,
-    level: levelOf(entry),
-    ...wordsOf(entry),
+    level: getLevel(entry),
+    ...describeEntry(entry),
     why,
     excepted_by: exceptedBy.map(({ id }) => id),
   }));

@@ -4,7 +4,7 @@ import { coupledPaths, type Entry, pathsUnder } from '../../decisions/index.js';
 import { isManifest } from '../../formats/code/manifests.js';
 import { detectLanguage } from '../../formats/code/syntax.js';
 import { once } from '../../formats/code/tree.js';
-import { pathsOf } from './changes.js';
+import { listPaths } from './changes.js';
 import type { Case, Problem } from './verdict.js';
 
 type Scoped = Pick<Case, 'changes' | 'reach'>;
@@ -22,7 +22,7 @@ export function pathsInScope({ check }: Pick<Entry, 'check'>, given: Scoped): st
 }
 
 function findInScope(globs: readonly string[], { changes, reach }: Scoped): string[] {
-  const paths = pathsOf(changes.files).filter((path) => reach(path, globs));
+  const paths = listPaths(changes.files).filter((path) => reach(path, globs));
   const inside = new Set(globs.length === 0 ? paths : pathsUnder(globs, paths));
   for (const { path, from } of changes.files) if (from !== undefined && inside.has(from)) inside.add(path);
   return [...inside];

@@ -62,7 +62,7 @@ export interface Verdict {
   readonly exceptedBy?: readonly Entry[];
 }
 
-export function levelOf({ type, tier = 'soft', enforcement }: Entry): Level {
+export function getLevel({ type, tier = 'soft', enforcement }: Entry): Level {
   if (type === 'coupling') return ({ hard: 'error', soft: 'warning', fyi: 'note' } as const)[tier];
   return enforcement === 'required' ? 'error' : 'warning';
 }
@@ -80,7 +80,7 @@ export function splitByExceptions(
   return { bound: paths.filter((path) => !lifted.has(path)), lifted };
 }
 
-export function verdictOf(entry: Entry, problems: readonly Problem[], exceptions: Iterable<Entry> = []): Verdict {
+export function toVerdict(entry: Entry, problems: readonly Problem[], exceptions: Iterable<Entry> = []): Verdict {
   const exceptedBy = [...new Set(exceptions)];
   const [first] = problems;
   if (first && problems.every(({ isDoubt }) => isDoubt))

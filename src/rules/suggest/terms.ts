@@ -24,11 +24,11 @@ const FILLER =
     them those through under until upon whether why within out off own`);
 
 /** Weighs each term by how rare it is among these entries. */
-export function profilesOf(entries: readonly Entry[]): Profile[] {
+export function buildProfiles(entries: readonly Entry[]): Profile[] {
   const known = new Map<string, readonly string[]>();
   const termsIn = (text: string): string[] =>
-    wordsOf(text).flatMap((word) => {
-      const terms = known.get(word) ?? termsOf(word);
+    splitWords(text).flatMap((word) => {
+      const terms = known.get(word) ?? extractTerms(word);
       known.set(word, terms);
       return terms;
     });
@@ -57,27 +57,27 @@ export function similarity(one: Profile, other: Profile): number {
 
 /** The terms as an entry spells them. A word is left out where a name that holds it is given. */
 export function spellings(entry: Entry, terms: readonly string[]): string[] {
-  const words = wordsOf(summarizeEntry(entry));
-  const names = terms.filter(isName).flatMap((term) => words.find((word) => termsOf(word)[0] === term) ?? []);
-  const inNames = new Set(names.flatMap(termsOf));
-  const parts = words.flatMap(partsOf);
+  const words = splitWords(summarizeEntry(entry));
+  const names = terms.filter(isName).flatMap((term) => words.find((word) => extractTerms(word)[0] === term) ?? []);
+  const inNames = new Set(names.flatMap(extractTerms));
+  const parts = words.flatMap(splitName);
   const plain = terms.filter((term) => !inNames.has(term));
   return [...names, ...plain.flatMap((term) => parts.find((part) => keywords(part)[0] === term) ?? [])];
 }
 
-function wordsOf(text: string): string[] {
+function splitWords(text: string): string[] {
   return text.slice(0, READ_CHARACTERS).normalize().replace(LABEL, ' ').match(WORD) ?? [];
 }
 
 /** `atomic_write`, `atomic-write` and `atomicWrite` are one name, which also counts as its two words. */
-function termsOf(word: string): string[] {
+function extractTerms(word: string): string[] {
   if (!/\p{L}/u.test(word)) return [];
-  const parts = partsOf(word);
+  const parts = splitName(word);
   const words = keywordsExcept(FILLER, parts.join(' ')).filter((term) => /\D/.test(term));
   return NAME.test(word) && words.length > 0 ? [parts.join('_').toLowerCase(), ...words] : words;
 }
 
-function partsOf(word: string): string[] {
+function splitName(word: string): string[] {
   return word.split(/[_./-]+|(?<=\p{Ll})(?=\p{Lu})/u);
 }
 

@@ -24,7 +24,7 @@ import type { Snapshot } from '../snapshot.js';
 
 /** Everything wrong with a snapshot's architecture records and deltas. */
 export async function verifyArchitecture(project: Project, snapshot: Snapshot, log: Log): Promise<Fault[]> {
-  const records = snapshot.kind === 'disk' ? await readQuietly(project) : await recordsOf(snapshot);
+  const records = snapshot.kind === 'disk' ? await readQuietly(project) : await readRecords(snapshot);
   const unread = records.faults.map((fault): Fault => ({ level: 'error', kind: 'unreadable', ...fault, entries: [] }));
   // What refers to a record that could not be read is not at fault.
   const between = unread.length + log.faults.length > 0 ? [] : checkRecords(records, log.entries);
@@ -35,7 +35,7 @@ export async function verifyArchitecture(project: Project, snapshot: Snapshot, l
   ];
 }
 
-async function recordsOf(snapshot: Snapshot): Promise<Architecture> {
+async function readRecords(snapshot: Snapshot): Promise<Architecture> {
   const folders = new Map<RecordType, Folder>();
   for (const type of RECORD_TYPES) {
     const folder = `${ARCHITECTURE_DIR}/${FOLDERS[type]}`;

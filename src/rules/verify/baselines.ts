@@ -4,7 +4,7 @@ import { LIMITS } from '../../base/limits.js';
 import { readBytes } from '../../platform/files.js';
 import { tryGit } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
-import { configOf, type LogState, logStateOf } from '../log-state.js';
+import { type LogState, readLogState, readSnapshotConfig } from '../log-state.js';
 import { revisionTree, type Snapshot } from '../snapshot.js';
 import type { Baseline } from './compare-logs.js';
 
@@ -40,13 +40,13 @@ export async function parentBaselines(project: Project, staged: LogState): Promi
 
 /** Where the earlier config is broken or leads to no log, as when it was never committed, the later one is tried. */
 async function earlierState(project: Project, snapshot: Snapshot, later: LogState): Promise<LogState> {
-  const config = await configOf(project, snapshot).catch((error: unknown) => {
+  const config = await readSnapshotConfig(project, snapshot).catch((error: unknown) => {
     if (error instanceof TiebreakError && !(error instanceof UsageError)) return undefined;
     throw error;
   });
-  const own = config && (await logStateOf(project, snapshot, config));
+  const own = config && (await readLogState(project, snapshot, config));
   if (own && (own.files.flat || own.files.fragments.length > 0)) return own;
-  return logStateOf(project, snapshot, later.config);
+  return readLogState(project, snapshot, later.config);
 }
 
 function commitsBeingMerged({ git }: Project): string[] {

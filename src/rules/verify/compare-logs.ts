@@ -2,8 +2,7 @@ import { ownValue } from '../../base/records.js';
 import type { Entry } from '../../decisions/index.js';
 import { canonicalJson, type Fault, type Flaw, placed, shortList } from '../../decisions/index.js';
 import type { LogState } from '../log-state.js';
-import { acceptEditRemedy, hasWrongSeal } from './entry-flaws.js';
-import { structuralFaults } from './structure.js';
+import { acceptEditRemedy, hasWrongSeal, structuralFaults } from './entry-flaws.js';
 import { unreadParts } from './unread.js';
 
 /** An earlier state of the log, which a later one must build on. */

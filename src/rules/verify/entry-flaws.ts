@@ -1,7 +1,19 @@
 import { errorMessage } from '../../base/errors.js';
-import type { Entry, Flaw, Log } from '../../decisions/index.js';
-import { knownKeys, listLinks, listUnknownChecks, sealed } from '../../decisions/index.js';
-import type { Unread } from './unread.js';
+import {
+  conflictFlaws,
+  cycleFlaws,
+  type Entry,
+  type Fault,
+  type Flaw,
+  knownKeys,
+  type Log,
+  listLinks,
+  listUnknownChecks,
+  placed,
+  sealed,
+} from '../../decisions/index.js';
+import type { LogState } from '../log-state.js';
+import { readingFaults, type Unread, unreadParts } from './unread.js';
 
 /** Blank ids, days that do not exist, links that lead nowhere, and patterns that do not compile. */
 export function entryFlaws({ entries }: Log, unread: Unread): Flaw[] {
@@ -94,4 +106,18 @@ export function sealFlaws({ entries }: Log): Flaw[] {
     message: `entry ${entry.id}: the integrity seal does not match, so it was changed without a record in its history`,
     remedy: acceptEditRemedy(entry),
   }));
+}
+
+/** The faults that a log has in itself, whatever its seals, its reference files and its past. */
+export function structuralFaults(state: LogState): Fault[] {
+  const { log } = state;
+  const flaws = [...entryFlaws(log, unreadParts(state)), ...cycleFlaws(log), ...conflictFlaws(log)];
+  const repeats = log.stored.flatMap(({ entry, path, repeated }): Fault[] => {
+    if (!repeated) return [];
+    const message = `entry ${entry.id}: the key ${repeated.key} is given twice, and only the last counts`;
+    return [
+      { level: 'error', kind: 'key', entries: [entry.id], path, line: repeated.line, message, remedy: 'Keep one.' },
+    ];
+  });
+  return [...readingFaults(state), ...repeats, ...placed(log, flaws)];
 }

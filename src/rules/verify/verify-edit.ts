@@ -1,6 +1,6 @@
 import { type Fault, type LogFile, type LogFiles, logPaths, parseEditedLog, parseLog } from '../../decisions/index.js';
 import type { Project } from '../../project/project.js';
-import { type LogState, logStateOf, sideCache } from '../log-state.js';
+import { type LogState, readLogState, sideCache } from '../log-state.js';
 import { workingTree } from '../snapshot.js';
 import { unreadParts } from './unread.js';
 import { verifyLog } from './verify-log.js';
@@ -14,7 +14,7 @@ export interface FileEdit {
 /** The errors that these edits would add. A broken log may be mended a step at a time, so those it has now do not count. */
 export async function faultsAddedBy(project: Project, edits: readonly FileEdit[]): Promise<Fault[]> {
   const snapshot = { ...workingTree(project), label: 'the file on disk' };
-  const before = await logStateOf(project, snapshot, project.config);
+  const before = await readLogState(project, snapshot, project.config);
   let after = before;
   for (const { path, bytes } of edits) {
     after = await (bytes ? withFile(project, after, { path, bytes }) : withoutFile(project, after, path));

@@ -3,8 +3,7 @@ import { type Fault, type Flaw, placed, refFaults, refPaths } from '../../decisi
 import type { LogState } from '../log-state.js';
 import type { Snapshot } from '../snapshot.js';
 import { type Baseline, compareLogs } from './compare-logs.js';
-import { keyFlaws, sealFlaws } from './entry-flaws.js';
-import { structuralFaults } from './structure.js';
+import { keyFlaws, sealFlaws, structuralFaults } from './entry-flaws.js';
 
 /** Everything wrong with a log, in itself and against each baseline. Commands, hooks and `doctor` all judge by this. */
 export async function verifyLog(state: LogState, baselines: readonly Baseline[] = []): Promise<Fault[]> {

@@ -3,7 +3,7 @@ import type { Fault, Log } from '../../decisions/index.js';
 import { ARCHITECTURE_DIR } from '../../decisions/index.js';
 import { tryGit } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
-import { logStateOf } from '../log-state.js';
+import { readLogState } from '../log-state.js';
 import { type Snapshot, stagedTree, workingTree } from '../snapshot.js';
 import { parentBaselines, revisionBaseline } from './baselines.js';
 import { verifyLog } from './verify-log.js';
@@ -27,16 +27,19 @@ export interface VerifyReport {
 export async function verify(project: Project, { staged, against }: VerifyInput = {}): Promise<VerifyReport> {
   try {
     const snapshot = staged ? stagedTree(project) : workingTree(project);
-    const state = await logStateOf(project, snapshot);
+    const state = await readLogState(project, snapshot);
     const faults = await verifyLog(state, [
       ...(against === undefined ? [] : [await revisionBaseline(project, against, state)]),
       ...(staged ? await parentBaselines(project, state) : []),
     ]);
     if (against !== undefined && faults.some(({ kind }) => kind === 'removed')) await warnIfAhead(project, against);
-    return reportOf(state.log.entries.length, [...faults, ...(await architectureFaults(project, snapshot, state.log))]);
+    return buildReport(state.log.entries.length, [
+      ...faults,
+      ...(await architectureFaults(project, snapshot, state.log)),
+    ]);
   } catch (error) {
     if (!(error instanceof TiebreakError) || error instanceof UsageError || !error.diagnostic.path) throw error;
-    return reportOf(0, [{ level: 'error', kind: 'unreadable', ...error.diagnostic, entries: [] }]);
+    return buildReport(0, [{ level: 'error', kind: 'unreadable', ...error.diagnostic, entries: [] }]);
   }
 }
 
@@ -47,7 +50,7 @@ async function architectureFaults(project: Project, snapshot: Snapshot, log: Log
   return (await import('./architecture.js')).verifyArchitecture(project, snapshot, log);
 }
 
-function reportOf(entries: number, faults: readonly Fault[]): VerifyReport {
+function buildReport(entries: number, faults: readonly Fault[]): VerifyReport {
   const errors = faults.filter(({ level }) => level === 'error');
   return { ok: errors.length === 0, entries, errors, warnings: faults.filter(({ level }) => level === 'warning') };
 }

@@ -3,7 +3,7 @@ import type { Diagnostic } from '../../base/diagnostics.js';
 import { dependencyOrder, getDependencyGraph, isActive, isResolved, loadBacklog } from '../../issues/index.js';
 import { isFolder } from '../../platform/files.js';
 import type { Project } from '../../project/project.js';
-import { logStateOf, verifyLog, workingTree } from '../../rules/index.js';
+import { readLogState, verifyLog, workingTree } from '../../rules/index.js';
 import { asError, asWarning, type Examination, type Finding } from './check.js';
 
 export async function examineIssues(project: Project): Promise<Examination> {
@@ -51,7 +51,7 @@ function cycle(ids: readonly string[], holdsUpWork: boolean): Finding {
 }
 
 export async function examineLog(project: Project): Promise<Examination> {
-  const state = await logStateOf(project, workingTree(project), project.config);
+  const state = await readLogState(project, workingTree(project), project.config);
   const { entries } = state.log;
   return {
     summary: `${entries.length} ${entries.length === 1 ? 'entry' : 'entries'}`,

@@ -13,7 +13,7 @@ import type { Issue } from '../../../issues/index.js';
 import { findQuestions } from '../../../issues/index.js';
 import type { Project } from '../../../project/project.js';
 import { isAbout, surroundingsOf } from '../../../recall/index.js';
-import { plannedChanges, targetsOf } from '../../../rules/index.js';
+import { listTargets, plannedChanges } from '../../../rules/index.js';
 import { precedentsFor } from '../../precedents.js';
 import { actorName, describeSelection, optionName } from '../decide/rationale.js';
 import { clipped, FLAG_QUESTION } from '../decide/topics.js';
@@ -83,7 +83,7 @@ function exceptionLine({ id, rule_ref, paths, rationale }: Entry): string {
 
 function couplingLine(entry: Entry): string {
   const demand = entry.tier === 'hard' ? 'you must also change' : 'check whether to change';
-  const targets = targetsOf(entry).map(codeSpan).join(', ');
+  const targets = listTargets(entry).map(codeSpan).join(', ');
   return bullet(entry.id, [
     `If you change ${codeSpan(entry.if_changed ?? '')}, ${demand} ${targets}`,
     entry.rationale && `Why: ${clipped(entry.rationale)}`,

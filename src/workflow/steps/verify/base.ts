@@ -5,7 +5,7 @@ import { sha256 } from '../../../base/hash.js';
 import { type Issue, type IssueSummary, pathsIn, readIssue } from '../../../issues/index.js';
 import { listTree } from '../../../platform/git/tree.js';
 import { type Project, relativePath } from '../../../project/project.js';
-import { topOf } from '../../../rules/index.js';
+import { getRepositoryTop } from '../../../rules/index.js';
 import type { WorkspaceContext } from '../../../workspace/index.js';
 import { checkoutGit, fromTop, tipOf, withCleanRoom } from '../../../workspace/index.js';
 import { readCommittedConfig } from './candidate.js';
@@ -91,7 +91,7 @@ async function remembered(
 async function cacheKey({ project, commands, report, readsNames }: Setting, commit: string): Promise<string> {
   const ours = ['.ll/decisions.d', '.ll/architecture', relativePath(project, project.config.issues.base_dir)];
   const folders = ours.map((folder) => `${fromTop(project, folder)}/`);
-  const entries = await listTree({ cwd: topOf(project) }, commit);
+  const entries = await listTree({ cwd: getRepositoryTop(project) }, commit);
   const files = entries.filter(({ path }) => !folders.some((folder) => path.startsWith(folder)));
   return sha256(JSON.stringify([commands, report, readsNames, files]));
 }

@@ -4,13 +4,13 @@ import { readIssue } from '../../../issues/index.js';
 import { CONFIG_PATHS, type Config, readConfigFile } from '../../../project/config.js';
 import type { Project } from '../../../project/project.js';
 import {
-  configOf,
   type DiffRow,
   diffRows,
-  folderOf,
+  getProjectFolder,
+  getRepositoryTop,
+  readSnapshotConfig,
   revisionTree,
   type Snapshot,
-  topOf,
 } from '../../../rules/index.js';
 import type { Finding, Work } from '../../../workspace/index.js';
 import { readTerms, type Terms } from './terms.js';
@@ -36,7 +36,7 @@ export async function readCandidate(project: Project, work: Work, commit: string
   const before = revisionTree(project, work.base);
   const [issue, rows, config] = await Promise.all([
     given ?? readIssue(project, work.id),
-    diffRows({ ...project, root: topOf(project) }, work.base, { commit }),
+    diffRows({ ...project, root: getRepositoryTop(project) }, work.base, { commit }),
     readCommittedConfig(project, work.base, before),
   ]);
   return {
@@ -62,7 +62,7 @@ export async function readCommittedConfig(
   commit: string,
   files = revisionTree(project, commit),
 ): Promise<Config> {
-  return readConfigFile(await files.read(CONFIG_PATHS)) ? configOf(project, files) : project.config;
+  return readConfigFile(await files.read(CONFIG_PATHS)) ? readSnapshotConfig(project, files) : project.config;
 }
 
 /** A finding that nobody can approve. The agent is told both its detail and the advice. */
@@ -77,7 +77,7 @@ export function hold(kind: string, detail: string, advice: string): Finding {
 
 /** A path from the repository's top, as one from the project root. */
 export function fromRoot(project: Project, path: string): string {
-  return posix.relative(`/${folderOf(project)}`, `/${path}`);
+  return posix.relative(`/${getProjectFolder(project)}`, `/${path}`);
 }
 
 const MOST_LISTED = 30;

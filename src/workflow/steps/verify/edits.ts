@@ -1,4 +1,4 @@
-import { type DiffRow, type Lines, linesOfBlobs, topOf } from '../../../rules/index.js';
+import { type DiffRow, getRepositoryTop, type Lines, linesOfBlobs } from '../../../rules/index.js';
 import type { Candidate } from './candidate.js';
 
 /** A changed file with both its texts. A side that is no regular file has no lines. */
@@ -9,7 +9,7 @@ export interface Edit extends DiffRow {
 
 export async function readEdits({ project, rows }: Candidate): Promise<Edit[]> {
   const ids = rows.flatMap(({ before, after }) => [before, after]).filter((id) => id !== undefined);
-  const blobs = await linesOfBlobs(topOf(project), ids);
+  const blobs = await linesOfBlobs(getRepositoryTop(project), ids);
   return rows.map((row) => ({
     ...row,
     old: blobs.get(row.before ?? '') ?? [],

@@ -8,7 +8,7 @@ import { listCategories } from '../../../issues/index.js';
 import { tryGit } from '../../../platform/git/run.js';
 import { CONFIG_PATHS } from '../../../project/config.js';
 import { relativePath } from '../../../project/project.js';
-import { pathsOf, topOf } from '../../../rules/index.js';
+import { getRepositoryTop, listPaths } from '../../../rules/index.js';
 import type { Finding } from '../../../workspace/index.js';
 import { bullets, type Candidate, fromRoot, refusal } from './candidate.js';
 import { findSources, readPart } from './command-sources.js';
@@ -53,7 +53,7 @@ export async function checkProtectedFiles(
   const { before, after, rows, terms, work } = candidate;
   const forbidden = await findProtectedChanges(candidate, edits);
   const [grown, ofTests] = [new Set<string>(), new Set<string>()];
-  const changed = new Set(pathsOf(rows));
+  const changed = new Set(listPaths(rows));
   for (const { kind, line } of [
     ...projectCommands(candidate),
     ...ruleCommands.map((line) => ({ kind: 'rule', line })),
@@ -83,7 +83,7 @@ export async function checkProtectedFiles(
 
 async function findProtectedChanges(candidate: Candidate, edits: readonly Edit[]): Promise<ProtectedChange[]> {
   const areas = await protectedAreas(candidate);
-  const direct = pathsOf(edits).flatMap((path) => {
+  const direct = listPaths(edits).flatMap((path) => {
     // On some disks `.LL/` is `.ll/`.
     const area = areas.find(([, holds]) => holds(path.toLowerCase()));
     return area ? [{ path, what: area[0] }] : [];
@@ -115,7 +115,7 @@ async function protectedAreas({ project, config }: Candidate): Promise<[string, 
     ["Tiebreak's own files", atRootOrTop(['.ll'])],
     ['the backlog', under(backlog)],
     ['git hooks', atRootOrTop(GIT_HOOKS)],
-    ['git hooks', under(hooks === '' ? [] : [relative(project.root, resolve(topOf(project), hooks))])],
+    ['git hooks', under(hooks === '' ? [] : [relative(project.root, resolve(getRepositoryTop(project), hooks))])],
     ["an agent's hooks and rights", atRootOrTop(AGENT_SETTINGS)],
   ];
 }

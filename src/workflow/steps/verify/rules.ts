@@ -10,17 +10,17 @@ import type { Changes, Commands } from '../../../rules/index.js';
 import {
   activeExceptions,
   auditChanges,
-  changesOf,
   checkAnswers,
-  commandsOf,
   coversThis,
-  explanationOf,
-  folderOf,
+  excludeSameEffect,
+  explainFinding,
+  getProjectFolder,
   type LogState,
-  logStateOf,
-  notAmong,
+  listRuleCommands,
   readChanges,
+  readLogState,
   revisionTree,
+  toChanges,
   type Finding as Violation,
   verifyLog,
   workingTree,
@@ -46,11 +46,11 @@ const MOST_FINDINGS = 30;
 export async function judgeByRules(candidate: Candidate, logs: Logs, signal?: AbortSignal): Promise<Finding[]> {
   const { project, work, commit, rows, after } = candidate;
   const changes =
-    folderOf(project) === ''
-      ? changesOf(project, { commit }, [rows], after)
+    getProjectFolder(project) === ''
+      ? toChanges(project, { commit }, [rows], after)
       : await readChanges(project, work.base, { commit }, undefined, after);
   const audit = (room?: CleanRoom): Promise<Finding[]> => auditWork(candidate, logs, changes, room);
-  const hasCommands = commandsOf(logs.base.log).size > 0;
+  const hasCommands = listRuleCommands(logs.base.log).size > 0;
   return [
     ...(await verifyReferences(candidate, logs)),
     ...(await (hasCommands ? withCleanRoom({ project, signal }, audit, { issueId: work.id }) : audit())),
@@ -59,10 +59,10 @@ export async function judgeByRules(candidate: Candidate, logs: Logs, signal?: Ab
 }
 
 /** An unreadable file may hold a rule, so it is an error, and none that the agent could mend. */
-export async function logsOf({ project, config, before }: Candidate): Promise<Logs> {
-  const base = await logStateOf(project, before, config);
+export async function readLogs({ project, config, before }: Candidate): Promise<Logs> {
+  const base = await readLogState(project, before, config);
   soundLog(project, base.log);
-  return { base, pending: soundLog(project, (await logStateOf(project, workingTree(project), project.config)).log) };
+  return { base, pending: soundLog(project, (await readLogState(project, workingTree(project), project.config)).log) };
 }
 
 /** The work leaves the log as it was, but may change a file that an entry refers to. */
@@ -98,7 +98,7 @@ async function auditWork(
     now: project.clock.now(),
     reach: reachIn({ ...project, config }),
     commands: {
-      trusted: commandsOf(logs.base.log),
+      trusted: listRuleCommands(logs.base.log),
       base: work.base,
       timeoutSeconds: config.decisions.check_timeout_seconds,
       differing: async () => [],
@@ -106,25 +106,25 @@ async function auditWork(
     },
   });
   for (const finding of findings.filter(({ level }) => level === 'warning')) {
-    project.warn({ message: `${work.id}: ${summaryOf(finding)}` });
+    project.warn({ message: `${work.id}: ${summarizeViolation(finding)}` });
   }
   const errors = findings.filter(({ level }) => level === 'error');
   const [first] = errors;
   if (!first) return [];
   const allowed = await awaitingCommit(candidate, logs.pending, errors);
   if (allowed) {
-    const cause = `audit fails: ${summaryOf(allowed.finding)}, and no repair is tried`;
+    const cause = `audit fails: ${summarizeViolation(allowed.finding)}, and no repair is tried`;
     const remedy = `${allowed.hint} (on ${work.target}). Then run the issue again.`;
     throw new TiebreakError(projectRedactor(project).content(cause), { remedy });
   }
   const more = errors.length > 1 ? `, and ${errors.length - 1} more` : '';
   const texts = errors.slice(0, MOST_FINDINGS).map((finding) =>
     // How to record an exception is for a person to read.
-    [placed(finding), ...explanationOf({ ...finding, hints: [], exception_command: null })].join('\n  '),
+    [placed(finding), ...explainFinding({ ...finding, hints: [], exception_command: null })].join('\n  '),
   );
   const closing =
     'Change the work so that it keeps to these. Only a person can grant an exception: ask if you need one.';
-  const found = refusal('rule', `audit fails: ${summaryOf(first)}${more}`, `${bullets(texts)}\n\n${closing}`);
+  const found = refusal('rule', `audit fails: ${summarizeViolation(first)}${more}`, `${bullets(texts)}\n\n${closing}`);
   return [{ ...found, detail: [found.detail, ...first.hints.slice(0, 1)].join('. ') }];
 }
 
@@ -165,7 +165,7 @@ function placed({ path, line, detail }: Violation): string {
   return formatDiagnostic({ path: path ?? undefined, line: line ?? undefined, message: detail });
 }
 
-function summaryOf(finding: Violation): string {
+function summarizeViolation(finding: Violation): string {
   return `${placed(finding)} (${finding.kind} ${finding.entry}: ${finding.rule})`;
 }
 
@@ -185,6 +185,6 @@ async function awaitingCommit(
   if (covered.length === 0) return undefined;
   // One that was committed while the agent worked comes in with the next repair.
   const tip = (await tipOf(checkoutGit(project), work.target)) ?? work.base;
-  const committed = activeExceptions((await logStateOf(project, revisionTree(project, tip), config)).log);
-  return covered.find(({ exception }) => notAmong([exception], committed).length > 0);
+  const committed = activeExceptions((await readLogState(project, revisionTree(project, tip), config)).log);
+  return covered.find(({ exception }) => excludeSameEffect([exception], committed).length > 0);
 }

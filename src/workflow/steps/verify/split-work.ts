@@ -5,7 +5,7 @@ import { streamBlobs } from '../../../platform/git/blobs.js';
 import { type DiffRow, diffTrees } from '../../../platform/git/diff.js';
 import { git } from '../../../platform/git/run.js';
 import { withScratchFolder } from '../../../platform/scratch-folder.js';
-import { topOf } from '../../../rules/index.js';
+import { getRepositoryTop } from '../../../rules/index.js';
 import { type Candidate, fromRoot } from './candidate.js';
 import { isDocFile, isManifest, isMixedFile, isTestFile, type MixedChange, splitChange } from './test-files.js';
 
@@ -34,7 +34,7 @@ const LOADED_UNASKED = /^conftest\.py$|config|setup|^\./;
 /** `otherTests` are the files that are known as tests by how they are run, whatever their names. */
 export async function splitWork(candidate: Candidate, otherTests: ReadonlySet<string>): Promise<SplitWork> {
   const { project, work, commit, config, terms } = candidate;
-  const options = { cwd: topOf(project), renames: false };
+  const options = { cwd: getRepositoryTop(project), renames: false };
   const [rows, reversed] = await Promise.all([
     diffTrees(options, work.base, commit),
     diffTrees(options, commit, work.base),
@@ -98,7 +98,7 @@ async function overlay(
   start: string,
   entries: readonly { row: DiffRow; text?: string }[],
 ): Promise<string> {
-  const cwd = topOf(project);
+  const cwd = getRepositoryTop(project);
   const lines: Buffer[] = [];
   for (const { row, text } of entries) {
     const id = text === undefined ? row.id : (await git(['hash-object', '-w', '--stdin'], { cwd, input: text })).trim();

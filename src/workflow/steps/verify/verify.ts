@@ -2,7 +2,7 @@ import { LIMITS } from '../../../base/limits.js';
 import { somePaths, truncated } from '../../../base/wording.js';
 import { oneLine } from '../../../formats/text.js';
 import { projectRedactor } from '../../../hosts/index.js';
-import { commandsOf } from '../../../rules/index.js';
+import { listRuleCommands } from '../../../rules/index.js';
 import {
   checkoutGit,
   type Evidence,
@@ -24,7 +24,7 @@ import { type Edit, readEdits } from './edits.js';
 import { findMissingTests, missingFinding, type Outcome, proveByTests } from './proof.js';
 import { checkProtectedFiles, type Scripts } from './protected-files.js';
 import { requireRealChange } from './real-change.js';
-import { judgeByRules, logsOf } from './rules.js';
+import { judgeByRules, readLogs } from './rules.js';
 import { testLabel, withOutcome } from './runners/results.js';
 import { withSiblingFindings } from './siblings.js';
 import { treeWithOldFiles } from './split-work.js';
@@ -84,8 +84,10 @@ async function judge(step: StepContext, candidate: Candidate, earlier: Proof | u
     const advice = 'Remove installed packages and build output, or list them in .gitignore.';
     return { findings: [refusal('stray', detail, advice)], evidence: NO_EVIDENCE };
   }
-  const [edits, logs] = await Promise.all([readEdits(candidate), logsOf(candidate)]);
-  const { findings: forbidden, scripts } = await checkProtectedFiles(candidate, edits, [...commandsOf(logs.base.log)]);
+  const [edits, logs] = await Promise.all([readEdits(candidate), readLogs(candidate)]);
+  const { findings: forbidden, scripts } = await checkProtectedFiles(candidate, edits, [
+    ...listRuleCommands(logs.base.log),
+  ]);
   const inDiff = [
     ...(forbidden.length > 0 ? forbidden : requireRealChange(candidate, edits)),
     ...(await findStrayContent(candidate, edits)),

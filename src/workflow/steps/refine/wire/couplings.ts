@@ -8,10 +8,10 @@ import type { Case, Verdict } from '../../../../rules/index.js';
 import {
   activeExceptions,
   bindingEntries,
+  findTriggers,
   judge,
+  listTargets,
   plannedChanges,
-  targetsOf,
-  triggersOf,
 } from '../../../../rules/index.js';
 import { listFirst } from '../../wording.js';
 
@@ -66,9 +66,9 @@ function findGaps({ entry, problems }: Verdict): string[] {
 }
 
 function checkLine(coupling: Entry, { title }: Issue, given: Case): string[] {
-  const check = `Check ${targetsOf(coupling).map(codeSpan).join(', ')}, since`;
+  const check = `Check ${listTargets(coupling).map(codeSpan).join(', ')}, since`;
   const source = `(${coupling.tier} coupling ${codeSpan(coupling.id)})`;
-  const changed = triggersOf(coupling, given);
+  const changed = findTriggers(coupling, given);
   if (changed.length > 0) return [`${check} ${listFirst(changed.map(codeSpan))} will change ${source}`];
   const { archetype = '' } = coupling;
   return fitsTitle(archetype, title) ? [`${check} the title suggests ${codeSpan(archetype)} ${source}`] : [];

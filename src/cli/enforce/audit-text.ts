@@ -1,8 +1,8 @@
-import { truncated } from '../../../base/wording.js';
-import { oneLine } from '../../../formats/text.js';
-import type { AuditReport } from '../../../rules/index.js';
-import { explanationOf, type Finding, type RuleRow } from '../../../rules/index.js';
-import { styled } from '../../output.js';
+import { truncated } from '../../base/wording.js';
+import { oneLine } from '../../formats/text.js';
+import type { AuditReport } from '../../rules/index.js';
+import { explainFinding, type Finding, type RuleRow } from '../../rules/index.js';
+import { styled } from '../output.js';
 
 const COLOURS = { error: 'red', warning: 'yellow', note: 'cyan' } as const;
 const RULE_CHARACTERS = 70;
@@ -18,7 +18,7 @@ export function auditText(report: AuditReport): string {
     ...(unlisted.size > 0
       ? [styled('dim', `not_checkable: ${unlisted.size} that cannot block; --json lists them`)]
       : []),
-    tallyOf(report),
+    formatTally(report),
   ].join('\n');
   return [...report.findings.map(findingText), closing].join('\n\n');
 }
@@ -28,7 +28,7 @@ function findingText(finding: Finding): string {
   const name = path !== null && /\p{Cc}/u.test(path) ? JSON.stringify(path) : path;
   const place = name === null ? '' : `${name}${line === null ? '' : `:${line}`}: `;
   const head = `${place}${styled(COLOURS[level], level)}: ${detail.replaceAll('\n', ' ')}`;
-  return [head, ...explanationOf(finding)].join('\n  ');
+  return [head, ...explainFinding(finding)].join('\n  ');
 }
 
 function ruleLine({ id, state, kind, rule, why, excepted_by }: RuleRow): string {
@@ -37,7 +37,7 @@ function ruleLine({ id, state, kind, rule, why, excepted_by }: RuleRow): string 
 }
 
 /** One line on what was judged, and how the rules and couplings fared. */
-export function tallyOf({ ok, judged, files, rules }: AuditReport): string {
+export function formatTally({ ok, judged, files, rules }: AuditReport): string {
   const counts = new Map<string, number>();
   for (const { state } of rules) counts.set(state, (counts.get(state) ?? 0) + 1);
   const states = [...counts].map(([state, count]) => `${count} ${state}`).join(', ') || 'no active rule or coupling';
