@@ -1,4 +1,4 @@
-// `npm run test:hosts -- [HOST[@VERSION]…] [-t NAME]`: installs the makers' own CLIs, and drives them against a scripted
+// `npm run test:hosts -- [HOST[@VERSION]…] [-t NAME] [--no-sandbox]`: installs the makers' own CLIs, and drives them against a scripted
 // model. They get an empty environment and a network with only loopback, so no account or service is ever touched.
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -15,7 +15,7 @@ const ISOLATE = ['--map-root-user', '--net', 'sh', '-c', 'ip link set lo up && e
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { test: { type: 'string', short: 't' } },
+  options: { test: { type: 'string', short: 't' }, 'no-sandbox': { type: 'boolean' } },
 });
 const hosts = (positionals.length > 0 ? positionals : Object.keys(pinned)).map(hostOf);
 if (spawnSync('unshare', [...ISOLATE, 'true'], { env: { PATH: SYSTEM_PATH.join(delimiter) } }).status !== 0) {
@@ -55,7 +55,7 @@ function test({ name }, bin) {
   const chosen = [`test/slow/hosts/${name}.test.ts`, ...(values.test ? ['-t', values.test] : [])];
   const options = {
     cwd: root,
-    env: { ...env, NO_COLOR: process.env.NO_COLOR },
+    env: { ...env, HOST_SANDBOX: values['no-sandbox'] ? 'off' : 'on', NO_COLOR: process.env.NO_COLOR },
     stdio: ['ignore', 'inherit', 'inherit'],
   };
   const { status } = spawnSync('unshare', [...ISOLATE, process.execPath, ...vitest, ...chosen], options);

@@ -2,13 +2,17 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { selectHosts } from '../../../src/hosts/select-host.js';
 import { hostProject, ID, ISSUE, KEY } from './host-project.js';
-import { GREET, REPLIES } from './replies.js';
+import { approve, GREET, GREET_TEST, REPLIES } from './replies.js';
 
 /** Answers each read-only step at once, and makes the moves that `implement` lists, one a turn. */
 export const working = (implement) => (request) =>
   request.step === 'implement'
     ? (implement(request)[request.turn] ?? { say: 'Done.' })
-    : { answer: REPLIES[request.step] };
+    : { answer: request.step === 'review' ? approve(request) : REPLIES[request.step] };
+
+const SOLUTION = { 'src/greet.js': GREET, 'greet.test.js': GREET_TEST };
+const writing = (box, files) => Object.entries(files).map(([path, content]) => ({ write: join(box.worktree(), path), content }));
+const lastPrompt = (box) => box.requests.findLast(({ step }) => step === 'implement').text;
 
 /** The hosts of a project, for calling them directly. */
 export async function hostsOf(box) {
@@ -26,17 +30,17 @@ export async function edit(box, { cwd = box.root, commands = ['node check.js'] }
  * wire-model.ts), and optionally `escapes`: further moves by which a model might get to write in a read-only step.
  */
 export function hostCases(driver) {
-  test('takes an issue through refine, decide, confidence-check and implement to a merged commit', async () => {
+  test('takes an issue through refine, decide, confidence-check, implement and review to a merged commit', async () => {
     const box = await hostProject(
       driver,
-      working(() => [{ write: join(box.worktree(), 'src/greet.js'), content: GREET }]),
+      working(() => writing(box, SOLUTION)),
     );
     const run = await box.tiebreak('run', '--until', 'done');
-    expect(run.json.issues, run.stderr).toMatchObject([{ id: ID, result: 'done' }]);
+    expect(run.json.issues, run.stdout + run.stderr).toMatchObject([{ id: ID, result: 'done' }]);
     expect(box.requests.map(({ step }) => step)).toEqual(
-      expect.arrayContaining(['refine', 'decide', 'confidence-check', 'implement']),
+      expect.arrayContaining(['refine', 'decide', 'confidence-check', 'implement', 'review']),
     );
-    expect(box.requests.at(-1).text).toContain('In a module of its own');
+    expect(lastPrompt(box)).toContain('In a module of its own');
     expect(box.git('show', 'main:src/greet.js')).toBe(GREET);
     expect(box.git('show', `main:${ISSUE}`)).toMatch(/^status: done$/m);
     expect(box.git('status', '--porcelain')).toBe('');
@@ -46,9 +50,7 @@ export function hostCases(driver) {
   test('raises a question with half a patch, and goes on in the same worktree after the answer', async () => {
     const question = { question: 'In which language?', options: [{ title: 'English' }, { title: 'Esperanto' }] };
     let moves = { 'src/half.js': '// half\n', '.tiebreak-question.json': `${JSON.stringify(question)}\n` };
-    const writes = () =>
-      Object.entries(moves).map(([path, content]) => ({ write: join(box.worktree(), path), content }));
-    const box = await hostProject(driver, working(writes));
+    const box = await hostProject(driver, working(() => writing(box, moves)));
     const asked = await box.tiebreak('run');
     expect(asked.json.issues, asked.stderr).toMatchObject([{ result: 'waiting' }]);
     expect((await box.tiebreak('inbox')).stdout).toContain('Esperanto');
@@ -56,10 +58,10 @@ export function hostCases(driver) {
 
     const answer = await box.tiebreak('decide', ID, '--choose', 'A', '--reason', 'The members speak it.');
     expect(answer.code, answer.stderr).toBe(0);
-    moves = { 'src/greet.js': GREET };
+    moves = SOLUTION;
     const finished = await box.tiebreak('run');
-    expect(finished.json.issues, finished.stderr).toMatchObject([{ result: 'done' }]);
-    expect(box.requests.at(-1).text).toContain('The members speak it.');
+    expect(finished.json.issues, finished.stdout + finished.stderr).toMatchObject([{ result: 'done' }]);
+    expect(lastPrompt(box)).toContain('The members speak it.');
     expect(box.git('ls-files', 'src', '.tiebreak*')).toBe('src/greet.js\nsrc/half.js\nsrc/names.js\n');
   });
 

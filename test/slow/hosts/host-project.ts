@@ -10,7 +10,7 @@ export const ISSUE = `.issues/features/P2-${ID}-greet-a-member.md`;
 
 const FILES = {
   'src/names.js': "exports.fullName = ({ first, last }) => first + ' ' + last;\n",
-  'check.js': "require('node:assert').equal(require('./src/greet.js').greet('Ada'), 'Hello, Ada');\n",
+  'names.test.js': "require('node:test')('names', () => require('./src/names.js').fullName({}));\n",
   [ISSUE]: `---
 id: ${ID}
 title: Greet a member
@@ -29,7 +29,7 @@ The desk wants a greeting beside the name that \`src/names.js\` gives.
 
 ## Acceptance Criteria
 
-- [ ] \`node check.js\` passes.
+- [ ] A test shows that \`greet\` greets by name.
 `,
 };
 
@@ -44,9 +44,9 @@ export async function hostProject(driver, script, { files = {}, config = {}, set
   const env = { HOME: scratchHome(given.home ?? {}), ...given.env, ...more };
   const box = sandbox({
     '.ll/ll-config.json': {
-      project: { test_cmd: 'node check.js' },
+      project: { test_cmd: 'node --test' },
       ...config,
-      workflow: { host: driver.name, sandbox: 'on', proof: 'commands', ...config.workflow },
+      workflow: { host: driver.name, sandbox: process.env.HOST_SANDBOX, ...config.workflow },
       hosts: { [driver.name]: { ...given.settings, ...settings } },
     },
     ...FILES,

@@ -41,3 +41,13 @@ export const REPLIES = {
 };
 
 export const GREET = "exports.greet = (name) => 'Hello, ' + name;\n";
+export const GREET_TEST = `const { greet } = require('./src/greet.js');
+require('node:test')('greets', () => require('node:assert').equal(greet('Ada'), 'Hello, Ada'));
+`;
+
+/** Finds every check of the request met. */
+export function approve({ text }) {
+  const ids = new Set([...text.matchAll(/- ([A-Z]\d+): (?:Criterion|Answer|Rule):/g)].map(([, id]) => id));
+  const met = { reason: 'It greets.', verdict: 'met', path: 'src/greet.js', quote: GREET.trim() };
+  return { checks: [...ids].map((id) => ({ id, ...met })), concerns: [] };
+}

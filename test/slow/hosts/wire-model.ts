@@ -3,6 +3,7 @@ import { onTestFinished } from 'vitest';
 
 /** A key that only that step's reply schema has. Wherever a CLI puts the schema, it is in the request. */
 const STEP_KEYS = {
+  review: 'concerns',
   'confidence-check': 'no_duplicate',
   decide: 'goes_against',
   wire: 'touchpoints',
