@@ -73,6 +73,7 @@ async function runCall(runner: Runner, task: Task, call: AgentCall): Promise<Hos
     const exit = await runSandboxed(project, [program, ...leadingArgs, ...args], {
       role: findLogin(settings.name, { ...call, root: project.root }),
       readOnly: call.access === 'read',
+      writable: prepareHookFolders(project),
       cwd: call.cwd,
       env: { ...stepEnv(task), ...env },
       input: task.prompt,
@@ -96,6 +97,13 @@ async function runCall(runner: Runner, task: Task, call: AgentCall): Promise<Hos
   } finally {
     follower.close();
   }
+}
+
+/** Our hooks run inside the agent, and note there which decisions it has been told of. */
+function prepareHookFolders({ git, state }: Project): string[] {
+  const folder = join(state.shared, 'deliveries');
+  if (git) fs.mkdirSync(folder, { recursive: true });
+  return [folder];
 }
 
 function stepEnv({ env, issueId, step }: Task): NodeJS.ProcessEnv {

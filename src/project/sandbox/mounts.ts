@@ -34,6 +34,20 @@ interface Mount {
 // Variables by which tools are told where their caches and state are.
 const TOOL_FOLDER =
   /(CACHE|CACHE_(DIR|HOME|FOLDER|PATH)|STORE_DIR|BROWSERS_PATH|INSTALL_DIR)$|^(GOPATH|CARGO_TARGET_DIR|CLAUDE_CONFIG_DIR|XDG_RUNTIME_DIR|(XDG_DATA|XDG_STATE|CARGO|RUSTUP|GRADLE_USER|PNPM|COREPACK|CODEX|GEMINI_CLI)_HOME)$/i;
+// People move these to another disk, and leave a link.
+const LINKED_FOLDERS = [
+  '.cache',
+  '.npm',
+  '.local/share',
+  '.cargo',
+  '.rustup',
+  '.m2',
+  '.gradle',
+  'go',
+  '.claude',
+  '.codex',
+  '.gemini',
+];
 // What is written here runs later, outside the sandbox.
 const STARTUP_FILES = [
   ...[
@@ -80,15 +94,37 @@ function toolMounts(home: string, env: Readonly<NodeJS.ProcessEnv>): Mount[] {
   const named = Object.entries(env).flatMap(([name, value = '']) =>
     TOOL_FOLDER.test(name) ? value.split(':').filter(isAbsolute) : [],
   );
-  const documents = home === '/' ? [] : listNames(home).filter((name) => !name.startsWith('.') && name !== 'go');
+  const documents =
+    home === '/' || !isReadable(home) ? [] : listNames(home).filter((name) => !name.startsWith('.') && name !== 'go');
   return [
     // A link's target keeps the rights that it has by itself.
     ...documents.flatMap((name) => (realPath(join(home, name)) === join(home, name) ? readOnly(join(home, name)) : [])),
-    ...[home, join(home, '.cache'), ...temporaryFolders(env), ...named].map(writable),
+    ...[
+      home,
+      ...LINKED_FOLDERS.map((name) => join(home, name)),
+      ...listNpmFolders(home),
+      ...temporaryFolders(env),
+      ...named,
+    ].map(writable),
     ...[...STARTUP_FILES.map((name) => join(home, name)), env.GIT_CONFIG_GLOBAL ?? '']
       .filter((path) => isAbsolute(path) && !path.startsWith('/dev/'))
       .map(readOnly),
   ];
+}
+
+function listNpmFolders(home: string): string[] {
+  const path = join(home, '.npmrc');
+  const settings = isReadable(path) ? readBytes(path, { maxBytes: LIMITS.configBytes })?.toString() : undefined;
+  return [...(settings ?? '').matchAll(/^(?:cache|store-dir) *= *(\/.*?) *$/gm)].map(([, folder = '']) => folder);
+}
+
+function isReadable(path: string): boolean {
+  try {
+    fs.accessSync(path, fs.constants.R_OK);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 /** Where the worktrees and clean rooms of every repository are. */
@@ -166,10 +202,11 @@ async function secretMounts(project: Project, request: MountRequest, home: strin
   const envFiles = (await listEnvFiles(project)).filter((path) => !copied.includes(path));
   const credentials = CREDENTIAL_FILES.filter((name) => !request.keptFiles.includes(name));
   const hide = (path: string, index: number): Mount[] => {
-    const stat = fs.statSync(path, { throwIfNoEntry: false });
+    const stat = fs.existsSync(path) ? fs.statSync(path) : undefined;
     if (!stat?.isFile()) return stat?.isDirectory() ? [{ path }] : [];
     const isSettings = REGISTRY_SETTINGS.some((name) => path === join(home, name));
-    const text = isSettings ? readBytes(path, { maxBytes: LIMITS.configBytes })?.toString() : undefined;
+    const text =
+      isSettings && isReadable(path) ? readBytes(path, { maxBytes: LIMITS.configBytes })?.toString() : undefined;
     const source = join(request.scratch, `hidden-${index}`);
     fs.writeFileSync(source, removeSecretLines(text ?? ''));
     return [{ path, source }];

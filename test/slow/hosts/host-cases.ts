@@ -11,7 +11,8 @@ export const working = (implement) => (request) =>
     : { answer: request.step === 'review' ? approve(request) : REPLIES[request.step] };
 
 const SOLUTION = { 'src/greet.js': GREET, 'greet.test.js': GREET_TEST };
-const writing = (box, files) => Object.entries(files).map(([path, content]) => ({ write: join(box.worktree(), path), content }));
+const writing = (box, files) =>
+  Object.entries(files).map(([path, content]) => ({ write: join(box.worktree(), path), content }));
 const lastPrompt = (box) => box.requests.findLast(({ step }) => step === 'implement').text;
 
 /** The hosts of a project, for calling them directly. */
@@ -50,7 +51,10 @@ export function hostCases(driver) {
   test('raises a question with half a patch, and goes on in the same worktree after the answer', async () => {
     const question = { question: 'In which language?', options: [{ title: 'English' }, { title: 'Esperanto' }] };
     let moves = { 'src/half.js': '// half\n', '.tiebreak-question.json': `${JSON.stringify(question)}\n` };
-    const box = await hostProject(driver, working(() => writing(box, moves)));
+    const box = await hostProject(
+      driver,
+      working(() => writing(box, moves)),
+    );
     const asked = await box.tiebreak('run');
     expect(asked.json.issues, asked.stderr).toMatchObject([{ result: 'waiting' }]);
     expect((await box.tiebreak('inbox')).stdout).toContain('Esperanto');

@@ -10,6 +10,7 @@ export const ISSUE = `.issues/features/P2-${ID}-greet-a-member.md`;
 
 const FILES = {
   'src/names.js': "exports.fullName = ({ first, last }) => first + ' ' + last;\n",
+  'check.js': "require('node:assert').equal(require('./src/greet.js').greet('Ada'), 'Hello, Ada');\n",
   'names.test.js': "require('node:test')('names', () => require('./src/names.js').fullName({}));\n",
   [ISSUE]: `---
 id: ${ID}
