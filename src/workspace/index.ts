@@ -23,6 +23,7 @@ export { agentEnvironment } from './install/environment.js';
 export { packageManager } from './install/node.js';
 export { SetUpError } from './install/run-command.js';
 export { QUESTION_FILE, readSetUpCost, refreshSetUp, type SetUpCost } from './install/set-up.js';
+export { readTable } from './install/tree-files.js';
 export { findWork } from './kept/find-work.js';
 export { holdsWork, unlandedFiles } from './kept/unlanded.js';
 export { checkLanding, requireRecentGit } from './land/check-landing.js';

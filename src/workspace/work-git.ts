@@ -31,7 +31,7 @@ export function checkoutGit(project: Project): BoundGit {
 
 /** Names the git folder outright: had an agent removed the worktree's `.git`, git would find the user's checkout. */
 export function worktreeGit(project: Project, work: Work): BoundGit {
-  const gitDir = registrationOf(project, work.path);
+  const gitDir = findWorktreeGitDir(project, work.path);
   if (gitDir) return boundGit({ ...repositoryOf(project), top: work.path, gitDir });
   throw new TiebreakError(`the worktree of ${work.id} is gone`, {
     path: work.path,
@@ -45,7 +45,7 @@ export function separateIndexGit(project: Project, top: string, index: string): 
 }
 
 /** The git folder of the worktree at `path`, if the repository knows of one. */
-export function registrationOf(project: Project, path: string): string | undefined {
+export function findWorktreeGitDir(project: Project, path: string): string | undefined {
   const folder = join(repositoryOf(project).commonDir, 'worktrees');
   return listFolder(folder)
     .map(({ name }) => join(folder, name))

@@ -172,3 +172,14 @@ test("submodules come from the checkout's copy, at the tree's commit, with their
     expect(seen).toEqual(['1', '1', '2']);
   });
 });
+
+test('a Python that has the checkout installed finds the room first', async () => {
+  const { box, inRoom } = await prepare({ 'lib/cart/__init__.py': '' });
+  const python = sandbox({ python3: `#!/bin/sh\necho /usr/lib/python3\necho '${box.path('lib')}'\n` }, { git: false });
+  chmodSync(python.path('python3'), 0o755);
+  stubEnv({ PATH: `${python.root}:${process.env.PATH}`, PYTHONPATH: '/opt/shared' });
+  await inRoom(async (room, sh) => {
+    await room.checkout('HEAD');
+    expect(await sh('echo "$PYTHONPATH"')).toBe(`${room.root}/lib:/opt/shared`);
+  });
+});

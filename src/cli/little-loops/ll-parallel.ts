@@ -8,7 +8,7 @@ import { addExamples, loadProject, report, wholeNumber } from '../command.js';
 import { EXIT } from '../exit-codes.js';
 import { main } from '../main.js';
 import { note } from '../output.js';
-import { reportCleaning } from '../worktrees/view.js';
+import { reportCleaning } from '../worktrees/worktrees.js';
 import { acceptFlags, addSharedFlags, refuseFlags, type SharedFlags } from './flags.js';
 import { requireAgent, runBacklog, summarizeRun, withOverrides } from './legacy-run.js';
 

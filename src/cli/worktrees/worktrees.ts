@@ -1,8 +1,18 @@
 import type { Command } from 'commander';
 import { UsageError } from '../../base/errors.js';
-import { listWorktrees } from '../../workflow/index.js';
+import {
+  type CleanedWork,
+  type CleanReport,
+  type KeptWork,
+  listWorktrees,
+  type WorktreeList,
+} from '../../workflow/index.js';
 import { addExamples, loadProject, report } from '../command.js';
-import { formatWorktrees, reportCleaning } from './view.js';
+import { EXIT } from '../exit-codes.js';
+import { styledState } from '../run/results.js';
+import { formatTable } from '../table.js';
+
+const NONE = 'No run has left a worktree or a branch.';
 
 export function define(command: Command): void {
   command
@@ -17,4 +27,42 @@ export function define(command: Command): void {
       reportCleaning(command, await cleanWorktrees(project, input));
     });
   addExamples(command, 'tiebreak worktrees', 'tiebreak worktrees --clean --dry-run');
+}
+
+function formatWorktrees({ worktrees, set_up }: WorktreeList): string {
+  const cost =
+    set_up && `The last new worktree took ${set_up.seconds} s to set up, with: ${set_up.commands.join('; ')}`;
+  return [formatRows(worktrees), cost ?? []].flat().join('\n');
+}
+
+function formatRows(worktrees: readonly KeptWork[]): string {
+  if (worktrees.length === 0) return NONE;
+  const rows = worktrees.map(({ id, state, branch, path, unlanded }) => {
+    const files = state === 'running' ? '' : String(unlanded.length);
+    return [id, styledState(state), branch, path ?? '-', files];
+  });
+  return formatTable([['ISSUE', 'STATE', 'BRANCH', 'WORKTREE', 'FILES NOT LANDED'], ...rows]);
+}
+
+export function reportCleaning(command: Command, result: CleanReport): void {
+  report(command, result, formatCleaning);
+  if (result.worktrees.some(({ error }) => error !== undefined)) process.exitCode = EXIT.failed;
+}
+
+function formatCleaning({ worktrees, runner, dry_run }: CleanReport): string {
+  if (worktrees.length === 0) return NONE;
+  if (runner !== null)
+    return `${formatWorktrees({ worktrees })}\nA run is going (process ${runner}), so nothing was removed.`;
+  const verb = dry_run ? 'Would remove' : 'Removed';
+  return formatTable(worktrees.map((work) => [work.id, styledState(work.state), whatHappened(work, verb)]));
+}
+
+function whatHappened({ state, branch, path, removed, error }: CleanedWork, verb: string): string {
+  if (error !== undefined) return `Not removed: ${error}`;
+  if (removed === 'all') return `${verb} ${path === null ? '' : `${path} and `}${branch}.`;
+  if (removed === 'worktree') return `${verb} ${path}; ${branch} keeps the changes that have not landed.`;
+  if (state === 'waiting') return 'Kept: it waits for an answer.';
+  if (state === 'handed_over') return `Kept: ${branch} waits to be merged.`;
+  if (path === null) return `Kept: \`git branch -D ${branch}\` drops it with any changes that have not landed.`;
+  return `Kept: the next run goes on in ${path}.`;
 }

@@ -1,12 +1,11 @@
 import { delimiter, join, posix } from 'node:path';
 import { TiebreakError } from '../../base/errors.js';
-import { isRecord } from '../../base/records.js';
 import { parseJson } from '../../formats/json.js';
 import { decodeSource } from '../../formats/utf8.js';
 import { isFolder, listNames } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
 import type { Project } from '../../project/project.js';
-import { packageManager } from '../../workspace/index.js';
+import { packageManager, readTable } from '../../workspace/index.js';
 import { currentBytes } from './change.js';
 
 const KEYS = ['test_cmd', 'lint_cmd', 'type_cmd'] as const;
@@ -67,7 +66,7 @@ const BUILD_FOLDERS = 'dist|build|lib|out';
 function node(files: Files): Commands {
   const { has, text } = files;
   if (!has('package.json')) return {};
-  const manifest = mapOf(parseJson(text('package.json'), 'package.json'));
+  const manifest = readTable(parseJson(text('package.json'), 'package.json'));
   const manager = packageManager(manifest.packageManager, has);
   const members = readMembers(files, manifest);
   const script = (...names: string[]): string | undefined => {
@@ -76,7 +75,7 @@ function node(files: Files): Commands {
     if (name) return name === 'test' && manager !== 'bun' ? `${manager} test` : `${manager} run ${name}`;
     const shared = names.find((each) => members.some((member) => scriptText(member, each)));
     // In npm's stub of a test script, a member would fail the whole command.
-    if (!shared || members.some((member) => mapOf(member.scripts)[shared] && !scriptText(member, shared)))
+    if (!shared || members.some((member) => readTable(member.scripts)[shared] && !scriptText(member, shared)))
       return undefined;
     return {
       npm: `npm run ${shared} --workspaces --if-present`,
@@ -87,7 +86,7 @@ function node(files: Files): Commands {
       bun: `bun run --filter '*' ${shared}`,
     }[manager];
   };
-  const packages = { ...mapOf(manifest.dependencies), ...mapOf(manifest.devDependencies) };
+  const packages = { ...readTable(manifest.dependencies), ...readTable(manifest.devDependencies) };
   const tool = (name: string, command: string, settings?: RegExp): string | undefined =>
     name in packages && (!settings || files.list('.').some((path) => settings.test(path)))
       ? `${NODE_EXEC[manager]} ${command}`
@@ -111,12 +110,12 @@ function node(files: Files): Commands {
 
 /** Empty for a missing script, and for the test script of `npm init`, which only fails. */
 function scriptText(manifest: Record<string, unknown>, name: string): string {
-  const text = String(mapOf(manifest.scripts)[name] ?? '');
+  const text = String(readTable(manifest.scripts)[name] ?? '');
   return /^echo .*&& exit 1$/.test(text) ? '' : text;
 }
 
 function readMembers({ has, text, list }: Files, { workspaces }: Record<string, unknown>): Record<string, unknown>[] {
-  const listed = mapOf(workspaces).packages ?? workspaces;
+  const listed = readTable(workspaces).packages ?? workspaces;
   const inYaml = [...text('pnpm-workspace.yaml').matchAll(/^\s*- *["']?([\w./*@-]+)/gm)].map(([, path]) => path);
   const folders = [...(Array.isArray(listed) ? listed : []), ...inYaml]
     .map(String)
@@ -124,7 +123,7 @@ function readMembers({ has, text, list }: Files, { workspaces }: Record<string, 
   const paths = folders
     .map((folder) => posix.join(folder, 'package.json'))
     .filter((path) => path !== 'package.json' && has(path));
-  return paths.map((path) => mapOf(parseJson(text(path), path)));
+  return paths.map((path) => readTable(parseJson(text(path), path)));
 }
 
 /** Whether the tests import build output that git ignores, and that neither the install nor the test script makes. */
@@ -138,7 +137,7 @@ function needsBuild({ text, list }: Files, root: Record<string, unknown>, member
   const inOutput = new RegExp(`["'/ ](${ignored.map(([, name]) => name).join('|')})(/|["'])`);
   const needed = new Set(
     members.flatMap(({ dependencies, devDependencies }) =>
-      Object.keys({ ...mapOf(dependencies), ...mapOf(devDependencies) }),
+      Object.keys({ ...readTable(dependencies), ...readTable(devDependencies) }),
     ),
   );
   const entries = members
@@ -249,8 +248,4 @@ function gradle({ has }: Files): Commands {
   if (!has('build.gradle', 'build.gradle.kts', 'settings.gradle', 'settings.gradle.kts')) return {};
   const program = has('gradlew') ? './gradlew' : 'gradle';
   return { test_cmd: `${program} test`, lint_cmd: `${program} check -x test` };
-}
-
-function mapOf(value: unknown): Record<string, unknown> {
-  return isRecord(value) ? value : {};
 }

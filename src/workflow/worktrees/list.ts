@@ -52,7 +52,7 @@ export async function surveyWork(
   const surveyed = [];
   for (const work of await findWork(project)) {
     const { id, branch } = work;
-    const state = running.includes(id) ? 'running' : await stateOf(project, backlog, work);
+    const state = running.includes(id) ? 'running' : await readWorkState(project, backlog, work);
     const path = isFolder(work.path) ? displayPath(project, work.path) : null;
     const unlanded = state === 'running' ? [] : await unlandedFiles(project, work);
     surveyed.push({ work, kept: { id, state, branch, path, unlanded } });
@@ -65,7 +65,7 @@ function runningIds(project: Project): string[] {
   return state === 'running' ? issues.filter(({ result }) => result === null).map(({ id }) => id) : [];
 }
 
-async function stateOf(project: Project, backlog: Backlog, work: Work): Promise<WorkState> {
+async function readWorkState(project: Project, backlog: Backlog, work: Work): Promise<WorkState> {
   const isThis = ({ id }: { id?: string }): boolean => id !== undefined && idKey(id) === idKey(work.id);
   const issue = backlog.issues.find(isThis);
   if (issue && isResolved(issue)) return 'finished';

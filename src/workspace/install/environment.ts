@@ -37,7 +37,7 @@ export function isolatedEnvironment(project: Project, place: Place): NodeJS.Proc
   const env: NodeJS.ProcessEnv = { ...OWN_ENVIRONMENT };
   for (const name of Object.keys(process.env)) if (BOUND_TO_CALLER.test(name)) env[name] = undefined;
   const redirect = (entry: string): string[] => {
-    const real = isAbsolute(entry) ? resolved(entry) : undefined;
+    const real = isAbsolute(entry) ? tryRealPath(entry) : undefined;
     if (real === undefined || real === dirname(process.execPath)) return [entry];
     if (isInside(top, real)) return [join(place.path, relative(top, real))];
     // `npm run` adds these for every folder above the checkout.
@@ -109,7 +109,7 @@ function listImportFolders({ PATH = '', VIRTUAL_ENV }: NodeJS.ProcessEnv): Promi
   });
 }
 
-function resolved(path: string): string {
+function tryRealPath(path: string): string {
   try {
     return realPath(path);
   } catch (error) {

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import type { Recipe, SetUpCommand } from './recipe.js';
-import { foldersUpFrom, parseManifest, type TreeFiles, table } from './tree-files.js';
+import { foldersUpFrom, parseManifest, readTable, type TreeFiles } from './tree-files.js';
 
 type Manager = 'npm' | 'pnpm' | 'yarn' | 'bun';
 
@@ -15,8 +15,7 @@ const MANAGERS = Object.keys(LOCK_FILES) as Manager[];
 const DEPENDENCIES = ['dependencies', 'devDependencies', 'optionalDependencies', 'peerDependencies'];
 const INSTALL_SCRIPTS = ['preinstall', 'install', 'postinstall', 'prepublish', 'prepare'];
 /** Install scripts that read none of the project's source. */
-const HARMLESS =
-  /^(npx )?(-y |--yes )?(husky|simple-git-hooks|lefthook|only-allow|patch-package|(not-)?in-publish \|\| npm run prepublishOnly)\b[\w .|/-]*$/;
+const HARMLESS = /^(npx )?(-y |--yes )?(husky|simple-git-hooks|lefthook|only-allow|patch-package)\b[\w .|/-]*$/;
 
 export async function nodeRecipe(files: TreeFiles, start: string): Promise<Recipe | undefined> {
   const found = await findWorkspace(files, start);
@@ -25,15 +24,15 @@ export async function nodeRecipe(files: TreeFiles, start: string): Promise<Recip
   const manager = packageManager(readManifest(files, folder).packageManager, (...names) => files.has(folder, ...names));
   const packages = [...members, folder].map((path) => ({ path, manifest: readManifest(files, path) }));
   const versions = packages.flatMap(({ path, manifest }) =>
-    DEPENDENCIES.flatMap((key) => Object.values(table(manifest, key))).map((version) => ({
+    DEPENDENCIES.flatMap((key) => Object.values(readTable(manifest, key))).map((version) => ({
       path,
       version: `${version}`,
     })),
   );
   const scripts = packages.flatMap(({ path, manifest }) =>
     INSTALL_SCRIPTS.flatMap((name) => {
-      const text = table(manifest, 'scripts')[name];
-      const isRun = typeof text === 'string' && !HARMLESS.test(text) && (name !== 'prepublish' || manager === 'npm');
+      const text = readTable(manifest, 'scripts')[name];
+      const isRun = typeof text === 'string' && !HARMLESS.test(text) && runsOnInstall(files, folder, manager, name);
       return isRun ? [{ path, name, text }] : [];
     }),
   );
@@ -74,7 +73,7 @@ async function findWorkspace(
 
 async function listMembers(files: TreeFiles, folder: string): Promise<string[]> {
   const { workspaces } = readManifest(files, folder);
-  let listed = Array.isArray(workspaces) ? workspaces : table(workspaces).packages;
+  let listed = Array.isArray(workspaces) ? workspaces : readTable(workspaces).packages;
   if (files.has(folder, 'pnpm-workspace.yaml')) {
     const { parse } = await import('yaml');
     listed = parseManifest(files.read(folder, 'pnpm-workspace.yaml'), parse).packages;
@@ -95,17 +94,27 @@ function installLine(files: TreeFiles, folder: string, manager: Manager): string
   }
   if (manager === 'bun') return `bun install ${isLocked ? '--frozen-lockfile' : '--no-save'} --backend=copyfile`;
   if (manager === 'pnpm') return `pnpm install ${isLocked ? '--frozen-lockfile' : '--no-frozen-lockfile'} --prod=false`;
-  const isBerry =
-    files.has(folder, '.yarnrc.yml') || /^yarn@(?!1\.)/.test(`${readManifest(files, folder).packageManager}`);
-  if (isBerry) return `yarn install ${isLocked ? '--immutable' : '--no-immutable'}`;
+  if (usesYarnBerry(files, folder)) return `yarn install ${isLocked ? '--immutable' : '--no-immutable'}`;
   return `yarn install ${isLocked ? '--frozen-lockfile' : '--no-lockfile'} --production=false --non-interactive`;
+}
+
+function runsOnInstall(files: TreeFiles, folder: string, manager: Manager, script: string): boolean {
+  if (/^ignore-scripts\s*=\s*true/m.test(files.read(folder, '.npmrc'))) return false;
+  if (script === 'prepublish') return manager === 'npm';
+  return script !== 'prepare' || manager !== 'yarn' || !usesYarnBerry(files, folder);
+}
+
+function usesYarnBerry(files: TreeFiles, folder: string): boolean {
+  return files.has(folder, '.yarnrc.yml') || /^yarn@(?!1\.)/.test(`${readManifest(files, folder).packageManager}`);
 }
 
 /** pnpm can copy a workspace's packages into `node_modules` instead of linking them. */
 function injectsPackages(files: TreeFiles, folder: string, packages: readonly { manifest: unknown }[]): boolean {
   const settings = files.read(folder, '.npmrc') + files.read(folder, 'pnpm-workspace.yaml');
-  const metas = packages.flatMap(({ manifest }) => Object.values(table(manifest, 'dependenciesMeta')));
-  return /inject-?workspace-?packages\W+true/i.test(settings) || metas.some((meta) => table(meta).injected === true);
+  const metas = packages.flatMap(({ manifest }) => Object.values(readTable(manifest, 'dependenciesMeta')));
+  return (
+    /inject-?workspace-?packages\W+true/i.test(settings) || metas.some((meta) => readTable(meta).injected === true)
+  );
 }
 
 function readManifest(files: TreeFiles, folder: string): Record<string, unknown> {

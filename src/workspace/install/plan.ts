@@ -1,13 +1,14 @@
 import { basename, join, posix } from 'node:path';
 import { sha256 } from '../../base/hash.js';
+import { shellWord } from '../../formats/shell.js';
 import { fs } from '../../platform/fs.js';
 import type { Project } from '../../project/project.js';
 import { fromTop } from '../work-git.js';
 import { cargoRecipe, goRecipe, gradleRecipe, mavenRecipe } from './compiled.js';
 import { nodeRecipe } from './node.js';
 import { pythonRecipe } from './python.js';
-import { type Recipe, type SetUpCommand, shellWord, type Toolchain } from './recipe.js';
-import { parseManifest, type TreeFiles, table } from './tree-files.js';
+import type { Recipe, SetUpCommand, Toolchain } from './recipe.js';
+import { parseManifest, readTable, type TreeFiles } from './tree-files.js';
 
 /** All that is run to make a checked-out tree ready for the project's commands. */
 export interface SetUpPlan extends Required<Omit<Recipe, 'inputs'>> {
@@ -94,7 +95,7 @@ function configuredRecipe(line: string, folder: string, derived: Required<Recipe
 
 /** A command such as `cd web && npm test` needs the packages of that folder, too. So does a script that it runs. */
 function foldersNamedBy(commands: readonly string[], files: TreeFiles, root: string): string[] {
-  const scripts = Object.values(table(parseManifest(files.read(root, 'package.json'), JSON.parse), 'scripts'));
+  const scripts = Object.values(readTable(parseManifest(files.read(root, 'package.json'), JSON.parse), 'scripts'));
   const lines = [...commands, ...(commands.some((line) => /\b(npm|pnpm|yarn|bun)\b/.test(line)) ? scripts : [])];
   const entering = /(?:\bcd|--prefix|--cwd|--dir(?:ectory)?|--project|--manifest-path|\s-C)[ =]["']?([\w./@-]+)/g;
   const isCheck = (line: unknown): boolean => commands.includes(`${line}`) || /test|lint|tsc|check/.test(`${line}`);

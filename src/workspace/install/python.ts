@@ -1,7 +1,8 @@
 // Every recipe makes `.venv` beside the manifest, and installs the project itself as editable.
 import { posix } from 'node:path';
-import { type Recipe, shellWord, type Toolchain } from './recipe.js';
-import { foldersUpFrom, parseManifest, type TreeFiles, table } from './tree-files.js';
+import { shellLine, shellWord } from '../../formats/shell.js';
+import type { Recipe, Toolchain } from './recipe.js';
+import { foldersUpFrom, parseManifest, readTable, type TreeFiles } from './tree-files.js';
 
 type Manifest = Record<string, unknown>;
 
@@ -17,7 +18,7 @@ export const pythonRecipe: Toolchain = async (files, start, { commands, python }
   if (folders[0] === undefined) return undefined;
   const { parse } = await import('smol-toml');
   const read = (folder: string): Manifest => parseManifest(files.read(folder, 'pyproject.toml'), parse);
-  const isWorkspace = (folder: string): boolean => 'workspace' in table(read(folder), 'tool', 'uv');
+  const isWorkspace = (folder: string): boolean => 'workspace' in readTable(read(folder), 'tool', 'uv');
   const folder = (files.has(folders[0], 'uv.lock') ? undefined : folders.find(isWorkspace)) ?? folders[0];
   const manifest = read(folder);
   const words = commands.flatMap((line) => line.split(/[\s/;&|]+/));
@@ -39,16 +40,16 @@ function managerLine(files: TreeFiles, folder: string, manifest: Manifest, words
     namesForChecks(names)
       .map((name) => ` ${flag} ${name}`)
       .join('');
-  const extras = table(manifest, 'project', 'optional-dependencies');
-  const groups = table(manifest, 'dependency-groups');
-  const isWorkspace = 'workspace' in table(manifest, 'tool', 'uv');
+  const extras = readTable(manifest, 'project', 'optional-dependencies');
+  const groups = readTable(manifest, 'dependency-groups');
+  const isWorkspace = 'workspace' in readTable(manifest, 'tool', 'uv');
   if (files.has(folder, 'uv.lock') || isWorkspace || (words.includes('uv') && 'project' in manifest)) {
     return `uv sync --quiet${isWorkspace ? ' --all-packages' : ''}${flags('--extra', extras)}${flags('--group', groups)}`;
   }
-  const poetry = table(manifest, 'tool', 'poetry');
+  const poetry = readTable(manifest, 'tool', 'poetry');
   if (files.has(folder, 'poetry.lock') || 'dependencies' in poetry || 'group' in poetry) {
     const wanted =
-      flags('--extras', { ...extras, ...table(poetry, 'extras') }) + flags('--with', table(poetry, 'group'));
+      flags('--extras', { ...extras, ...readTable(poetry, 'extras') }) + flags('--with', readTable(poetry, 'group'));
     return `poetry install --no-interaction${wanted}`;
   }
   if (files.has(folder, 'pdm.lock')) return 'pdm sync';
@@ -61,7 +62,7 @@ function pipRecipe(
   manifest: Manifest,
   { tools, python }: { tools: readonly string[]; python: string },
 ): Recipe | undefined {
-  const declared = table(manifest, 'project', 'optional-dependencies');
+  const declared = readTable(manifest, 'project', 'optional-dependencies');
   const setuptools = files.read(folder, 'setup.py') + files.read(folder, 'setup.cfg');
   const inSetuptools = /extras_require([\s\S]*)/.exec(setuptools)?.[1]?.match(/[\w-]+(?=["']?\s*[:=])/g) ?? [];
   const extras = [...new Set([...namesForChecks(declared), ...inSetuptools.filter((name) => FOR_CHECKS.test(name))])];
@@ -69,9 +70,9 @@ function pipRecipe(
   const isPackage = files.has(folder, 'setup.py') || 'build-system' in manifest || ('project' in manifest && hasSrc);
   const own = isPackage
     ? ['-e', extras.length > 0 ? `.[${extras.join(',')}]` : '.']
-    : [table(manifest, 'project').dependencies, ...extras.map((name) => declared[name])].flatMap(strings);
+    : [readTable(manifest, 'project').dependencies, ...extras.map((name) => declared[name])].flatMap(strings);
   const lists = requirementsFiles(files, folder);
-  const groups = table(manifest, 'dependency-groups');
+  const groups = readTable(manifest, 'dependency-groups');
   const forChecks = namesForChecks(groups).flatMap((name) => expandGroup(groups, name, []));
   const isDeclared = forChecks.length + extras.length > 0 || lists.some((name) => name !== 'requirements.txt');
   const wanted = [
@@ -80,7 +81,7 @@ function pipRecipe(
     ...(isDeclared ? forChecks : runnerRequirements(files, folder, manifest)),
   ];
   if (wanted.length === 0) return undefined;
-  const line = `${shellWord(python)} -m venv .venv && ${PIP} ${[...wanted, ...tools].map(shellWord).join(' ')}`;
+  const line = `${shellWord(python)} -m venv .venv && ${PIP} ${shellLine([...wanted, ...tools])}`;
   return {
     install: [{ folder, line }],
     copiesSource: lists.some((name) => /^(\.|file:|\S+ @ file:)/m.test(files.read(folder, name))),
@@ -104,10 +105,12 @@ function requirementsFiles(files: TreeFiles, folder: string): string[] {
 function runnerRequirements(files: TreeFiles, folder: string, manifest: Manifest): string[] {
   const section = /^\[testenv\]\s*$([\s\S]*?)(?=^\[|(?![\s\S]))/m.exec(files.read(folder, 'tox.ini'))?.[1] ?? '';
   const tox = /^deps\s*=(.*(?:\r?\n[ \t]+.*)*)/m.exec(section)?.[1]?.split('\n') ?? [];
-  const environments = Object.entries(table(manifest, 'tool', 'hatch', 'envs'));
+  const environments = Object.entries(readTable(manifest, 'tool', 'hatch', 'envs'));
   const hatch = environments
     .filter(([name]) => /^(default|hatch-test|tests?)$/.test(name))
-    .flatMap(([, settings]) => [table(settings).dependencies, table(settings)['extra-dependencies']].flatMap(strings));
+    .flatMap(([, settings]) =>
+      [readTable(settings).dependencies, readTable(settings)['extra-dependencies']].flatMap(strings),
+    );
   // Anything else is an option, a substitution, or meant for one environment.
   return [...tox, ...hatch].map((line) => line.replace(/#.*/, '').trim()).filter((line) => /^\w[^:{]*$/.test(line));
 }
@@ -117,7 +120,7 @@ function expandGroup(groups: Manifest, name: string, parents: readonly string[])
   const items = groups[name];
   if (!Array.isArray(items) || parents.includes(name)) return [];
   return items.flatMap((item) =>
-    typeof item === 'string' ? item : expandGroup(groups, `${table(item)['include-group']}`, [...parents, name]),
+    typeof item === 'string' ? item : expandGroup(groups, `${readTable(item)['include-group']}`, [...parents, name]),
   );
 }
 

@@ -29,7 +29,3 @@ export type Toolchain = (
   folder: string,
   context: { readonly commands: readonly string[]; readonly python: string },
 ) => Recipe | undefined | Promise<Recipe | undefined>;
-
-export function shellWord(word: string): string {
-  return /^[\w./=@:,+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-}

@@ -85,7 +85,7 @@ export async function runSetUp(
     const output = content(printed).slice(-OUTPUT_CHARACTERS);
     const said = quote(withoutBoilerplate(output).slice(-QUOTED_CHARACTERS));
     const subject = isConfigured ? 'workflow.setup_cmd' : `the set-up command \`${content(line)}\``;
-    const remedy = remedyFor(result, isConfigured);
+    const remedy = suggestRemedy(result, isConfigured);
     throw new SetUpError(`${subject} ${ending}${said && `: ${said}`}`, { command: line, output, remedy });
   }
 }
@@ -98,7 +98,7 @@ function withoutBoilerplate(output: string): string {
     .trim();
 }
 
-function remedyFor({ exitCode, timedOut }: ProcessResult, isConfigured: boolean): string {
+function suggestRemedy({ exitCode, timedOut }: ProcessResult, isConfigured: boolean): string {
   if (timedOut) return 'Raise workflow.command_timeout_seconds, and run again.';
   if (isConfigured) return 'Mend the command, and run again.';
   const mend = exitCode === NOT_FOUND ? 'Install the missing program' : 'Commit manifests and lock files that install';

@@ -55,7 +55,7 @@ export async function setUp(step: WorkspaceContext, work: Work, git: BoundGit): 
   await git.run(RESET);
   fs.mkdirSync(work.root, { recursive: true });
   const copied = copyConfiguredFiles(project, work, (path) => !fs.existsSync(join(work.path, path)));
-  const plan = await planFor(project, work);
+  const plan = await planWorktreeSetUp(project, work);
   const fresh = { ...work, excluded: [fromTop(work, QUESTION_FILE), ...copied] };
   // A branch that an earlier run left may hold a manifest that only its agent can mend.
   const holdsWork = plan.install.length > 0 && (await git.run(['rev-parse', 'HEAD'])) !== work.base;
@@ -71,9 +71,9 @@ export async function updateSetUp(step: WorkspaceContext, work: Work): Promise<W
   const { project } = step;
   const git = worktreeGit(project, work);
   const installed = readBytes(join(git.gitDir, INSTALLED_KEY), { maxBytes: LIMITS.configBytes })?.toString();
-  if (installed === (await planFor(project, work)).key) return work;
+  if (installed === (await planWorktreeSetUp(project, work)).key) return work;
   await snapshotWork(project, work);
-  const plan = await planFor(project, work);
+  const plan = await planWorktreeSetUp(project, work);
   // Should a kill cut the install short, its folders must not pass for the agent's work.
   const folders = plan.install.flatMap(({ folder }) =>
     ['node_modules/', '.venv/'].map((name) => posix.join(folder, name)),
@@ -100,7 +100,7 @@ export function readSetUpCost(project: Project): SetUpCost | undefined {
   return fileCache(project.state.shared).read<SetUpCost>('set-up-cost', '');
 }
 
-async function planFor(project: Project, work: Work): Promise<SetUpPlan> {
+async function planWorktreeSetUp(project: Project, work: Work): Promise<SetUpPlan> {
   return planSetUp(project, await readTreeFiles(project, `refs/heads/${work.branch}`, work.path));
 }
 

@@ -41,14 +41,14 @@ export function foldersUpFrom(folder: string): string[] {
 /** A manifest that cannot be parsed reads as empty. Its package manager gives the better message. */
 export function parseManifest(text: string, parse: (text: string) => unknown): Record<string, unknown> {
   try {
-    return table(parse(text));
+    return readTable(parse(text));
   } catch {
     return {};
   }
 }
 
 /** The table under a chain of keys, or an empty one. */
-export function table(value: unknown, ...keys: string[]): Record<string, unknown> {
+export function readTable(value: unknown, ...keys: string[]): Record<string, unknown> {
   const found = keys.reduce((parent, key) => (isRecord(parent) ? parent[key] : undefined), value);
   return isRecord(found) ? found : {};
 }

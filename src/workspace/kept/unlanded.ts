@@ -3,21 +3,23 @@ import { splitOnNul } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
 import { isSetUp } from '../install/set-up.js';
 import { exclusionTest, type Work } from '../work.js';
-import { checkoutGit, fromTop, registrationOf, tipOf, worktreeGit } from '../work-git.js';
+import { checkoutGit, findWorktreeGitDir, fromTop, tipOf, worktreeGit } from '../work-git.js';
 
 /** Whether an agent may have left files in the worktree. */
 export function holdsWork(project: Project, work: Work): boolean {
-  const gitDir = registrationOf(project, work.path);
+  const gitDir = findWorktreeGitDir(project, work.path);
   return gitDir !== undefined && isSetUp(gitDir) && isFolder(work.path);
 }
 
 /** The files whose changes, committed or not, the target lacks. */
 export async function unlandedFiles(project: Project, work: Work): Promise<string[]> {
-  return [...new Set([...(await committed(project, work)), ...(await uncommitted(project, work))])].sort();
+  return [
+    ...new Set([...(await listCommittedChanges(project, work)), ...(await listUncommittedChanges(project, work))]),
+  ].sort();
 }
 
 /** By content and not by ancestry, as landing and most pull requests squash a branch. */
-async function committed(project: Project, work: Work): Promise<string[]> {
+async function listCommittedChanges(project: Project, work: Work): Promise<string[]> {
   const git = checkoutGit(project);
   const tip = await tipOf(git, work.branch);
   if (tip === undefined) return [];
@@ -29,7 +31,7 @@ async function committed(project: Project, work: Work): Promise<string[]> {
   return (await changedFrom(fork)).filter((path) => differing.has(path));
 }
 
-async function uncommitted(project: Project, work: Work): Promise<string[]> {
+async function listUncommittedChanges(project: Project, work: Work): Promise<string[]> {
   if (!holdsWork(project, work)) return [];
   const rows = await worktreeGit(project, work).run(['status', '--porcelain', '-z', '--no-renames', '-uall']);
   const isExcluded = exclusionTest(work);

@@ -75,7 +75,7 @@ export async function withCleanRoom<T>(
         emptyRoom(room, folder, scratch);
         const files = await readTreeFiles(project, revision, path);
         usesPython = [...files.ids.keys()].some((file) => file.endsWith('.py'));
-        const report = await checkOut(step, room, files, await commitFor(room.git, revision));
+        const report = await checkOut(step, room, files, await resolveCommit(room.git, revision));
         return { ...report, seconds: Math.round(performance.now() - started) / 1000 };
       },
       run: (line, options) =>
@@ -125,7 +125,7 @@ function emptyRoom({ path, state }: Room, folder: string, scratch: string): void
 }
 
 /** A tree is given a commit on top of the user's, so that `git describe` and `git log` work in the room. */
-async function commitFor(git: BoundGit, revision: string): Promise<string> {
+async function resolveCommit(git: BoundGit, revision: string): Promise<string> {
   const commit = await git.ask(['rev-parse', '--quiet', '--verify', `${revision}^{commit}`]);
   return commit ?? commitTree(git, revision, ['HEAD'], 'Check a tree\n');
 }
@@ -167,7 +167,8 @@ async function checkOut(
   await restoreTree();
   const { inventory, built } = takeInventory(room.path, files, plan.outputs);
   const isCopy = (path: string): boolean => copied.some((file) => `${file}/`.startsWith(`${path}/`));
-  const isReusable = !plan.copiesSource && (plan.rebuild.length > 0 || built.every(isCopy));
+  const isOutputNeeded = plan.install.some(({ optional }) => !optional) && !built.every(isCopy);
+  const isReusable = !plan.copiesSource && (plan.rebuild.length > 0 || !isOutputNeeded);
   if (isReusable) records.write('install', room.path, { key: plan.key, inventory: [...inventory] } satisfies Install);
   return { installed: true, commands };
 }

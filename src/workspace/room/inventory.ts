@@ -26,7 +26,7 @@ export function takeInventory(
 ): { inventory: Inventory; built: string[] } {
   const inventory = new Map<string, string>();
   const built: string[] = [];
-  const folders = foldersOf(files);
+  const folders = listTrackedFolders(files);
   const kept = [...outputs, ...files.submodules.keys(), '.git/modules'].map((path) => `${path}/`);
   walk(top, (path, isFolder) => {
     if (files.ids.has(path) || VOLATILE.test(path)) return false;
@@ -41,7 +41,7 @@ export function takeInventory(
 
 /** Removes all that is in neither the tree nor the inventory. Says whether the install is still as it was made. */
 export function sweep(top: string, files: TreeFiles, inventory: Inventory): boolean {
-  const folders = foldersOf(files);
+  const folders = listTrackedFolders(files);
   let unchanged = 0;
   walk(top, (path, isFolder) => {
     const known = inventory.get(path);
@@ -77,7 +77,7 @@ function stamp(path: string): string {
   return `${size} ${mtimeMs} ${ctimeMs} ${ino}`;
 }
 
-function foldersOf({ ids, submodules }: TreeFiles): Set<string> {
+function listTrackedFolders({ ids, submodules }: TreeFiles): Set<string> {
   const folders = new Set<string>();
   for (const path of [...ids.keys(), ...submodules.keys()]) {
     for (let up = posix.dirname(path); up !== '.' && !folders.has(up); up = posix.dirname(up)) folders.add(up);

@@ -11,7 +11,7 @@ export async function catchUp(project: Project, work: Work): Promise<Work> {
   const contained = await withContainedBase(git, work);
   if (tip === contained.base || !(await isAncestor(git, contained.base, tip))) return contained;
   const { commit } = await snapshotWork(project, contained);
-  const merged = (await isAncestor(git, commit, tip)) ? tip : await mergeOf(git, work, commit, tip);
+  const merged = (await isAncestor(git, commit, tip)) ? tip : await mergeInMemory(git, work, commit, tip);
   const hasMoved = merged !== undefined && (await git.ask(['merge', '--quiet', '--ff-only', merged])) !== undefined;
   return hasMoved ? { ...contained, base: tip } : contained;
 }
@@ -24,7 +24,7 @@ export async function withContainedBase(git: BoundGit, work: Work): Promise<Work
 }
 
 /** Merges in memory, so that no kill leaves half a merge. Before git 2.38 that always fails, and nothing is lost. */
-async function mergeOf(git: BoundGit, work: Work, ours: string, theirs: string): Promise<string | undefined> {
+async function mergeInMemory(git: BoundGit, work: Work, ours: string, theirs: string): Promise<string | undefined> {
   const tree = await git.ask(['merge-tree', '--write-tree', '--no-messages', ours, theirs]);
   return tree && commitTree(git, tree, [ours, theirs], `Merge ${work.target} into ${work.branch}\n`);
 }

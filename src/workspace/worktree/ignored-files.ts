@@ -48,7 +48,7 @@ export function findIgnoredWork(
   const roots = new Set(['.', ...tracked.filter((path) => MANIFEST.test(posix.basename(path))).map(posix.dirname)]);
   const extensions = new Map<string, string[]>();
   for (const path of tracked)
-    extensions.set(stemOf(path), [...(extensions.get(stemOf(path)) ?? []), posix.extname(path)]);
+    extensions.set(fileStem(path), [...(extensions.get(fileStem(path)) ?? []), posix.extname(path)]);
 
   const visit = (path: string, isDirectory: boolean, within: { output: boolean; besideManifest: boolean }): void => {
     const [name, file] = [posix.basename(path), join(work.path, path)];
@@ -67,7 +67,7 @@ export function findIgnoredWork(
       return;
     }
     if (within.output || isExcluded(path) || !(SOURCE.test(name) || DOCUMENT.test(name))) return;
-    const twins = COMPILED.test(name) ? (extensions.get(stemOf(path)) ?? []) : [];
+    const twins = COMPILED.test(name) ? (extensions.get(fileStem(path)) ?? []) : [];
     const isCompiled = twins.some(
       (extension) => SOURCE.test(extension) && (within.besideManifest || extension !== posix.extname(name)),
     );
@@ -89,7 +89,7 @@ export function findIgnoredWork(
   return found;
 }
 
-function stemOf(path: string): string {
+function fileStem(path: string): string {
   return posix.basename(path).replace(/(?<=.)\..*/, '');
 }
 

@@ -10,8 +10,8 @@ import type { Work } from '../work.js';
 import { type BoundGit, fromTop } from '../work-git.js';
 
 /** Where the copy goes, from the project's root. There is none if the backlog lies outside, or behind a link. */
-export function copyPathFor(work: Work, { path }: Issue): string | undefined {
-  return isInside(work, path) ? path : undefined;
+export function issueCopyPath(work: Work, { path }: Issue): string | undefined {
+  return staysInWorktree(work, path) ? path : undefined;
 }
 
 export function writeIssueCopy(work: Work, issue: Issue): void {
@@ -37,14 +37,14 @@ export function readIssueCopy(project: Project, work: Work, issue: Issue): Issue
 
 /** Puts back the committed issue, or nothing where it is new. The index must hold the base's version. */
 export async function restoreIssueCopy(git: BoundGit, work: Work): Promise<void> {
-  if (work.issueCopy === undefined || !isInside(work, work.issueCopy)) return;
+  if (work.issueCopy === undefined || !staysInWorktree(work, work.issueCopy)) return;
   const path = fromTop(work, work.issueCopy);
   if ((await git.ask(['checkout-index', '--force', '--index', '--', path])) !== undefined) return;
   fs.rmSync(join(work.path, path), { recursive: true, force: true });
 }
 
 // Through a link, the copy would be the user's own file.
-function isInside(work: Work, path: string): boolean {
+function staysInWorktree(work: Work, path: string): boolean {
   const parts = fromTop(work, path).split('/');
   const isLink = (depth: number): boolean =>
     fs.lstatSync(join(work.path, ...parts.slice(0, depth)), { throwIfNoEntry: false })?.isSymbolicLink() ?? false;

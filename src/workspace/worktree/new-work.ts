@@ -25,7 +25,7 @@ export async function newWork({ project, target: fixed }: WorkspaceContext, id: 
   if (base === undefined) {
     throw new TiebreakError(`${branch} shares no history with ${target}`, { remedy: 'Rename or delete that branch.' });
   }
-  return { id, branch, ...(await placeFor(project, id)), target, base, asked: false, excluded: [] };
+  return { id, branch, ...(await locateWorktree(project, id)), target, base, asked: false, excluded: [] };
 }
 
 /** The branch that new work starts from and lands on. */
@@ -48,7 +48,7 @@ async function namedBranch(project: Project, target: string): Promise<{ tip: str
 }
 
 /** Where an issue's worktree is, or else where it goes. Inside the checkout, the folder above it ignores itself. */
-export async function placeFor(project: Project, id: string): Promise<Pick<Work, 'path' | 'root'>> {
+export async function locateWorktree(project: Project, id: string): Promise<Pick<Work, 'path' | 'root'>> {
   const { top } = repositoryOf(project);
   const placeAt = (path: string): Pick<Work, 'path' | 'root'> => ({
     path,

@@ -27,14 +27,14 @@ export async function snapshotWork(project: Project, work: Work): Promise<Snapsh
       remedy: `Run the issue again; that makes a new one from ${work.branch}.`,
     });
   }
-  mendWorktree(project, work, git);
-  const isWithheld = withheldIn(project, work);
+  repairWorktree(project, work, git);
+  const isWithheld = withheldTest(project, work);
   await stageAll(git, work, isWithheld);
   await restoreIssueCopy(git, work);
   const [tree, heads] = await Promise.all([git.run(['write-tree']), git.ask(['rev-parse', 'HEAD', 'HEAD^{tree}'])]);
 
   const [head, headTree] = heads?.split('\n') ?? [];
-  const parents = await parentsOf(git, work, head);
+  const parents = await chooseParents(git, work, head);
   const isCommitted = head !== undefined && tree === headTree && parents.join() === head;
   const commit = isCommitted ? head : await commitTree(git, tree, parents, `Work on ${work.id}\n`);
   const ref = `refs/heads/${work.branch}`;
@@ -51,7 +51,7 @@ export async function provenSnapshot(project: Project, work: Work): Promise<Snap
   const proven = work.attempt?.proof?.tree;
   if (!proven || !isFolder(work.path) || !isOnBranch(git, work.branch)) return undefined;
   if (UNFINISHED.some((name) => fs.existsSync(join(git.gitDir, name)))) return undefined;
-  mendWorktree(project, work, git);
+  repairWorktree(project, work, git);
   const [listed, staged, head] = await Promise.all([
     git.run(['ls-files', '-z', '-v', '--cached', '--modified', '--others', '--exclude-standard']),
     git.ask(['diff-index', '--cached', '--name-only', '--ignore-submodules=none', proven, '--']),
@@ -71,7 +71,7 @@ const UNFINISHED = [
 ];
 
 /** Undoes what a killed git or a careless agent leaves behind. */
-export function mendWorktree(project: Project, work: Work, { gitDir }: BoundGit): void {
+export function repairWorktree(project: Project, work: Work, { gitDir }: BoundGit): void {
   const branchLock = join(repositoryOf(project).commonDir, 'refs', 'heads', `${work.branch}.lock`);
   const locks = ['index', 'HEAD', 'ORIG_HEAD'].map((name) => join(gitDir, `${name}.lock`));
   // With a reftable, `refs/heads` is a file.
@@ -82,7 +82,7 @@ export function mendWorktree(project: Project, work: Work, { gitDir }: BoundGit)
 }
 
 /** The excluded files, and the issue itself in any folder of the backlog that the agent may have moved it to. */
-function withheldIn(project: Project, work: Work): (path: string) => boolean {
+function withheldTest(project: Project, work: Work): (path: string) => boolean {
   const isExcluded = exclusionTest(work);
   if (work.issueCopy === undefined) return isExcluded;
   const [backlog, name] = [`${fromTop(work, project.config.issues.base_dir)}/`, basename(work.issueCopy)];
@@ -112,7 +112,7 @@ async function stageAll(git: BoundGit, work: Work, isWithheld: (path: string) =>
 }
 
 /** The agent's own commits stay, unless they leave out the base or hold an excluded file, which a push would publish. */
-async function parentsOf(git: BoundGit, work: Work, head: string | undefined): Promise<string[]> {
+async function chooseParents(git: BoundGit, work: Work, head: string | undefined): Promise<string[]> {
   const merging = readState(git, 'MERGE_HEAD')?.match(/^[0-9a-f]{40,}$/gm) ?? [];
   if (head === undefined) return [work.base];
   const parents = [...new Set([head, ...merging])];

@@ -8,15 +8,15 @@ import { undoHalfMerge } from '../land/merge-target.js';
 import { readWork, saveWork, type Work } from '../work.js';
 import { worktreeGit } from '../work-git.js';
 import { withContainedBase } from './catch-up.js';
-import { copyPathFor, writeIssueCopy } from './issue-copy.js';
-import { mendWorktree, type Snapshot, snapshotWork } from './snapshot.js';
+import { issueCopyPath, writeIssueCopy } from './issue-copy.js';
+import { repairWorktree, type Snapshot, snapshotWork } from './snapshot.js';
 import { isUsable, openWork } from './worktree.js';
 
 /** Clears up after a kill in any step. Undefined when the issue has no worktree to go on in. */
 export async function recoverWork(project: Project, id: string): Promise<Work | undefined> {
   const work = readWork(project, id);
   if (!work || !isUsable(project, work)) return undefined;
-  mendWorktree(project, work, worktreeGit(project, work));
+  repairWorktree(project, work, worktreeGit(project, work));
   await undoHalfMerge(project, work);
   return work;
 }
@@ -32,7 +32,7 @@ export async function prepareTurn(step: WorkspaceContext, id: string): Promise<W
 /** Gives the agent its copy of the issue. Only the findings of the last attempt still count, as requests. */
 export function startTurn(project: Project, opened: Work, issue: Issue): Work {
   const attempt = opened.attempt && { ...opened.attempt, issueHash: '', held: undefined, approval: undefined };
-  const work = { ...opened, attempt, asked: false, issueCopy: copyPathFor(opened, issue) };
+  const work = { ...opened, attempt, asked: false, issueCopy: issueCopyPath(opened, issue) };
   saveWork(project, work);
   writeIssueCopy(work, issue);
   return work;

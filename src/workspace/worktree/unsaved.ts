@@ -9,7 +9,7 @@ import type { Finding } from '../attempt.js';
 import { isSetUp, withRecordedExclusions } from '../install/set-up.js';
 import { hasChanges, hasOwnCommits, hasRepository } from '../install/submodules.js';
 import { exclusionTest, type Work } from '../work.js';
-import { registrationOf, worktreeGit } from '../work-git.js';
+import { findWorktreeGitDir, worktreeGit } from '../work-git.js';
 import { findIgnoredWork } from './ignored-files.js';
 
 type Unsaved = Record<keyof typeof PROBLEMS | 'otherCommits' | 'otherFiles', string[]>;
@@ -81,7 +81,7 @@ async function listUnsaved(
   known: Work,
   isListed: (path: string) => boolean,
 ): Promise<Unsaved | undefined> {
-  const gitDir = registrationOf(project, known.path);
+  const gitDir = findWorktreeGitDir(project, known.path);
   if (gitDir === undefined || !isSetUp(gitDir) || !isFolder(known.path)) return undefined;
   const work = withRecordedExclusions(known, gitDir);
   const git = worktreeGit(project, work);

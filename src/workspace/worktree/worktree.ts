@@ -9,10 +9,10 @@ import type { WorkspaceContext } from '../context.js';
 import { displayPath, removeAll } from '../folders.js';
 import { isOurs, isSetUp, refreshSetUp, setUp, updateSetUp } from '../install/set-up.js';
 import { forgetWork, readWork, saveWork, type Work } from '../work.js';
-import { checkoutGit, registrationOf, repositoryOf, tipOf, worktreeGit } from '../work-git.js';
+import { checkoutGit, findWorktreeGitDir, repositoryOf, tipOf, worktreeGit } from '../work-git.js';
 import { catchUp } from './catch-up.js';
-import { newWork, placeFor } from './new-work.js';
-import { mendWorktree } from './snapshot.js';
+import { locateWorktree, newWork } from './new-work.js';
+import { repairWorktree } from './snapshot.js';
 import { rescueUnsavedWork } from './unsaved.js';
 
 /** Gives an issue's worktree, set up and as near to its target as a clean merge brings it. Earlier work in it stays. */
@@ -20,7 +20,7 @@ export async function openWork(step: WorkspaceContext, id: string): Promise<Work
   const { project, signal } = step;
   signal?.throwIfAborted();
   const recorded = readWork(project, id) ?? (await newWork(step, id));
-  const located = isUsable(project, recorded) ? recorded : { ...recorded, ...(await placeFor(project, id)) };
+  const located = isUsable(project, recorded) ? recorded : { ...recorded, ...(await locateWorktree(project, id)) };
   const isNew = !isUsable(project, located);
   const work = isNew ? await createWorktree(step, located, recorded.path) : reopenWorktree(project, located);
   const merged = await catchUp(project, work);
@@ -45,13 +45,13 @@ export async function closeWork(project: Project, work: Work, { keepBranch }: { 
 
 /** Whether the worktree is there and set up. */
 export function isUsable(project: Project, work: Work): boolean {
-  const gitDir = registrationOf(project, work.path);
+  const gitDir = findWorktreeGitDir(project, work.path);
   return gitDir !== undefined && isSetUp(gitDir) && listNames(work.path).length > 0;
 }
 
 function reopenWorktree(project: Project, work: Work): Work {
   const git = worktreeGit(project, work);
-  mendWorktree(project, work, git);
+  repairWorktree(project, work, git);
   return refreshSetUp(project, work, git);
 }
 
@@ -75,7 +75,7 @@ async function createWorktree(step: WorkspaceContext, work: Work, earlierPath: s
 }
 
 function clearPlace(project: Project, work: Work): void {
-  const gitDir = registrationOf(project, work.path);
+  const gitDir = findWorktreeGitDir(project, work.path);
   if ((gitDir && isOurs(gitDir)) || listNames(work.path).length === 0) return;
   if (gitDir === undefined && project.config.parallel.worktree_base === undefined) {
     // Our own folder outlives a repository that is deleted and cloned again.
@@ -100,11 +100,11 @@ function withWorktreesLock(project: Project, action: () => Promise<void>): Promi
  * before it is emptied, so that no kill leaves half of one to be taken for work.
  */
 function unregister(project: Project, path: string): void {
-  const gitDir = registrationOf(project, path);
+  const gitDir = findWorktreeGitDir(project, path);
   if (gitDir === undefined || (!isOurs(gitDir) && listNames(path).length > 0)) return;
   if (isFolder(path)) {
-    removeAll(trashOf(path));
-    fs.renameSync(path, trashOf(path));
+    removeAll(trashPath(path));
+    fs.renameSync(path, trashPath(path));
   }
   const trash = join(repositoryOf(project).commonDir, `tiebreak-removing-${basename(gitDir)}`);
   fs.rmSync(trash, { recursive: true, force: true });
@@ -112,10 +112,10 @@ function unregister(project: Project, path: string): void {
   fs.rmSync(trash, { recursive: true, force: true });
 }
 
-function trashOf(path: string): string {
+function trashPath(path: string): string {
   return `${path}.removing`;
 }
 
 function emptyTrash(path: string): Promise<void> {
-  return fs.promises.rm(trashOf(path), { recursive: true, force: true }).catch(() => removeAll(trashOf(path)));
+  return fs.promises.rm(trashPath(path), { recursive: true, force: true }).catch(() => removeAll(trashPath(path)));
 }
