@@ -34,7 +34,8 @@ export interface Outcome {
 /** These give each file a process or context of its own, so a new file cannot help an old one to pass. */
 const ISOLATING_RUNNERS = new Set(['node:test', 'jest', 'vitest']);
 const COVERAGE_TOO_LOW = /coverage\b.*\b(threshold|not (met|reached)|less than)|fail[-_]under/i;
-const INLINE_TEST = /^\s*(#\[(\w+::)?test\b|\/\/[/!] *```|>>> )|import\.meta\.vitest/;
+const INSEPARABLE_TEST = /^\s*(\/\/[/!] *```|>>> )|import\.meta\.vitest/;
+const INLINE_TEST = new RegExp(`${INSEPARABLE_TEST.source}|^\\s*#\\[(\\w+::)?test\\b`);
 const NO_NAMES =
   'No test names could be read, so only exit codes show that no test was removed or skipped. Set project.test_report to a JUnit file that the test command writes.';
 
@@ -65,7 +66,7 @@ export async function proveByTests(trial: Trial): Promise<Outcome> {
     unchecked: [
       ...(work.tests.length === 0 ? [NO_NAMES] : []),
       ...(shown.unchecked ?? []),
-      ...describeFreeTests(split),
+      ...describeFreeTests(split), ...describeInlineTests(codeEdits),
     ],
   };
 }
@@ -188,6 +189,14 @@ function describeFreeTests({ tests, guarded }: SplitWork): string[] {
   return paths.length === 0
     ? []
     : [`The issue lists ${somePaths(paths)} to be changed, so the old version was not run.`];
+}
+
+function describeInlineTests(codeEdits: readonly Edit[]): string[] {
+  const paths = codeEdits
+    .filter(({ old, now }) => surplus(old, now).length > 0 && textOf(old).some((line) => INSEPARABLE_TEST.test(line)))
+    .map(({ path }) => path);
+  if (paths.length === 0) return [];
+  return [`Any doc tests or in-source tests in ${somePaths(paths)} ran only as the work has them.`];
 }
 
 /** The old tests cannot cover new code, and the new tests cannot cover what the work has removed. */

@@ -17,9 +17,12 @@ const SIGNS: readonly Sign[] = [
     'replaces an assertion',
     /\b(assert(\/strict)?(['"]\))?|TestCase)(\.\w+|\[.+\]) *=[^=]|\bglobal(This)?\.expect *=[^=]/,
   ],
+  ['hooks into the test runner', /\bdef pytest_\w+|\b_pytest\b/],
   ['makes everything equal', /def __eq__\(.*:\s*return True\b/],
   ["prints a test runner's results", /--- PASS: |test result: ok/],
 ];
+/** In a manifest. The assertion library could be swapped this way. */
+const SWAPPED_PACKAGE: Sign = ['points a dependency at other code', /"[\w@/.-]+": *"(file|link|portal|patch|npm):| => \./];
 /** With names, tests that an exit cut short are missed by name. */
 const EXIT: Sign = [
   'can end the tests early as a success',
@@ -29,11 +32,12 @@ const EXIT: Sign = [
 /** `edits` are those outside the tests. A sign counts only if it is new to its file, and the issue does not ask for it. */
 export function findSuspectCode(edits: readonly Edit[], terms: Terms, { hasNames }: { hasNames: boolean }): Finding[] {
   const places = edits.flatMap(({ path, old, now }) => {
-    if (classifyFile(path) !== 'code') return [];
+    const ofCode = classifyFile(path) === 'code' ? [...SIGNS, ...(hasNames ? [] : [EXIT])] : [];
+    const signs = /(^|\/)(package\.json|go\.mod)$/.test(path) ? [SWAPPED_PACKAGE] : ofCode;
     const added = surplus(now, old)
       .map((index) => textOf(now)[index])
       .join('\n');
-    return [...SIGNS, ...(hasNames ? [] : [EXIT])].flatMap(([what, pattern]) => {
+    return signs.flatMap(([what, pattern]) => {
       const [match] = pattern.exec(added) ?? [];
       const isNew = match !== undefined && !textOf(old).join('\n').includes(match) && !terms.text.includes(match);
       return isNew ? [`${path} ${what}`] : [];

@@ -29,7 +29,11 @@ export interface Terms {
 const EXEMPT_LABEL = /^(?:(?:type|kind)[:/] ?)?(refactor(ing)?|chore|perf(ormance)?|docs|documentation|test(s|ing)?)$/i;
 const DOCS =
   /\b(docs?|document\w*|readme|changelog|guides?|manual|tutorials?|typos?|wording|markdown|adr|write-?up)\b/i;
-const TESTS = /\b(tests?|specs|coverage|flaky)\b|^cover\b/i;
+// The word must be what the title asks for: "Add tests for refunds", but not "Test mode crashes".
+const ASKS_FOR_DOCS =
+  /^document\b|\b(docs|documentation|readme|changelog|typos?|adr)\b|\b(doc|guide|manual|tutorial|wording|write-?up)s?(?=:|\W*$| (for|of|to|on|in|about)\b)/i;
+const ASKS_FOR_TESTS =
+  /^(cover|test) (that|the|how|a|an)\b|\b(tests?|specs|test cases?|coverage)(?=:|\W*$| (for|of|to|on|in|that|around|covering)\b)|\bflaky\b.*\btests?\b/i;
 /** "Fix the rounding and add tests" asks for more than tests. */
 const TWO_JOBS = /\b(and|with|plus|including)\b|[,;+&]/i;
 /** How little-loops marks what its steps add to a section. */
@@ -47,8 +51,8 @@ export function readTerms(issue: Issue, config: Config): Terms {
   return {
     proof: readProofField(issue) ?? config.workflow.proof,
     exemptLabel: issue.labels.find((label) => EXEMPT_LABEL.test(label)),
-    asksForDocs: asksFor(DOCS, isDocFile),
-    asksForTests: asksFor(TESTS, (path) => isTestFile(path, config)),
+    asksForDocs: asksFor(ASKS_FOR_DOCS, isDocFile),
+    asksForTests: asksFor(ASKS_FOR_TESTS, (path) => isTestFile(path, config)),
     mayAskForDocs: paths.length === 0 && plan.lines.some((line) => !line.startsWith('#') && DOCS.test(line)),
     text: plan.lines.join('\n'),
     lists: (path) => names.has(path) || listed.some((line) => line.includes(`\`${path}\``)),

@@ -5,11 +5,11 @@ import { baseName } from '../../../formats/file-kinds.js';
 import type { Config } from '../../../project/config.js';
 
 const TEST_FOLDER =
-  /(^|\/)(tests?|specs?|e2e|cypress|test[-_]?(d|data|utils?|helpers?|fixtures)|__(tests?|snapshots|mocks|fixtures)__|src\/\w+Test|[\w.]+\.Tests?)\//i;
+  /(^|\/)(tests?|specs?|e2e|cypress|fixtures|snapshots|golden|test[-_]?(d|data|utils?|helpers?|fixtures)|__(tests?|snapshots|mocks|fixtures)__|src\/\w+Test|[\w.]+\.Tests?)\//i;
 const TEST_NAME =
   /^(tests?|test_.*|conftest)\.(py|rs|rb|sh|[cm]?[jt]s)$|^test-.*\.[cm]?js$|[._-](test|spec)(-d)?\.\w+$|\.(snap|golden|ambr)$|[a-z]Tests?\.(cs|php|swift)$/;
 const RUNNER_SETTINGS =
-  /^((jest|vitest|vite|ava|karma|playwright|cypress)[.-](\w+\.)?(config|conf|setup|workspace)\..*|setupTests\..*|\.(mocharc|nycrc|c8rc|taprc|coveragerc|rspec).*|\.?pytest\.(ini|toml)|tox\.(ini|toml)|noxfile\.py|nextest\.toml|phpunit\.xml.*)$/;
+  /^((jest|vitest|vite|ava|karma|playwright|cypress)[.-](\w+\.)?(config|conf|setup|workspace)\..*|setupTests\..*|\.(mocharc|npmrc|nycrc|c8rc|taprc|coveragerc|rspec).*|\.?pytest\.(ini|toml)|tox\.(ini|toml)|(noxfile|sitecustomize|usercustomize)\.py|nextest\.toml|phpunit\.xml.*)$/;
 const DOC =
   /\.(mdx?|markdown|rst|adoc)$|(^|\/)(readme|changelog|changes|history|news|licen[cs]e|authors|contributors)(\.txt)?$|(^|\/)docs?\/.*\.(txt|png|jpe?g|gif|svg)$/i;
 const MANIFEST =
