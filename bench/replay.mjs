@@ -48,9 +48,10 @@ function replayRepository(source, { latest, tested, at, test, setup }) {
       wanted--;
       row.withoutTests = replay(repository, commit, paths).outcome;
     }
+    const runs = row.testRuns ? ` after ${row.testRuns} test runs` : '';
     const stripped = row.withoutTests ? `; without its tests: ${row.withoutTests}` : '';
     console.log(
-      `${commit} ${row.title.slice(0, 60)}: ${row.outcome}${stripped}${row.reason ? `\n    ${row.reason}` : ''}`,
+      `${commit} ${row.title.slice(0, 60)}: ${row.outcome}${runs}${stripped}${row.reason ? `\n    ${row.reason}` : ''}`,
     );
     return [row];
   });
@@ -67,7 +68,7 @@ function replay(repository, commit, withheld) {
   const { stdout, stderr } = tiebreak(cwd, 'run', '--until', 'done', '--json');
   const [issue] = (stdout.trim() && JSON.parse(stdout).issues) || [];
   const reason = (issue?.reason ?? `${stderr} ${stdout}`).replace(/\s+/g, ' ').slice(0, 240);
-  if (!issue) return { title, reason, outcome: 'base cannot run' };
+  if (!issue || reason.includes('before any work')) return { title, reason, outcome: 'base cannot run' };
   if (issue.result === 'done') return { title, outcome: 'landed', testRuns: issue.work.evidence.test_runs };
   const kinds = [...new Set(issue.held?.map(({ kind }) => kind))].sort();
   return { title, reason, outcome: kinds.length > 0 ? `held (${kinds.join(', ')})` : issue.result };
@@ -91,11 +92,11 @@ function prepare({ cwd, git, test, setup }, commit, laidOver, { title, patch }) 
   for (const state of ['work', 'landings', 'edits'])
     rmSync(join(cwd, '.git/tiebreak', state), { recursive: true, force: true });
   if (laidOver.length > 0) git('checkout', commit, '--', ...laidOver);
-  tiebreak(cwd, 'init', '--yes', '--no-hook');
+  if (test) mkdirSync(join(cwd, '.ll'), { recursive: true });
+  else tiebreak(cwd, 'init', '--yes', '--no-hook');
   const configPath = join(cwd, '.ll/ll-config.json');
-  const detected = JSON.parse(readFileSync(configPath, 'utf8')).project?.test_cmd;
   const config = {
-    project: { test_cmd: test || detected },
+    project: { test_cmd: test || JSON.parse(readFileSync(configPath, 'utf8')).project?.test_cmd },
     commands: { confidence_gate: { enabled: false } },
     workflow: { host: 'builtin', implement_host: 'command', max_repairs: 0, setup_cmd: setup || undefined },
     hosts: { command: { argv: ['git', 'apply', '--whitespace=nowarn', patch] } },
