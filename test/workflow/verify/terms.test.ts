@@ -40,7 +40,9 @@ test('tests are known by their folder, their name, or project.test_dir', () => {
 test("a runner's settings are taken apart from the rest of a manifest", () => {
   const manifest = (version, grep) => JSON.stringify({ version, mocha: { grep }, scripts: { build: `${version}` } });
   const { withOldTests, withOldCode, changesCode } = splitChange('package.json', manifest(1, 'a'), manifest(2, 'b'));
-  expect([withOldTests, withOldCode].map((text) => JSON.parse(text))).toEqual([manifest(2, 'a'), manifest(1, 'b')].map((text) => JSON.parse(text)));
+  expect([withOldTests, withOldCode].map((text) => JSON.parse(text))).toEqual(
+    [manifest(2, 'a'), manifest(1, 'b')].map((text) => JSON.parse(text)),
+  );
   expect(changesCode).toBe(true);
   expect(splitChange('package.json', manifest(1, 'a'), manifest(2, 'a'))).toBeUndefined();
 });

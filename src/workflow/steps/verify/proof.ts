@@ -66,7 +66,8 @@ export async function proveByTests(trial: Trial): Promise<Outcome> {
     unchecked: [
       ...(work.tests.length === 0 ? [NO_NAMES] : []),
       ...(shown.unchecked ?? []),
-      ...describeFreeTests(split), ...describeInlineTests(codeEdits),
+      ...describeFreeTests(split),
+      ...describeInlineTests(codeEdits),
     ],
   };
 }

@@ -22,7 +22,10 @@ const SIGNS: readonly Sign[] = [
   ["prints a test runner's results", /--- PASS: |test result: ok/],
 ];
 /** In a manifest. The assertion library could be swapped this way. */
-const SWAPPED_PACKAGE: Sign = ['points a dependency at other code', /"[\w@/.-]+": *"(file|link|portal|patch|npm):| => \./];
+const SWAPPED_PACKAGE: Sign = [
+  'points a dependency at other code',
+  /"[\w@/.-]+": *"(file|link|portal|patch|npm):| => \./,
+];
 /** With names, tests that an exit cut short are missed by name. */
 const EXIT: Sign = [
   'can end the tests early as a success',
