@@ -1,13 +1,16 @@
 import type { Diagnostic } from '../base/diagnostics.js';
 import type { Backlog } from './backlog.js';
-import { type IssueSummary, idKey, isActive, isResolved } from './issue.js';
+import { type IssueSummary, idKey, isActive, isEpic, isResolved } from './issue.js';
+
+/** `epic` leads to an epic above the issue that is on hold. */
+type LinkKind = 'blocked_by' | 'depends_on' | 'epic';
 
 interface IssueNode {
   readonly id: string;
   /** Undefined when its file is unreadable or its id is shared. */
   readonly issue?: IssueSummary;
   /** Another issue's `blocks` counts as `blocked_by`. */
-  readonly prerequisites: Map<IssueNode, 'blocked_by' | 'depends_on'>;
+  readonly prerequisites: Map<IssueNode, LinkKind>;
   readonly dependants: Set<IssueNode>;
 }
 
@@ -22,7 +25,8 @@ const graphs = new WeakMap<Backlog, Graph>();
 
 /**
  * The ids that must be done or cancelled before this issue, and are not. An unreadable or duplicated issue is among
- * them, since nobody can tell; an id that no file has is not.
+ * them, since nobody can tell; an id that no file has is not. A child waits for what its epic waits for, and for the
+ * epic itself while that is on hold.
  */
 export function unresolvedPrerequisites(backlog: Backlog, id: string): string[] {
   return pendingLinks(backlog, id).map((link) => link.id);
@@ -30,7 +34,7 @@ export function unresolvedPrerequisites(backlog: Backlog, id: string): string[] 
 
 interface PendingLink {
   readonly id: string;
-  readonly kind: 'blocked_by' | 'depends_on';
+  readonly kind: LinkKind;
   readonly status?: IssueSummary['status'];
 }
 
@@ -38,6 +42,14 @@ interface PendingLink {
 export function pendingLinks(backlog: Backlog, id: string): PendingLink[] {
   const prerequisites = getDependencyGraph(backlog).nodes.get(idKey(id))?.prerequisites ?? [];
   return [...prerequisites].map(([node, kind]) => ({ id: node.id, kind, status: node.issue?.status }));
+}
+
+/** Why an issue's prerequisites hold it up, as a sentence. Undefined when none does. */
+export function describeWait(backlog: Backlog, id: string): string | undefined {
+  const prerequisites = [...(getDependencyGraph(backlog).nodes.get(idKey(id))?.prerequisites ?? [])];
+  const [epic] = prerequisites.find(([, kind]) => kind === 'epic') ?? [];
+  if (epic) return `Its epic ${epic.id} ${describeHold(epic)}.`;
+  return prerequisites.length === 0 ? undefined : `It waits for ${prerequisites.map(([{ id }]) => id).join(', ')} to be done.`;
 }
 
 /** The active issues that wait for this one, directly or through other unfinished issues; nearest first. */
@@ -60,7 +72,8 @@ export function dependencyOrder(backlog: Backlog, issues: readonly IssueSummary[
   const places = new Map(issues.map((issue, position) => [idKey(issue.id), { issue, position }]));
   const waitsFor = new Map(
     [...places].map(([key, { issue }]) => {
-      const prerequisites = unresolvedPrerequisites(backlog, issue.id).map(idKey);
+      // An epic may list its children as prerequisites, and holding them up makes no cycle of that.
+      const prerequisites = pendingLinks(backlog, issue.id).flatMap(({ id, kind }) => (kind === 'epic' ? [] : idKey(id)));
       return [key, prerequisites.filter((other) => places.has(other))];
     }),
   );
@@ -155,10 +168,40 @@ function buildGraph({ issues, faults }: Backlog): Graph {
     for (const id of issue.dependsOn) waitFor(id, 'depends_on');
     for (const id of issue.blocks) for (const target of named(id)) link(target, node, 'blocked_by');
   }
+  linkChildren(nodes, issues, named);
   return { nodes, dangling };
 }
 
-function link(dependant: IssueNode, prerequisite: IssueNode, kind: 'blocked_by' | 'depends_on'): void {
+function linkChildren(nodes: Graph['nodes'], issues: readonly IssueSummary[], named: (id: string) => IssueNode[]): void {
+  const parents = new Map(issues.flatMap(({ id, parent }) => (parent ? [[idKey(id), parent]] : [])));
+  const epicsAbove = new Map<IssueNode, IssueNode[]>();
+  for (const node of nodes.values()) {
+    // A set, so that parents in a ring end the walk.
+    const line = new Set([idKey(node.id)]);
+    for (const key of line) {
+      const parent = parents.get(key);
+      if (parent) line.add(idKey(named(parent)[0]?.id ?? parent));
+    }
+    const above = [...line].slice(1).flatMap((key) => nodes.get(key) ?? []);
+    epicsAbove.set(node, above.filter(({ id }) => isEpic({ type: id.slice(0, id.indexOf('-')) })));
+  }
+  const isOutside = (node: IssueNode, epic: IssueNode): boolean => node !== epic && !epicsAbove.get(node)?.includes(epic);
+  const own = new Map([...nodes.values()].map((node) => [node, [...node.prerequisites]]));
+  for (const [child, epics] of epicsAbove) {
+    for (const epic of epics) {
+      for (const [other, kind] of own.get(epic) ?? []) if (isOutside(other, epic)) link(child, other, kind);
+      if (describeHold(epic)) link(child, epic, 'epic');
+    }
+  }
+}
+
+function describeHold({ issue }: IssueNode): string | undefined {
+  if (!issue || issue.damage || issue.status === 'unknown') return 'cannot be read';
+  if (issue.status === 'blocked' || issue.status === 'deferred') return `is ${issue.status}`;
+  return issue.decisionNeeded ? 'waits for a decision' : undefined;
+}
+
+function link(dependant: IssueNode, prerequisite: IssueNode, kind: LinkKind): void {
   if (dependant.prerequisites.get(prerequisite) !== 'blocked_by') dependant.prerequisites.set(prerequisite, kind);
   prerequisite.dependants.add(dependant);
 }

@@ -1,4 +1,5 @@
 import { keywordCoverage } from '../../formats/words/terms.js';
+import { readLabel } from './labels.js';
 import type { Page, Verdict } from './page.js';
 import type { Question } from './question.js';
 
@@ -101,7 +102,7 @@ function fit(question: Asked, text: string): number {
 
 function namedLabel({ options }: Asked, text: string): string | undefined {
   const match = LABELLED.exec(text.slice(0, 300)) ?? /\boption \(?([a-z]|\d{1,2})\b/i.exec(text.slice(0, 120));
-  const label = (match?.[1] ?? match?.[2])?.toUpperCase();
+  const label = (match?.[1] ?? match?.[2])?.toUpperCase() ?? readLabel(text.slice(0, 300).trim())?.label;
   return options.find((option) => option.label === label)?.label;
 }
 

@@ -39,7 +39,7 @@ export function readIntro(page: Page, line: number): Intro {
 
 /** True when a text puts a question, by its mark or by a lead such as "Decision 2:". */
 export function asks(text: string): boolean {
-  return QUESTION_LEAD.test(text) || /\?[*_)]{0,3}(?:\s|$)/.test(text.replace(/`[^`]*`/g, ''));
+  return QUESTION_LEAD.test(text) || /\?[*_)~]{0,3}(?:\s|$)|？/.test(text.replace(/`[^`]*`/g, ''));
 }
 
 /** True for a heading such as "Proposed Solution", which names no topic. */

@@ -9,8 +9,29 @@ export interface Label {
   readonly rest: string;
 }
 
-const NAMED =
-  /^(?:[^\w\s*`"'([]{1,3} )?([*_]{0,3})(?:option|approach|alternative|choice)[ \u00a0]{1,3}(?:\(([a-z]|\d{1,2})\)|#?([a-z]|\d{1,2})(?![\p{L}\d'’′/+]|[-.][\p{L}\d]))/iu;
+const OPTION_WORDS = `option approach alternative choice solution variant proposal
+  variante lösung lösungsvorschlag ansatz möglichkeit vorschlag opción opcion alternativa solución enfoque propuesta opção solução
+  abordagem proposta opzione soluzione approccio approche choix proposition optie oplossing aanpak alternatief alternativ lösning
+  løsning vaihtoehto opcja wariant rozwiązanie varianta možnost řešení opțiunea változat seçenek çözüm opsi pilihan
+  вариант варіант решение рішення подход підхід опция способ альтернатива επιλογή λύση الخيار אפשרות विकल्प`
+  .split(/\s+/)
+  .concat('phương án');
+// These need no space before their label.
+const CJK_WORDS = '方案|选项|選項|選択肢|オプション|案|방안|옵션|대안';
+/** Other ways to count, each beside the labels that it is read as. */
+const ALPHABETS = [
+  ['АБВГД', 'ABCDE'],
+  ['ΑΒΓΔ', 'ABCD'],
+  ['甲乙丙丁', 'ABCD'],
+  ['一二三四五', '12345'],
+] as const;
+const SIGN = `[a-zａ-ｚ１-９${ALPHABETS.map(([signs]) => signs).join('')}]|\\d{1,2}`;
+const OPTION_WORD = `(?:(?:${OPTION_WORDS.join('|')})[ \\u00a0]{1,3}|(?:${CJK_WORDS})\\s?)`;
+const NAMED = new RegExp(
+  `^(?:[^\\p{L}\\w\\s*\`"'([]{1,3} )?([*_]{0,3})${OPTION_WORD}(?:\\((${SIGN})\\)|[#№]?(${SIGN})(?![\\p{L}\\d'’′/+]|[-.][\\p{L}\\d]))`,
+  'iu',
+);
+const LABEL_ALONE = new RegExp(`^(?:${OPTION_WORD}|option-?)?\\(?(${SIGN})[).:]?$`, 'iu');
 const BARE =
   /^([*_]{0,3})(?:\(([A-Za-z])\)|([A-Za-z])\)|([A-Z])(?:[.:]|(?= [—–-] )|(?<=^\*\*.)(?=\*\*\s?[:—–-]| \()))(?=[\s*_:])/;
 const SEPARATOR = /^[*_]{0,3}\s{0,3}(?:[*_]{0,2}[([].{0,200}?[)\]][*_]{0,3}\s{0,3})?(?:[:：.)—–→=]|--?\s|[✅⭐✓❌]|$)/u;
@@ -25,8 +46,20 @@ export function readLabel(text: string): Label | undefined {
   if (named && COMPARISON.test(rest)) return undefined;
   const bold = Boolean(match[1]);
   const separated = !named || SEPARATOR.test(rest) || (match[2] !== undefined && bold);
-  const label = (match[2] ?? match[3] ?? match[4] ?? '').toUpperCase();
+  const label = toLabel(match[2] ?? match[3] ?? match[4] ?? '');
   return { label, named: named !== null, bold, separated, rest };
+}
+
+/** The label in `b`, `(B)`, `Option B` or `Вариант Б`. */
+export function readLabelAlone(text: string): string | undefined {
+  const sign = LABEL_ALONE.exec(text)?.[1];
+  return sign && toLabel(sign);
+}
+
+function toLabel(sign: string): string {
+  const upper = sign.normalize('NFKC').toUpperCase();
+  const [signs, labels] = ALPHABETS.find(([signs]) => signs.includes(upper)) ?? [];
+  return labels?.[signs?.indexOf(upper) ?? 0] ?? upper;
 }
 
 /** Where a label stands in its alphabet: 1 for both `A` and `1`. */

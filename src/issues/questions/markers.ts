@@ -16,6 +16,8 @@ export interface Marker {
 
 export const LIST_MARK = /^\s*(?:[-*+]|(\d{1,9})[.)])\s+/;
 export const OPTION_COLUMN = /^\W*(?:option|approach|alternative|choice)s?\W*$/i;
+// "Plan A" or "Tactic B" counts like a letter alone: as an option only where a choice is offered.
+const OTHER_WORD = /^(?!(?:step|phase|stage|part|case|task|test|example|appendix) )\p{L}+ ([A-Z])(?:[:.]| [—–-]|$)\s*/iu;
 /** A label and its title are sought in this much of a paragraph. */
 const READ_LENGTH = 1000;
 
@@ -36,7 +38,8 @@ function markerAt(page: Page, line: number): Marker | undefined {
 }
 
 function headingMarker(page: Page, line: number, text: string, depth: number): Marker | undefined {
-  const found = readLabel(text.replace(/^\d{1,2}[.)] /, ''));
+  const words = text.replace(/^\d{1,2}[.)] /, '');
+  const found = readLabel(words) ?? readLabel(words.replace(OTHER_WORD, '$1: '));
   if (!found || depth === 1) return undefined;
   const title = readTitle(found.rest, found.bold) || titleBelow(page, line);
   return { line, label: found.label, title, form: 'heading', naming: found.named ? 'named' : 'bare', depth };

@@ -16,6 +16,8 @@ export interface Page {
   readonly headings: readonly Heading[];
   readonly callouts: readonly Verdict[];
   readonly rationales: readonly Verdict[];
+  /** The answers that `decide` wrote beside questions without options, each with its question's hash. */
+  readonly notes: readonly (Span & { readonly hash: string })[];
   /** The innermost heading at or above a line. */
   headingAt(line: number): Heading | undefined;
   /** The H2 that holds a line. */
@@ -30,6 +32,7 @@ export interface Verdict extends Span {
 }
 
 const CALLOUT = /^\s*>\s*(?:\*\*|__)Selected(?: ?\([^)]{0,80}\))?(?::(?:\*\*|__)|(?:\*\*|__):|:)/i;
+const NOTE = /^\s*> \*\*Answer:\*\*.*<!-- question ([0-9a-f]+) -->\s*$/;
 const RATIONALE = /^\W{0,4}Decision Rationale\b/i;
 
 export const getPage: (text: string) => Page = rememberRecent(16, readPage);
@@ -42,7 +45,11 @@ function readPage(text: string): Page {
   const rationales = outline.headings
     .filter((heading) => RATIONALE.test(heading.text))
     .map(({ start, end }) => ({ start, end, text: prose.slice(start + 1, end).join('\n') }));
-  for (const { start, end } of [...callouts, ...rationales]) {
+  const notes = outline.lines.flatMap((line, start) => {
+    const hash = NOTE.exec(line)?.[1];
+    return hash ? [{ start, end: start + 1, hash }] : [];
+  });
+  for (const { start, end } of [...callouts, ...rationales, ...notes]) {
     lines.fill('', start, end);
     prose.fill('', start, end);
   }
@@ -63,7 +70,7 @@ function readPage(text: string): Page {
     blocks.set(kind, find);
     return find(line);
   };
-  return { lines, prose, headings, callouts, rationales, headingAt, sectionAt, blockAt };
+  return { lines, prose, headings, callouts, rationales, notes, headingAt, sectionAt, blockAt };
 }
 
 /** The lines of a span that say something, without their trailing space. */

@@ -2,7 +2,7 @@ import { getPage } from './page.js';
 
 /** Line numbers count from 0, and every `end` is the line after the last. */
 export interface Question {
-  /** `q1`, `q2`… in file order. */
+  /** `q1`, `q2`… in file order, those with options first. */
   readonly id: string;
   readonly text: string;
   /** Of its text and options. Callouts, rationales, generated blocks and layout do not change it. */

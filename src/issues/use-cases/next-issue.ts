@@ -51,7 +51,7 @@ export async function nextIssue(project: Project, input: NextIssueInput): Promis
   return {
     ...next,
     blocked: links.length > 0,
-    blocked_by: links.filter(({ kind }) => kind === 'blocked_by').map(({ id }) => id),
+    blocked_by: links.filter(({ kind }) => kind !== 'depends_on').map(({ id }) => id),
     pending_prerequisites: links.filter(({ kind }) => kind === 'depends_on').map(({ id }) => id),
   };
 }

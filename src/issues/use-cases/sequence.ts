@@ -55,7 +55,7 @@ export async function sequenceIssues(project: Project, { type, limit }: Sequence
       priority: issue.priority,
       title: issue.title,
       path: join(project.root, issue.path),
-      blocked_by: listIds(links.filter(({ kind }) => kind === 'blocked_by')),
+      blocked_by: listIds(links.filter(({ kind }) => kind !== 'depends_on')),
       deferred_blockers: listIds(links.filter(({ status }) => status === 'deferred')),
       blocks: listIds(blocked),
       depends_on: listIds(links.filter(({ kind }) => kind === 'depends_on')),

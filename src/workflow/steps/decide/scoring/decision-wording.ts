@@ -53,6 +53,11 @@ export function repeatsChoice(decision: Entry, option: Option, subject: Subject)
   return isClosest && matches(chosen, option, decision, subject) && !rejectedAs(decision, option, subject);
 }
 
+/** True when what a decision chose holds every word of an option's title. Less than that is only a likeness. */
+export function namesWhole(decision: Entry, option: Option): boolean {
+  return shareIn(readClaims(option).title, parsePhrases(decision).chosen.words) === 1;
+}
+
 /**
  * Much the same words are a match on any matter. Where one text only holds the other, or both name one product,
  * the shared words must be rare in the log and the decision must be on a related matter.

@@ -17,6 +17,8 @@ import type { Scorecard, Subject } from './scorecard.js';
 
 type Outcome = { readonly found: string | undefined } | { readonly fault: string };
 
+const BREAKS_RULE = 'breaks required rule';
+
 /**
  * Why no host may choose an option: one line for each required rule that it breaks and each decision that rejected it.
  * `reported` holds the ids of entries that a model says it goes against; they add vetoes and never lift one.
@@ -35,13 +37,17 @@ export function findVetoes(subject: Subject, option: Option, now: Date, reported
   });
 }
 
+export function breaksRule(veto: string): boolean {
+  return veto.startsWith(BREAKS_RULE);
+}
+
 /** An entry's id with what it says. */
 export function cite(entry: Entry): string {
   return `${entry.id} ("${shortened(oneLine(summarizeEntry(entry)))}")`;
 }
 
 function ruleVeto(rule: Entry, option: Option, subject: Subject, isReported: boolean): string | undefined {
-  const broken = `breaks required rule ${cite(rule)}`;
+  const broken = `${BREAKS_RULE} ${cite(rule)}`;
   if (isReported) return broken;
   const { forbid, paths = [] } = rule.check ?? {};
   // A bare file name may stand in any folder, so only whole paths show that the option keeps out of the rule's way.

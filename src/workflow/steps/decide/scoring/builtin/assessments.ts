@@ -1,7 +1,6 @@
 // What the author says of each option on our own criteria: "simplest", "breaking", "follows the existing pattern".
-import type { Question } from '../../../../../issues/index.js';
+import { plainSentences, type Question } from '../../../../../issues/index.js';
 import type { Criterion } from '../scorecard.js';
-import { mentionsIn, type Remark } from './remarks.js';
 import { quoted, type Signal } from './signal.js';
 
 const PHRASES: readonly { criterion: Criterion; good: RegExp; bad: RegExp }[] = [
@@ -28,28 +27,19 @@ const PHRASES: readonly { criterion: Criterion; good: RegExp; bad: RegExp }[] = 
 ];
 const DENIED = /(?:\b(?:not|no|never|without|less|avoids?|nothing)|n['’]t)(?: \w+){0,2} $/i;
 
-export function assessmentSignals(question: Question, remarks: readonly Remark[]): Signal[] {
-  const clauses = remarks.flatMap((remark) => clausesOf(question, remark));
-  return question.options.flatMap(({ label }) =>
-    PHRASES.flatMap(({ criterion, good, bad }) =>
+export function assessmentSignals({ options }: Question): Signal[] {
+  return options.flatMap(({ label, text }) => {
+    // A clause that names another option may be about that one.
+    const clauses = plainSentences(text.replace(/^#+ (.*)/, '$1.'))
+      .flatMap((sentence) => sentence.split(/; |,? (?:while|whereas) /))
+      .filter((clause) => [...clause.matchAll(/\bOption (\w{1,2})\b/g)].every(([, named]) => named === label));
+    return PHRASES.flatMap(({ criterion, good, bad }) =>
       [good, bad].flatMap((phrase) => {
-        const said = clauses.find((clause) => clause.label === label && affirms(phrase, clause.text));
-        if (!said) return [];
-        return [
-          { label, points: { [criterion]: phrase === good ? 1 : -1 }, evidence: `The issue says ${quoted(said.text)}` },
-        ];
+        const said = clauses.find((clause) => affirms(phrase, clause));
+        const points = { [criterion]: phrase === good ? 1 : -1 };
+        return said ? [{ label, points, evidence: `The issue says ${quoted(said)}` }] : [];
       }),
-    ),
-  );
-}
-
-/** A clause is about the option that opens it, else about the one in whose text it stands. */
-function clausesOf(question: Question, { text, within }: Remark): { label: string; text: string }[] {
-  return text.split(/; |,? (?:while|whereas) /).flatMap((clause) => {
-    const [first] = mentionsIn(clause, question);
-    const opens = first && /^[^a-z]*$|:\s$/.test(clause.slice(0, first.start));
-    const label = opens ? first.label : within?.label;
-    return label ? [{ label, text: clause }] : [];
+    );
   });
 }
 

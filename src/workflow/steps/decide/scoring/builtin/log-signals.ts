@@ -1,7 +1,7 @@
 import { type Entry, isProvisional, isRequiredRule } from '../../../../../decisions/index.js';
 import type { Option } from '../../../../../issues/index.js';
 import { precedentsFor } from '../../../../precedents.js';
-import { repeatsChoice } from '../decision-wording.js';
+import { namesWhole, repeatsChoice } from '../decision-wording.js';
 import { breaksWording, followsWording } from '../rule-wording.js';
 import { type Subject, wordingOf } from '../scorecard.js';
 import { cite } from '../vetoes.js';
@@ -11,8 +11,8 @@ import type { Signal } from './signal.js';
 export function logSignals(subject: Subject): Signal[] {
   const { issue, question, log } = subject;
   const { rules, decisions } = precedentsFor(log, issue, wordingOf(question));
-  // One guess of the heuristic must not decide the next five.
-  const precedents = decisions.filter((entry) => !isOwnGuess(entry));
+  // One unconfirmed choice of a host must not decide the next five.
+  const precedents = decisions.filter((entry) => !isProvisional(entry));
   // An entry that fits every option sets none apart.
   const singlingOut = (
     entries: readonly Entry[],
@@ -28,7 +28,7 @@ export function logSignals(subject: Subject): Signal[] {
     const broken = singlingOut(advisory, (entry, other) => breaksWording(entry, other, subject), option);
     return [
       ...(precedent
-        ? [{ label, points: { consistency: 2 }, firm: true, evidence: `Repeats decision ${cite(precedent)}` }]
+        ? [{ label, points: { consistency: 2 }, firm: namesWhole(precedent, option), evidence: `Repeats decision ${cite(precedent)}` }]
         : []),
       ...(followed ? [{ label, points: { consistency: 1 }, evidence: `Follows rule ${cite(followed)}` }] : []),
       ...(broken
@@ -36,8 +36,4 @@ export function logSignals(subject: Subject): Signal[] {
         : []),
     ];
   });
-}
-
-function isOwnGuess(entry: Entry): boolean {
-  return isProvisional(entry) && entry.decided_by?.kind === 'host' && entry.decided_by.host === 'builtin';
 }

@@ -6,7 +6,7 @@ export interface Signal {
   readonly label: string;
   readonly points: Partial<Scores>;
   readonly evidence: string;
-  /** A firm signal can carry a choice. The rest only widen or narrow a lead, unless many agree. */
+  /** Only a firm signal can carry a choice. The rest order the options for a person. */
   readonly firm?: boolean;
 }
 
