@@ -49,3 +49,6 @@ export { SCORES_INPUT, setScores } from './use-cases/set-scores.js';
 export { STATUS_INPUT, setStatus } from './use-cases/set-status.js';
 export { type IssueCard, issuePath, issueText, readSummary, showIssue } from './use-cases/show.js';
 export { ISSUE_ID, requireCategory, unknownWord } from './use-cases/vocabulary.js';
+export { awaitsPerson, findAllQuestions, findUnanswered, findWordedQuestions } from './questions/worded-questions.js';
+export { readLabelAlone } from './questions/labels.js';
+export { describeWait } from './dependencies.js';

@@ -10,6 +10,8 @@ export interface OpenItem extends Span {
 }
 
 const MATTER = '(?:questions?|decisions?|choices?)';
+// "Open questions for the owner" lists questions. "Open questions page" is about something else.
+const HEADING_GOES_ON = '(?:for|to|before|and|or|from|about|on|in|that|during|after|\\w+(?:ed|ing))\\b';
 const OPEN_HEADING = new RegExp(
   [
     `(?:open|unresolved|unanswered|outstanding|pending|remaining|undecided|blocking) (?:\\w+ )?${MATTER}`,
@@ -21,7 +23,7 @@ const OPEN_HEADING = new RegExp(
     '(?:questões|perguntas) em aberto|(?:domande|questioni) aperte|open vragen|открытые вопросы|відкриті питання',
     '(?:待定|未决|开放|待确认|待解决)的?(?:问题|事项)|未解決の(?:質問|問題|課題)|未決事項',
   ]
-    .map((form) => `(?:^|[/&—–:] ?| and )(?:${form})(?![a-z_])`)
+    .map((form) => `(?:^|[/&—–:] ?| and )(?:${form})(?![a-z_]| (?!${HEADING_GOES_ON})[a-z])`)
     .join('|'),
   'i',
 );

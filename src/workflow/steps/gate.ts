@@ -1,8 +1,11 @@
+import { readLog } from '../../decisions/index.js';
 import type { Backlog, Issue } from '../../issues/index.js';
-import { loadBacklog, readIssue, scoreState, unresolvedPrerequisites } from '../../issues/index.js';
+import { describeWait, loadBacklog, readIssue, scoreState } from '../../issues/index.js';
 import type { Project } from '../../project/project.js';
 import { passesGate } from '../machine.js';
 import type { GateReading } from '../machine-types.js';
+import { hasUnseenQuestion } from '../raise-flag.js';
+import { findRivalAnswers } from './decide/rival-answers.js';
 import { whyUnworkable } from './admit.js';
 import { listGaps } from './confidence-check/notes.js';
 import { findHardGaps } from './refine/wire/couplings.js';
@@ -13,15 +16,16 @@ export async function readGate(project: Project, id: string, known?: Backlog): P
   const issue = await readIssue(project, id);
   const { state } = scoreState(issue);
   const scoresCurrent = state === 'current' || state === 'unstamped';
-  const hold = whyUnworkable(issue)?.reason ?? waitingFor(unresolvedPrerequisites(backlog, id));
+  const hold = whyUnworkable(issue)?.reason ?? describeWait(backlog, id);
+  const undecided = await whyUndecided(project, issue);
   const reading = {
-    flagSet: issue.decisionNeeded,
+    flagSet: undecided !== undefined,
     scoresCurrent,
     gaps: scoresCurrent ? listGaps(issue, project.config.commands.confidence_gate) : [],
     hardGaps: await findHardGaps(project, issue),
     blocked: hold !== undefined,
   };
-  if (reading.flagSet) return { ...reading, reason: 'decision_needed is set.' };
+  if (undecided !== undefined) return { ...reading, reason: undecided };
   const verdict = scoresCurrent ? describeScores(project, issue) : 'It has changed since it was scored.';
   return { ...reading, reason: hold ?? verdict };
 }
@@ -32,8 +36,12 @@ export async function whyRecalled(project: Project, id: string): Promise<string 
   return passesGate(gate) ? undefined : gate.reason;
 }
 
-function waitingFor(ids: readonly string[]): string | undefined {
-  return ids.length === 0 ? undefined : `It waits for ${ids.join(', ')} to be done.`;
+/** A question counts whether or not a step has set the flag for it yet. */
+async function whyUndecided(project: Project, issue: Issue): Promise<string | undefined> {
+  if (issue.decisionNeeded) return 'decision_needed is set.';
+  if (hasUnseenQuestion(issue)) return `It has an open question. Run \`tiebreak decide ${issue.id}\` to see it.`;
+  const hasRivals = findRivalAnswers(await readLog(project)).has(issue.id);
+  return hasRivals ? `The log has different answers to one of its questions. Run \`tiebreak decide ${issue.id}\`.` : undefined;
 }
 
 function describeScores({ config }: Project, { confidence = 0, outcome = 0 }: Issue): string {

@@ -4,7 +4,7 @@ import { selectHost } from '../../../src/hosts/select-host.js';
 import { findQuestions } from '../../../src/issues/questions/find-questions.js';
 import { precedentsFor } from '../../../src/workflow/precedents.js';
 import { scoreQuestion } from '../../../src/workflow/steps/decide/scores.js';
-import { statedPreference } from '../../../src/workflow/steps/decide/scoring/stated-preference.js';
+import { statedPreference } from '../../../src/workflow/steps/decide/scoring/builtin/author-marker.js';
 import { choose } from '../../../src/workflow/steps/decide/standing.js';
 import { sandbox } from '../../support/sandbox.js';
 import { scriptedModel } from '../../support/scripted-model.js';
@@ -19,28 +19,56 @@ const STORES = options('Use Redis\n\nOne server.', 'Use SQLite\n\nOne file.');
 
 describe('builtin', () => {
   test.each([
-    '**Recommended**: Option B — Option A needs a server.',
-    '### Recommendation\n\nOption B, since it is there.',
-    '## Notes\n\nWe recommend\noption B.',
-    'Option B is the preferred approach.',
-    'I prefer B over A.',
-    "I'd go with the second option.",
-    'We lean towards SQLite.',
-    'Recommendation: use SQLite, not Redis.',
-    'Option A is not recommended.',
-    "We don't recommend Option A; Option B is the better choice.",
-    'We originally recommended Option A. Now we recommend Option B.',
-    'Recommended: Option B. If load grows, we prefer Option A.',
-    'Recommended: Option B if we want to ship this week, which we do.\n\nRecommended: Option B',
-    'This is the recommended approach.',
+    '**Recommended**: Option B',
+    '**Recommendation:** Option B.',
+    '### Recommendation\n\nWe recommend option B.',
+    'Option B is recommended.',
+    'I prefer Option B, because it is there.',
+    'Recommended: Option B (Use SQLite)',
+    'Recommended: Option B\n\n## Acceptance Criteria\n\n- [ ] A session is in SQLite after a restart.',
   ])('%j chooses B', async (remark) => expect(await chosen(`${STORES}\n${remark}`)).toBe('B'));
 
   test.each([
     ['Use Redis (recommended)', 'Use SQLite', 'A'],
     ['Use Redis', 'Use SQLite — preferred', 'B'],
-    ['Use Redis (not recommended)', 'Use SQLite', 'B'],
+    ['Use Redis\n\nIt would need a server.', 'Use SQLite (recommended)\n\nNo server to run.', 'B'],
+    ['Use Redis (not recommended)', 'Use SQLite', null],
+    ['Use Redis (recommended)', 'Use SQLite (recommended)', null],
+    ['Use Redis (recommended by the vendor)', 'Use SQLite', null],
+    ['Use Redis (recommended) (for large sites)', 'Use SQLite', null],
+    ['Use Redis (recommended)\n\nOnly if ops will host it.', 'Use SQLite', null],
+    ['Use Redis (recommended)', 'Use SQLite\n\nThis is what we will ship.', null],
+    ['Use Redis (recommended)', 'Use SQLite\n\nOne file.\n\nOps has no room for a server.', null],
     ['Use Redis\n\nIt has the recommended settings.', 'Use SQLite', null],
   ])('the tags of %j and %j', async (first, second, label) => expect(await chosen(options(first, second))).toBe(label));
+
+  test.each([
+    `${STORES}\nIt would be a mistake to go with Option A.`,
+    `${STORES}\nThe vendor recommends Option A, but we disagree.`,
+    `${STORES}\nRecommendation: Option A (pending sign-off from legal)`,
+    `${STORES}\nRecommendation: Option A\nfor sites with a server.`,
+    `${STORES}\nRecommendation: Option A\n\nThat dates from May.`,
+    `${STORES}\nFrom their brochure:\n\nRecommendation: Option A`,
+    `${STORES}\n> Recommendation: Option A`,
+    `${STORES}\nRecommendation: Option A <!-- stale -->`,
+    `${STORES}\nRecommendation: Option A\n\n## Comments\n\nOps has no room.`,
+    `${STORES}\nRecommendation: Option A\n\n## Acceptance Criteria\n\n- Sessions are in SQLite.`,
+    `${STORES}\nRecommendation: Option A\n\n## Impact\n\nWe cannot run Redis.`,
+    `Acme sent us this.\n\n${STORES}\nRecommendation: Option A`,
+  ])('it leaves %j to a person', async (body) => expect(await chosen(body)).toBeNull());
+
+  test('any sentence after a marker leaves the choice to a person', async () => {
+    const sentence = fc.array(fc.stringMatching(/^[a-zа-я]{2,8}$/), { minLength: 1, maxLength: 6 });
+    const property = fc.asyncProperty(sentence, fc.constantFrom(' ', '\n', '\n\n', '\n\n## Notes\n\n'), async (words, gap) => {
+      expect(await chosen(`${STORES}\nRecommended: Option A.${gap}${words.join(' ')}`)).toBeNull();
+    });
+    await fc.assert(property, { seed: 5, numRuns: 20 });
+  });
+
+  test('points alone never choose', async () => {
+    const praised = 'Use SQLite\n\nSimplest, safest, easy to test, and follows the existing pattern.';
+    expect(await chosen(options('Use Redis\n\nFragile, more complex and hard to test.', praised))).toBeNull();
+  });
 
   test.each([
     '',
@@ -104,6 +132,7 @@ describe('builtin', () => {
 
   test('a veto decides for the other option, but waits when the author wanted the vetoed one', async () => {
     expect(await chosen(STORES, [rule('Never use Redis')])).toBe('B');
+    expect(await chosen(`${STORES}\nSQLite is out of the question.`, [rule('Never use Redis')])).toBeNull();
     expect(await chosen(`${STORES}\nRecommended: Option A`, [rule('Never use Redis')])).toBeNull();
   });
 
@@ -197,8 +226,11 @@ test('precedents hold every required rule, and only those other entries that bea
 
 test.each([
   ['**Recommended**: keep sessions in SQLite, because it is there.', 'keep sessions in SQLite'],
-  ['Redis would work, but we prefer SQLite.', 'SQLite'],
-  ['SQLite is the preferred store.', 'SQLite'],
+  ['Redis would work, but we prefer SQLite.', undefined],
+  ['SQLite is the preferred store.', undefined],
+  ['We recommend SQLite.', 'SQLite'],
+  ['Recommendation: SQLite (pending sign-off)', undefined],
+  ['We recommend SQLite.\n\nThat dates from May.', undefined],
   ['We do not recommend Redis.', undefined],
   ['We prefer SQLite if it is fast enough.', undefined],
   ['We prefer SQLite or Redis.', undefined],
@@ -207,5 +239,5 @@ test.each([
   ['Recommendation: TBD', undefined],
   ['Recommended: Option A', undefined],
 ])('the preference in %j', (prose, choice) =>
-  expect(statedPreference(`## Proposed Solution\n\n${prose}\n`)?.choice).toBe(choice),
+  expect(statedPreference({ ...subjectOf(prose), question: { id: 'flag', options: [] } })?.choice).toBe(choice),
 );

@@ -2,8 +2,6 @@ import { counted } from '../../../base/wording.js';
 import { classifyFile } from '../../../formats/file-kinds.js';
 import { codeSpan } from '../../../formats/markdown-text.js';
 import type { Issue, Research } from '../../../issues/index.js';
-import { hasRecordedAnswer } from '../../raise-flag.js';
-import { firstOpenQuestion } from '../decide/topics.js';
 import { listFirst } from '../wording.js';
 import type { Parts } from './builtin-readiness.js';
 import { type Mark, type Marks, type OUTCOME, sumComplexity } from './criteria.js';
@@ -61,12 +59,9 @@ function testCoverage({ planned, links }: Research, { acceptance }: Parts): Mark
     : { points: 0, reason: `${reason}.` };
 }
 
-function ambiguity({ plan }: Research, isVague: boolean, { decisionNeeded, text }: Issue): Mark {
+function ambiguity({ plan }: Research, isVague: boolean, { decisionNeeded }: Issue): Mark {
   if (isVague) return { points: 0, reason: 'It does not say what the result should be.' };
   if (decisionNeeded) return { points: 10, reason: 'A choice has yet to be made.' };
-  if (firstOpenQuestion(text) && !hasRecordedAnswer(text)) {
-    return { points: 10, reason: 'It lists a question that has no answer yet.' };
-  }
   const unsettled = plan.lines.filter((line) => UNSETTLED.test(line)).length;
   if (unsettled === 0) return { points: 25, reason: 'Nothing is marked as unsettled.' };
   return { points: unsettled > 3 ? 10 : 18, reason: `${counted(unsettled, 'line')} with "TBD" or the like.` };

@@ -10,7 +10,7 @@ import {
 import { codeSpan } from '../../../formats/markdown-text.js';
 import { oneLine } from '../../../formats/text.js';
 import type { Issue } from '../../../issues/index.js';
-import { findQuestions } from '../../../issues/index.js';
+import { findQuestions, findWordedQuestions } from '../../../issues/index.js';
 import type { Project } from '../../../project/project.js';
 import { isAbout, surroundingsOf } from '../../../recall/index.js';
 import { listTargets, plannedChanges } from '../../../rules/index.js';
@@ -57,8 +57,9 @@ function answerLines(issue: Issue, entries: readonly Entry[]): string[] {
     if (entry) return `${text} → ${describeSelection(entry)}. ${why(entry)}`;
     return `${text} → ${option ? optionName(option) : 'as the issue says beside the options'}.`;
   });
+  const asked: (string | undefined)[] = findWordedQuestions(issue.text).map(({ hash }) => hash);
   const worded = entries
-    .filter(({ question }) => question?.id === FLAG_QUESTION)
+    .filter(({ question }) => question?.id === FLAG_QUESTION || asked.includes(question?.hash))
     .map((entry) => `${entry.question?.text} → ${describeSelection(entry)}. ${why(entry)}`);
   return [...chosen, ...worded].map((line) => `- ${oneLine(line)}`);
 }

@@ -7,6 +7,7 @@ import {
   addSessionLog,
   appendToSection,
   findQuestions,
+  findUnanswered,
   type Issue,
   openQuestions,
   type Repository,
@@ -103,7 +104,7 @@ export async function refineIssue(
     changed,
     refined_by: String(after.fields.refined_by ?? hostLabel(context.host, 'refine')),
     added: addedLines(edited),
-    open_questions: openQuestions(after.text).length,
+    open_questions: findUnanswered(after.text).length,
     decision_needed: after.decisionNeeded,
   };
 }
@@ -162,7 +163,8 @@ function depositOptions(text: string, { reply, repository, wanted }: Deposit): s
     .filter(({ title }, index, all) => title.trim() && all.findIndex((other) => other.title === title) === index)
     .slice(0, LABELS.length);
   const existing = findQuestions(text);
-  if (options.length < 2 || existing.some(({ answered }) => !answered)) return text;
+  // Options for a question that the author put in words would let a host answer it.
+  if (options.length < 2 || findUnanswered(text).length > 0) return text;
   const isKnown = (title: string): boolean =>
     existing.some((question) => question.options.some((option) => keywordCoverage(title, option.text) >= 0.8));
   if (hasRecordedAnswer(text) && (!wanted || options.every(({ title }) => isKnown(title)))) return text;
