@@ -16,8 +16,9 @@ export interface Marker {
 
 export const LIST_MARK = /^\s*(?:[-*+]|(\d{1,9})[.)])\s+/;
 export const OPTION_COLUMN = /^\W*(?:option|approach|alternative|choice)s?\W*$/i;
-// "Plan A" or "Tactic B" counts like a letter alone: as an option only where a choice is offered.
-const OTHER_WORD = /^(?!(?:step|phase|stage|part|case|task|test|example|appendix) )\p{L}+ ([A-Z])(?:[:.]| [—–-]|$)\s*/iu;
+// "Plan A" or "Tactic B" is an option among solutions. Elsewhere it counts like a letter alone.
+const OTHER_WORD = /^(?!(?:step|phase|stage|part|case|task|test|example|appendix|fix|change|bug|problem|gap|layer|track|section|group|scenario|teil|schritt|fase|parte|paso|partie|étape|часть|шаг|этап) )\p{L}+ ([A-Z])(?:[:.]| [—–-]|$)\s*/iu;
+const SOLUTION_SECTION = /^(?:proposed|solutions?$|options$|approaches$|alternatives$)/i;
 /** A label and its title are sought in this much of a paragraph. */
 const READ_LENGTH = 1000;
 
@@ -39,7 +40,8 @@ function markerAt(page: Page, line: number): Marker | undefined {
 
 function headingMarker(page: Page, line: number, text: string, depth: number): Marker | undefined {
   const words = text.replace(/^\d{1,2}[.)] /, '');
-  const found = readLabel(words) ?? readLabel(words.replace(OTHER_WORD, '$1: '));
+  const lead = SOLUTION_SECTION.test(page.sectionAt(line)?.text ?? '') ? 'Option ' : '';
+  const found = readLabel(words) ?? readLabel(words.replace(OTHER_WORD, `${lead}$1: `));
   if (!found || depth === 1) return undefined;
   const title = readTitle(found.rest, found.bold) || titleBelow(page, line);
   return { line, label: found.label, title, form: 'heading', naming: found.named ? 'named' : 'bare', depth };

@@ -160,7 +160,7 @@ test('--check fails a vague issue and writes nothing', async () => {
 test.each([
   ['- Should carts expire?', 10],
   ['- ~~Should carts expire?~~ No.', 25],
-  ['- Should carts expire?\n\n## Decision\n\n> **Selected:** They never do', 25],
+  ['- Should carts expire?\n\n> **Selected:** They never do', 25],
 ])('builtin counts a listed question as ambiguity until it is settled: %j', async (listed, points) => {
   const box = stepFixture(issueText(`${WELL_WRITTEN}\n## Open Questions\n\n${listed}\n`), CODE);
   await box.step(checkConfidence);

@@ -9,6 +9,7 @@ import { requirePerson } from '../../../project/person.js';
 import { choiceOf, findLabel, recordPersonAnswer } from './person-answer.js';
 import { type Context, changedError } from './record.js';
 import { type DecideReport, decidedReport, decideReport, type QuestionReport } from './report.js';
+import { findRivalAnswers } from './rival-answers.js';
 import { scorecardFor } from './scores.js';
 import { readStanding } from './standing.js';
 import { answeredFlag, FLAG_QUESTION, findTopic, namedTopic, type Topic, topicsOf } from './topics.js';
@@ -61,6 +62,7 @@ function repeatsAnswerInWords(
   log: Log,
   { choose, question = FLAG_QUESTION, replaces }: AnswerInput,
 ): boolean {
+  if (findRivalAnswers(log).has(issue.id)) return false;
   if (issue.decisionNeeded || replaces !== undefined || question !== FLAG_QUESTION) return false;
   return activeEntries(log).some(
     (entry) => entry.issue === issue.id && entry.question?.id === FLAG_QUESTION && entry.rule === oneLine(choose),
@@ -90,7 +92,7 @@ function findTarget(issue: Issue, log: Log, topics: readonly Topic[], input: Ans
   const open = topics.find(({ state }) => state !== 'answered');
   const answered = topics.filter(({ state }) => state === 'answered');
   // With the flag set again over answered questions, a label says what the answer to one of them now is.
-  const revisits = open?.question.id === FLAG_QUESTION && answered.length > 0 && findLabel(input.choose) !== undefined;
+  const revisits = open?.question.id === FLAG_QUESTION && !open.rivals && answered.length > 0 && findLabel(input.choose) !== undefined;
   if (open && !revisits) return { topic: open, named: false };
   if (revisits && answered.length > 1) {
     throw new UsageError(`${issue.id} has ${answered.length} questions, all answered`, {

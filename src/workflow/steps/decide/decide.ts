@@ -10,6 +10,7 @@ import {
   setDecisionNeeded,
   withText,
 } from '../../../issues/index.js';
+import { raiseFlag } from '../../raise-flag.js';
 import type { StepContext } from '../context.js';
 import { refineIssue } from '../refine/refine.js';
 import { type Reply, recordPersonAnswer } from './person-answer.js';
@@ -26,9 +27,9 @@ import {
 import { type Kept, keptScorecard, readKept, scoredHash, updateKept } from './scorecards.js';
 import { scorecardFor } from './scores.js';
 import type { Scorecard } from './scoring/scorecard.js';
-import { statedPreference } from './scoring/stated-preference.js';
+import { statedPreference } from './scoring/builtin/author-marker.js';
 import { findVetoes } from './scoring/vetoes.js';
-import { type Decider, NO_OPTIONS, readStanding, scoredReport, whyOnlyAPerson } from './standing.js';
+import { type Decider, NO_OPTIONS, readStanding, scoredReport, whyOnlyAPerson, whyUnanswered } from './standing.js';
 import { FLAG_QUESTION, namedTopic, type Topic, topicsOf } from './topics.js';
 
 export interface DecideOptions extends SettleOptions {
@@ -129,7 +130,7 @@ async function settle(context: StepContext, issue: Issue, topic: Topic, options:
   const { waiting, card, answer } = await weigh(context, issue, topic, options.decider);
   if (answer && !options.ask) return settled(await record(context, issue, question, asHost(answer)), waiting);
 
-  const held = card ? await hold(context, issue, question, card) : { issue, topic };
+  const held = card || !issue.decisionNeeded ? await hold(context, issue, question, card) : { issue, topic };
   const reply = held.topic.state === 'answered' ? undefined : await options.ask?.(issue.id, waiting);
   if (typeof reply !== 'object') {
     const reason = answer ? `Not confirmed. ${waiting.reason}` : waiting.reason;
@@ -156,21 +157,20 @@ async function weighOptions(context: StepContext, issue: Issue, topic: Topic, de
   const card = await scorecardFor(context, issue, topic, 'current');
   const waiting = scoredReport(project, topic, card, decider);
   const choice = topic.question.options.find(({ label }) => label === waiting.suggested);
-  if (!choice || whyOnlyAPerson(project, topic, decider)) return { waiting, card };
+  if (!choice || card.abstained || whyOnlyAPerson(project, topic, decider)) return { waiting, card };
   return { waiting, card, answer: { choice, reason: waiting.reason, by: card.by, card } };
 }
 
 async function weighProse({ project }: StepContext, issue: Issue, topic: Topic, decider: Decider): Promise<Weighed> {
-  const { question, state } = topic;
-  const onlyAPerson = whyOnlyAPerson(project, topic, decider);
-  if (onlyAPerson) return { waiting: waitingReport(question, state === 'reopened' ? onlyAPerson : NO_OPTIONS) };
+  const { question } = topic;
+  if (whyOnlyAPerson(project, topic, decider)) return { waiting: waitingReport(question, whyUnanswered(project, topic, decider)) };
   const { answer, objection } = preferredAnswer(issue, question, await readSoundLog(project), project.clock.now());
   return { waiting: waitingReport(question, [NO_OPTIONS, objection ?? []].flat().join(' ')), answer };
 }
 
 /** The answer that an issue without options gives in its own prose. The log may veto it like any option. */
 function preferredAnswer(issue: Issue, question: Question, log: Log, now: Date): Preferred {
-  const preference = statedPreference(issue.text);
+  const preference = statedPreference({ issue, question, log });
   if (!preference) return {};
   const { choice, quote, line } = preference;
   const place = { start: line, end: line + 1, calloutLine: line + 1, calloutIndent: '' };
@@ -181,8 +181,8 @@ function preferredAnswer(issue: Issue, question: Question, log: Log, now: Date):
   return { answer: { choice, reason, by: { kind: 'host', host: 'builtin' } } };
 }
 
-/** Leaves a scored question waiting: its scores are kept, and an issue that came without the flag gets it. */
-async function hold(context: Context, issue: Issue, question: Question, card: Scorecard): Promise<Recorded> {
+/** Leaves a question waiting: its scores are kept, and an issue that came without the flag gets it. */
+async function hold(context: Context, issue: Issue, question: Question, card?: Scorecard): Promise<Recorded> {
   const { project, dryRun } = context;
   if (dryRun) {
     return {
@@ -192,8 +192,8 @@ async function hold(context: Context, issue: Issue, question: Question, card: Sc
   }
   const held = await editIssue(project, issue.id, async (current) => {
     if ((await topicNow(project, current, question)).state === 'answered') return current.text;
-    updateKept(project, current, newScores(readKept(project, issue.id), issue, question, card));
-    return issue.decisionNeeded ? current.text : setDecisionNeeded(current.text, true);
+    if (card) updateKept(project, current, newScores(readKept(project, issue.id), issue, question, card));
+    return issue.decisionNeeded ? current.text : raiseFlag(withText(current, setDecisionNeeded(current.text, true)));
   });
   return { issue: held, topic: await topicNow(project, held, question) };
 }
@@ -204,8 +204,8 @@ function newScores(kept: Kept, issue: Issue, question: Question, card: Scorecard
   const added = { [question.hash]: { issue_hash, ...card } };
   const earlier = keptScorecard(kept, question);
   if (earlier?.issueHash !== issue_hash) return added;
-  const gist = ({ by, options }: Scorecard): string =>
-    JSON.stringify([actorName(by), options.map(({ scores }) => scores)]);
+  const gist = ({ by, options, abstained }: Scorecard): string =>
+    JSON.stringify([actorName(by), abstained, options.map(({ scores }) => scores)]);
   const isOutranked = card.by.host === 'builtin' && earlier.card.by.host !== 'builtin';
   return isOutranked || gist(earlier.card) === gist(card) ? {} : added;
 }

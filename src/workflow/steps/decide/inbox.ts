@@ -12,11 +12,13 @@ import {
   readBackground,
   readIssue,
 } from '../../../issues/index.js';
+import { lastWordedQuestion } from '../../../issues/index.js';
 import type { Project } from '../../../project/project.js';
 import type { QuestionReport } from './report.js';
 import { answerCommand } from './report.js';
+import { findRivalAnswers } from './rival-answers.js';
 import { readStanding } from './standing.js';
-import { FLAG_QUESTION, readWordedQuestion, topicsOf } from './topics.js';
+import { FLAG_QUESTION, topicsOf } from './topics.js';
 
 export interface InboxItem extends Omit<QuestionReport, 'id'> {
   /** The issue's id. */
@@ -38,12 +40,13 @@ export interface InboxItem extends Omit<QuestionReport, 'id'> {
 
 type Waiting = QuestionReport & Pick<InboxItem, 'wording' | 'context' | 'option_texts'>;
 
-/** Every waiting question of the active, flagged issues, by priority. */
+/** Every waiting question of the active issues that are flagged or have rival answers, by priority. */
 export async function readInbox(project: Project): Promise<InboxItem[]> {
   const backlog = await loadBacklog(project);
   const log = await readLog(project);
   const items: InboxItem[] = [];
-  for (const issue of backlog.issues.filter((issue) => issue.decisionNeeded && isActive(issue))) {
+  const rivals = findRivalAnswers(log);
+  for (const issue of backlog.issues.filter((issue) => (issue.decisionNeeded || rivals.has(issue.id)) && isActive(issue))) {
     const { id, title, priority, path } = issue;
     const holds_up = findDependants(backlog, id).map((dependant) => dependant.id);
     const waiting = await listWaiting(project, issue, log);
@@ -74,7 +77,7 @@ async function listWaiting(project: Project, { id, path }: IssueSummary, log: Lo
 }
 
 function readTexts({ text }: Issue, question: Question): Omit<Waiting, keyof QuestionReport> {
-  const worded = question.id === FLAG_QUESTION ? readWordedQuestion(text) : undefined;
+  const worded = question.id === FLAG_QUESTION ? lastWordedQuestion(text) : undefined;
   return {
     ...readBackground(text, { ...question, text: worded ?? question.text }),
     option_texts: Object.fromEntries(question.options.map(({ label, text }) => [label, text])),

@@ -1,7 +1,7 @@
 import { ChangedError, type TiebreakError, UsageError } from '../../../base/errors.js';
 import type { Entry } from '../../../decisions/index.js';
 import { oneLine } from '../../../formats/text.js';
-import type { Issue, Option, Question } from '../../../issues/index.js';
+import { type Issue, type Option, type Question, readLabelAlone } from '../../../issues/index.js';
 import { requirePerson } from '../../../project/person.js';
 import { actorName, describeSelection } from './rationale.js';
 import { type Context, type Recorded, record } from './record.js';
@@ -31,7 +31,6 @@ interface Labelled {
   readonly title: string;
 }
 
-const LABEL = /^(?:(?:option|approach|alternative|choice)[ -]?)?\(?([a-z]|\d{1,2})[).:]?$/i;
 const LABEL_AND_TITLE = /^(?:option |approach )?\(?([a-z]|\d{1,2})(?:[).:]| [—–-]) (.+)$/i;
 // `BB`, `B2`, `optoin B`: a slip of the hand where B is an option. `S3` is an answer.
 const DOUBLED_LABEL = /^([a-z])(?:\1|\d)$/i;
@@ -79,7 +78,7 @@ function alreadyAnswered(issue: Issue, { question, entry }: Topic): TiebreakErro
 
 /** The label in `b`, `(B)` or `Option B`. */
 export function findLabel(typed: string): string | undefined {
-  return LABEL.exec(oneLine(typed))?.[1]?.toUpperCase();
+  return readLabelAlone(oneLine(typed));
 }
 
 /** The option that a person means, or else their words. What looks like a label but is none of these is refused. */

@@ -10,6 +10,13 @@ export function renderCallout(entry: Entry): string {
   return `> **Selected:** ${inlineText(describeSelection(entry))} — ${inlineText(clipped(entry.rationale))}`;
 }
 
+/** The answer to a question without options. The comment ties it to the question's words. */
+export function renderNote(entry: Entry, hash: string): string {
+  const by = `${inlineText(actorName(entry.decided_by))}, ${entry.timestamp.slice(0, 10)}, logged as ${codeSpan(entry.id)}`;
+  const answer = `${inlineText(describeSelection(entry))} — ${inlineText(clipped(entry.rationale))}`;
+  return `> **Answer:** ${answer} (${by}) <!-- question ${hash} -->`;
+}
+
 /** What stands under the heading, in little-loops' parts. */
 export function renderRationale(entry: Entry): string[] {
   const options = entry.options ?? [];

@@ -10,7 +10,7 @@ import {
   type Issue,
   namesIn,
   type Option,
-  openQuestions,
+  findUnanswered,
   openRepository,
   type Question,
   setDecisionNeeded,
@@ -98,7 +98,7 @@ async function writeDecision(context: Context, issue: Issue, question: Question,
   const others = topicsOf(issue, await readSoundLog(project)).filter(
     ({ question }) => question.id !== topic.question.id,
   );
-  const othersWait = others.some(({ dismissed, isFromAgent, state }) => dismissed || (isFromAgent && state === 'open'));
+  const othersWait = others.some(({ dismissed, rivals, isFromAgent, state }) => dismissed || rivals || (isFromAgent && state === 'open'));
   const written = (entry: Entry): Recorded => {
     const text = answeredText(context, issue, topic, entry, othersWait);
     return text === issue.text ? { issue, topic } : { issue: withText(issue, text), topic, entry };
@@ -115,10 +115,10 @@ function answeredText({ project }: Context, issue: Issue, topic: Topic, entry: E
   const { question } = topic;
   const isThere = question.answered && entry === topic.entry && issue.text.includes(entry.id);
   // Answers in words only follow each other, so one that is replaced has to go.
-  const replaced = question.id === FLAG_QUESTION && topic.entry !== entry && topic.entry;
-  const unanswered = (text: string): string => (replaced ? withdrawAnswer(text, replaced) : text);
+  const earlier = question.id === FLAG_QUESTION ? (topic.rivals ?? [topic.entry ?? entry]) : [];
+  const unanswered = (text: string): string => earlier.filter((one) => one !== entry).reduce(withdrawAnswer, text);
   const answered = isThere ? issue.text : writeAnswer(unanswered(adoptScores(issue)), question, entry);
-  const staysOpen = othersWait || openQuestions(answered).length > 0;
+  const staysOpen = othersWait || findUnanswered(answered).length > 0;
   if (isThere && staysOpen === issue.decisionNeeded) return issue.text;
   const clock = isThere ? project.clock : { ...project.clock, now: () => new Date(entry.timestamp) };
   return setDecisionNeeded(addSessionLog(answered, STEP, clock), staysOpen);
@@ -149,6 +149,7 @@ async function draftEntry(project: Project, issue: Issue, topic: Topic, answer: 
     rationale: answer.reason,
     alternatives_rejected: rejected.map(optionName).join('; ') || undefined,
     supersedes: topic.entry?.id,
+    links: topic.rivals && { supersedes: topic.rivals.map(({ id }) => id) },
     context: `Raised by ${issue.id}: ${issue.title}${card ? ` (options scored by ${actorName(card.by)})` : ''}`,
     files: files.length > 0 ? files : undefined,
     question: { id: question.id, hash: question.hash, text: question.text },

@@ -2,7 +2,7 @@ import type { Actor, Entry, EntryOption } from '../../../decisions/index.js';
 import type { Issue, Question } from '../../../issues/index.js';
 import { actorName } from './rationale.js';
 import type { Scorecard, Scores } from './scoring/scorecard.js';
-import type { Topic } from './topics.js';
+import { FLAG_QUESTION, type Topic } from './topics.js';
 
 /** Stands for the id of an entry that is only tried out. */
 export const UNSAVED = 'unsaved-entry';
@@ -122,9 +122,9 @@ export function answerCommand(
   { id, options, suggested }: QuestionReport,
   waitsAlone: boolean,
 ): string {
-  if (options.length === 0) return `tiebreak decide ${issueId} --choose "your answer" --reason "why"`;
+  const which = waitsAlone && (id === 'q1' || id === FLAG_QUESTION) ? '' : ` --question ${id}`;
+  if (options.length === 0) return `tiebreak decide ${issueId}${which} --choose "your answer" --reason "why"`;
   const allowed = options.filter(({ vetoes }) => vetoes.length === 0);
   const [best = options[0]] = allowed.toSorted((one, other) => (other.total ?? 0) - (one.total ?? 0));
-  const which = waitsAlone && id === 'q1' ? '' : ` --question ${id}`;
   return `tiebreak decide ${issueId}${which} --choose ${suggested ?? best?.label} --reason "why"`;
 }

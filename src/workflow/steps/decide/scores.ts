@@ -12,8 +12,9 @@ import { buildSubject, withFreshVetoes } from './scoring/vetoes.js';
 import type { Topic } from './topics.js';
 
 /**
- * A question's scores: the kept ones where they will do, else new ones. Kept scores stand for `builtin` and for the
- * model that gave them. With `reuse: 'current'` they lapse once the issue is edited.
+ * A question's scores: the kept ones where they will do, else new ones. A model's scores stand for `builtin` and for
+ * that model. Those of `builtin` cost nothing, and are worked out again from the log as it is now.
+ * With `reuse: 'current'` they lapse once the issue is edited.
  */
 export async function scorecardFor(
   context: StepContext,
@@ -25,20 +26,13 @@ export async function scorecardFor(
   const subject = buildSubject(issue, topic, await readSoundLog(project));
   const kept = findScorecard(readKept(project, issue.id), topic);
   const isCurrent = reuse === 'any' || kept?.issueHash === scoredHash(issue);
-  if (kept && isCurrent && (host.kind === 'builtin' || actorName(kept.card.by) === hostLabel(host, 'decide'))) {
-    const card = withFreshVetoes(kept.card, subject, project.clock.now());
-    if (!wasMarkedDown(kept.card, card)) return card;
+  if (kept && kept.card.by.host !== 'builtin' && isCurrent && (host.kind === 'builtin' || actorName(kept.card.by) === hostLabel(host, 'decide'))) {
+    return withFreshVetoes(kept.card, subject, project.clock.now());
   }
   const card = await scoreQuestion(context, subject);
   if (host.kind === 'builtin') return card;
   // A rule may have been added while the model was thinking.
   return withFreshVetoes(card, buildSubject(issue, topic, await readSoundLog(project)), project.clock.now());
-}
-
-/** `builtin` takes points off a vetoed option, so its scores do not outlast a veto. */
-function wasMarkedDown(kept: Scorecard, fresh: Scorecard): boolean {
-  const isLifted = kept.options.some(({ vetoes }, at) => vetoes.length > 0 && fresh.options[at]?.vetoes.length === 0);
-  return kept.by.host === 'builtin' && isLifted;
 }
 
 /** Scores every option of a question, and gives its vetoes and its delta. It throws `HostFailedError` when a model gives no usable reply. */

@@ -1,12 +1,12 @@
 import type { Log } from '../../../decisions/index.js';
 import type { Issue } from '../../../issues/index.js';
 import type { Project } from '../../../project/project.js';
-import { describeSelection } from './rationale.js';
+import { actorName, describeSelection } from './rationale.js';
 import { answeredReport, type QuestionReport, waitingReport } from './report.js';
 import { findScorecard, readKept } from './scorecards.js';
 import type { Scorecard, ScoredOption } from './scoring/scorecard.js';
 import { buildSubject, withFreshVetoes } from './scoring/vetoes.js';
-import type { Topic } from './topics.js';
+import { FLAG_QUESTION, isWorded, type Topic } from './topics.js';
 
 export type Decider = 'auto' | 'human';
 
@@ -17,21 +17,36 @@ interface Choice {
 
 /** Why no host may answer a topic, whatever its scores say; undefined when one may. */
 export function whyOnlyAPerson(project: Project, topic: Topic, decider: Decider): string | undefined {
-  const { state, question, dismissed } = topic;
+  const { state, question, dismissed, rivals } = topic;
+  if (rivals) {
+    const answers = rivals.map((entry) => `${describeSelection(entry)} (${actorName(entry.decided_by)})`).join('; ');
+    return `The log has different answers to it: ${answers}. A new answer replaces them all.`;
+  }
   if (dismissed) return 'Its answer was dismissed, so a person answers it again.';
-  if (state === 'reopened' && question.options.length === 0) {
+  if (state === 'reopened' && question.id === FLAG_QUESTION) {
     return 'decision_needed is set, though nothing in the issue is unanswered. Answer what it asks, or set it to false.';
   }
   if (state === 'reopened') return 'Its recorded answer has been taken out of the issue, so a person answers it again.';
+  if (isWorded(question)) return 'The issue leaves this open. Answer it in words, or set decision_needed to false if it needs no answer.';
+  if (topic.awaitsPerson) return 'The issue says to wait for a person to choose.';
   if (!project.config.decisions.enabled) return 'decisions.enabled is false, so a person decides.';
   return decider === 'human' || topic.isFromAgent ? 'This is for a person to decide.' : undefined;
 }
 
 /** How a scored question stands until it is answered. `suggested` is what the scores alone would choose. */
 export function scoredReport(project: Project, topic: Topic, card: Scorecard, decider: Decider): QuestionReport {
-  const { selected, reason } = choose(card, project.config.workflow.min_margin);
-  const reasons = [whyOnlyAPerson(project, topic, decider) ?? [], reason].flat();
-  return { ...waitingReport(topic.question, reasons.join(' '), card), suggested: selected ?? undefined };
+  const { min_margin } = project.config.workflow;
+  const { selected, reason } = choose(card, min_margin);
+  // Where builtin may not choose, its points still give a person somewhere to start.
+  const hint = card.abstained && card.by.host === 'builtin' ? choose({ ...card, abstained: false }, min_margin).selected : null;
+  const reasons = [whyOnlyAPerson(project, topic, decider) ?? [], reason, hint ? `It suggests Option ${hint}.` : []].flat();
+  return { ...waitingReport(topic.question, reasons.join(' '), card), suggested: selected ?? hint ?? undefined };
+}
+
+/** Why a question without options waits. */
+export function whyUnanswered(project: Project, topic: Topic, decider: Decider): string {
+  const isPlainFlag = topic.question.id === FLAG_QUESTION && topic.state !== 'reopened';
+  return (!isPlainFlag && whyOnlyAPerson(project, topic, decider)) || NO_OPTIONS;
 }
 
 export const NO_OPTIONS = 'decision_needed is set, but the issue lists no options to choose from.';
@@ -79,10 +94,10 @@ export function readStanding(project: Project, issue: Issue, log: Log, topics: r
     }
     const onlyAPerson = whyOnlyAPerson(project, topic, decider);
     if (question.options.length === 0)
-      return waitingReport(question, (state === 'reopened' && onlyAPerson) || NO_OPTIONS);
-    if (!card && topic.dismissed && onlyAPerson) return waitingReport(question, onlyAPerson);
+      return waitingReport(question, whyUnanswered(project, topic, decider));
+    if (!card && (topic.dismissed || topic.rivals) && onlyAPerson) return waitingReport(question, onlyAPerson);
     if (!card) return waitingReport(question, `Not scored yet: \`tiebreak decide ${issue.id}\` or a run scores it.`);
     const report = scoredReport(project, topic, card, decider);
-    return report.suggested && !onlyAPerson ? { ...report, reason: `Left to a person. ${report.reason}` } : report;
+    return report.suggested && !card.abstained && !onlyAPerson ? { ...report, reason: `Left to a person. ${report.reason}` } : report;
   });
 }

@@ -7,14 +7,17 @@ import { activeEntries, type Entry, type Log } from '../../../decisions/index.js
 import { oneLine } from '../../../formats/text.js';
 import {
   AGENT_HEADING,
+  awaitsPerson,
   contentHash,
   findQuestions,
+  findWordedQuestions,
   getPage,
   type Issue,
   lastWordedQuestion,
   type Question,
   shortened,
 } from '../../../issues/index.js';
+import { findRivalAnswers } from './rival-answers.js';
 
 export const STEP = 'decide-issue';
 
@@ -29,46 +32,84 @@ export interface Topic {
   readonly dismissed?: Entry;
   /** An agent put it to a person. */
   readonly isFromAgent?: boolean;
+  /** The issue tells the work to wait until somebody has chosen. */
+  readonly awaitsPerson?: boolean;
+  /** Its active answers, when they differ. A new answer supersedes them all. */
+  readonly rivals?: readonly Entry[];
 }
 
 export const FLAG_QUESTION = 'flag';
 
-const ASKING = /^\W*(?:open (?:questions?|decisions?)|decisions? (?:needed|required))\b/i;
-const LIST_ITEM = /^\s*(?:[-*+]|\d+[.)])\s+/;
-const SETTLED = /~~|\b(?:settled|resolved|answered)\b/i;
 const LONGEST = 300;
 
 /** The issue's questions. Where none of them explains a set flag, the flag itself is one more. */
 export function topicsOf(issue: Issue, log: Log): Topic[] {
   // Options that refine adds for an agent's question in words stand under another heading.
   const asksInWords = issue.decisionNeeded && lastWordedQuestion(issue.text) !== undefined;
-  return readTopics(issue, log).map((topic) =>
-    asksInWords || topic.question.section.startsWith(AGENT_HEADING) ? { ...topic, isFromAgent: true } : topic,
-  );
+  const isHeld = awaitsPerson(issue.text);
+  return readTopics(issue, log, asksInWords).map((topic) => ({
+    ...topic,
+    ...((asksInWords || topic.question.section.startsWith(AGENT_HEADING)) && { isFromAgent: true }),
+    ...(isHeld && { awaitsPerson: true }),
+  }));
 }
 
-function readTopics(issue: Issue, log: Log): Topic[] {
+function readTopics(issue: Issue, log: Log, asksInWords: boolean): Topic[] {
   const isOurs = (entry: Entry): boolean => entry.question !== undefined && entry.issue === issue.id;
   const [entries, active] = [log.entries.filter(isOurs), activeEntries(log).filter(isOurs)];
   const isWritten = (entry: Entry): boolean => hasLeftMark(issue.text, entry, entries);
   const questions = findQuestions(issue.text);
-  const topics = questions.map((question): Topic => {
-    const topic = toTopic(question, questions, active, isWritten);
-    const dismissed = topic.state !== 'interrupted' && dismissedAnswer(issue, question, entries);
+  const checked = (topic: Topic): Topic => {
+    const dismissed = topic.state !== 'interrupted' && dismissedAnswer(issue, topic.question, entries);
     return dismissed ? { ...topic, state: 'reopened', dismissed } : topic;
-  });
-  if (!issue.decisionNeeded || topics.some(({ state }) => state !== 'answered')) return topics;
+  };
+  const choices = questions.map((question) => checked(toTopic(question, questions, active, isWritten)));
+  const worded = findWordedQuestions(issue.text).map((question) => checked(toWordedTopic(question, active, isWritten)));
+  const topics = withRivals(issue, [...choices, ...worded], findRivalAnswers(log).get(issue.id) ?? []);
+  // The author's own questions in words do not explain a flag that an agent set.
+  const explains = (topic: Topic): boolean => topic.state !== 'answered' && !(asksInWords && worded.includes(topic));
+  if (!issue.decisionNeeded || topics.some(explains)) return topics;
 
+  const flag = toFlagTopic(issue, entries, active, isWritten);
+  return asksInWords ? [...topics.slice(0, choices.length), flag, ...topics.slice(choices.length)] : [...topics, flag];
+}
+
+function toFlagTopic(issue: Issue, entries: readonly Entry[], active: readonly Entry[], isWritten: (entry: Entry) => boolean): Topic {
   const question = flagQuestion(issue);
   const earlier = active.filter((entry) => entry.question?.id === FLAG_QUESTION);
   const entry = earlier.findLast((entry) => entry.question?.hash === question.hash && !isWritten(entry));
-  if (entry) return [...topics, { question, state: 'interrupted', entry }];
+  if (entry) return { question, state: 'interrupted', entry };
   const last = entries.findLast((entry) => entry.question?.id === FLAG_QUESTION);
   if (last?.status === 'dismissed' && last.question?.text === question.text) {
-    return [...topics, { question, state: 'reopened', dismissed: last }];
+    return { question, state: 'reopened', dismissed: last };
   }
   const isReopened = (active.length > 0 || holdsAnswer(issue.text)) && lastWordedQuestion(issue.text) === undefined;
-  return [...topics, { question, state: isReopened ? 'reopened' : 'open' }];
+  return { question, state: isReopened ? 'reopened' : 'open' };
+}
+
+/** A question in words is known by its words alone: in others it is a new question. */
+function toWordedTopic(question: Question, active: readonly Entry[], isWritten: (entry: Entry) => boolean): Topic {
+  const entry = active.findLast((entry) => entry.question?.hash === question.hash);
+  if (entry) return { question, entry, state: isWritten(entry) ? (question.answered ? 'answered' : 'reopened') : 'interrupted' };
+  // A person may have answered these very words when they were put as the flag's question.
+  const asFlag = active.findLast(
+    (entry) => entry.question?.id === FLAG_QUESTION && entry.question.text === clipped(question.text) && isByPerson(entry),
+  );
+  return { question, entry: asFlag, state: question.answered ? 'answered' : asFlag ? 'interrupted' : 'open' };
+}
+
+/** Reopens each question that has rival answers. One that the issue no longer puts is asked in the log's words. */
+function withRivals(issue: Issue, topics: readonly Topic[], groups: readonly (readonly Entry[])[]): Topic[] {
+  const findOwner = (rivals: readonly Entry[]): Topic | undefined => topics.find(({ entry }) => entry && rivals.includes(entry));
+  const reopened = topics.map((topic): Topic => {
+    const rivals = groups.find((group) => findOwner(group) === topic);
+    return rivals ? { ...topic, state: 'reopened', rivals } : topic;
+  });
+  const rivals = groups.find((group) => !findOwner(group));
+  const entry = rivals?.at(-1);
+  if (!entry?.question) return reopened;
+  const question = { ...flagQuestion(issue), ...entry.question, id: FLAG_QUESTION };
+  return [...reopened, { question, state: 'reopened', entry, rivals }];
 }
 
 /** The same question in a later reading of the issue. */
@@ -84,6 +125,11 @@ export function answeredFlag(issue: Issue, log: Log, { hash }: Pick<Question, 'h
   );
   if (!entry?.question || !issue.text.includes(entry.id)) return undefined;
   return { question: { ...flagQuestion(issue), ...entry.question, answered: {} }, state: 'answered', entry };
+}
+
+/** An open item or a sentence of the issue's own, which has no options. */
+export function isWorded({ id, options }: Question): boolean {
+  return options.length === 0 && id !== FLAG_QUESTION;
 }
 
 export function isByPerson(entry: Entry): boolean {
@@ -105,7 +151,7 @@ function toTopic(
     return { question, entry, state: isOverruled ? 'answered' : 'interrupted' };
   }
   const reworded = active.findLast(
-    (entry) => entry.question?.id === id && !all.some((other) => other.hash === entry.question?.hash),
+    (entry) => entry.question?.id === id && (entry.options ?? entry.selected) && !all.some((other) => other.hash === entry.question?.hash),
   );
   if (answered) return { question, entry: reworded, state: 'answered' };
   return { question, entry: reworded, state: reworded && isByPerson(reworded) ? 'reopened' : 'open' };
@@ -151,7 +197,7 @@ export function namedTopic(issueId: string, topics: readonly Topic[], typed: str
 function flagQuestion(issue: Issue): Question {
   return {
     id: FLAG_QUESTION,
-    text: clipped(readWordedQuestion(issue.text) ?? '') || issue.title,
+    text: clipped(lastWordedQuestion(issue.text) ?? '') || issue.title,
     hash: contentHash(issue.text),
     section: '',
     start: 0,
@@ -159,11 +205,6 @@ function flagQuestion(issue: Issue): Question {
     options: [],
     answered: undefined,
   };
-}
-
-/** What an issue asks without offering options, in full. */
-export function readWordedQuestion(text: string): string | undefined {
-  return lastWordedQuestion(text) || firstOpenQuestion(text);
 }
 
 /** Whether the issue has a callout or a rationale, whoever wrote it. */
@@ -174,18 +215,4 @@ function holdsAnswer(text: string): boolean {
 
 export function clipped(text: string): string {
   return shortened(oneLine(text), LONGEST);
-}
-
-/** The first unsettled question under a heading such as `Open Questions`. */
-export function firstOpenQuestion(text: string): string | undefined {
-  const page = getPage(text);
-  const heading = page.headings.find(({ text }) => ASKING.test(text));
-  if (!heading) return undefined;
-  for (let line = heading.start + 1; line < heading.end; line++) {
-    const paragraph = page.blockAt('paragraph', line);
-    if (paragraph?.start !== line) continue;
-    const words = page.prose.slice(line, paragraph.end).join(' ').replace(LIST_ITEM, '').replaceAll('**', '');
-    if (words.includes('?') && !SETTLED.test(words)) return oneLine(words);
-  }
-  return undefined;
 }

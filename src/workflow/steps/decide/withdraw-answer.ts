@@ -1,15 +1,21 @@
 import type { Entry } from '../../../decisions/index.js';
 import { readOutline } from '../../../formats/markdown.js';
 import { spliceLines, splitLines } from '../../../formats/text.js';
-import { findQuestions } from '../../../issues/index.js';
+import { findQuestions, getPage } from '../../../issues/index.js';
 import { RATIONALE_HEADING, renderCallout, renderRationale } from './rationale.js';
 import { FLAG_QUESTION, sessionLogMark } from './topics.js';
 
 /**
- * Takes out the callout, the rationale and the Session Log line that an entry's answer put into its issue. The text is
+ * Takes out the callout or note, the rationale and the Session Log line that an entry's answer put into its issue. The text is
  * left whole where somebody has edited them, or where the question would not read back as it was asked.
  */
 export function withdrawAnswer(text: string, entry: Entry): string {
+  const lines = splitLines(text);
+  const notes = getPage(text).notes.flatMap(({ start }) => (lines[start]?.includes(entry.id) ? lines[start] : []));
+  return notes.reduce((text, note) => removeLines(text, [note]), withdrawChoice(text, entry));
+}
+
+function withdrawChoice(text: string, entry: Entry): string {
   const withoutRationale = removeLines(text, [RATIONALE_HEADING, ...renderRationale(entry)]);
   const withoutCallout = removeLines(withoutRationale, [renderCallout(entry)]);
   if (withoutRationale === text || withoutCallout === withoutRationale) return text;

@@ -9,12 +9,14 @@ import {
   assignAnswers,
   endOfContent,
   findQuestions,
+  findWordedQuestions,
+  awaitsPerson,
   getPage,
   insertParagraph,
   type Verdict,
 } from '../../../issues/index.js';
-import { RATIONALE_HEADING, renderCallout, renderRationale } from './rationale.js';
-import { FLAG_QUESTION } from './topics.js';
+import { RATIONALE_HEADING, renderCallout, renderNote, renderRationale } from './rationale.js';
+import { FLAG_QUESTION, isByPerson, isWorded } from './topics.js';
 
 interface Edit {
   readonly line: number;
@@ -23,6 +25,31 @@ interface Edit {
 
 /** Adds an entry's callout and rationale. An answer that they replace stays on record under the new rationale. */
 export function writeAnswer(text: string, question: Question, entry: Entry): string {
+  const answered = isWorded(question) ? writeNote(text, question.hash, entry) : writeChoice(text, question, entry);
+  if (!awaitsPerson(text) || !isByPerson(entry)) return answered;
+  // "Do not start until the owner has chosen" becomes a question once no other is open. This answer is what it waited for.
+  const known = new Set(findWordedQuestions(text).map(({ hash }) => hash));
+  return findWordedQuestions(answered)
+    .filter(({ hash, answered }) => !answered && !known.has(hash))
+    .reduce((text, { hash }) => writeNote(text, hash, entry), answered);
+}
+
+/** Puts an answer below its question in words, in place of any earlier one. */
+function writeNote(text: string, hash: string, entry: Entry): string {
+  const [first, ...others] = getPage(text).notes.filter((note) => note.hash === hash);
+  if (first) {
+    const indent = /^\s*/.exec(splitLines(text)[first.start] ?? '')?.[0] ?? '';
+    const alone = others.reduceRight((text, { start, end }) => spliceLines(text, start, end, []), text);
+    return spliceLines(alone, first.start, first.end, [indent + renderNote(entry, hash)]);
+  }
+  const { start = 0, end = 0 } = findWordedQuestions(text).find((question) => question.hash === hash) ?? {};
+  const { lines, blockAt } = getPage(text);
+  const around = blockAt('table', start) ?? blockAt('quote', start);
+  const indent = blockAt('item', start) && /^\s*(?:(?:[-*+]|\d+[.)]) +)?/.exec(lines[start] ?? '')?.[0].replace(/\S/g, ' ');
+  return insertParagraph(text, endOfContent(readOutline(text), around?.end ?? end), [(indent ?? '') + renderNote(entry, hash)]);
+}
+
+function writeChoice(text: string, question: Question, entry: Entry): string {
   // A section of its own keeps this answer from being read as that of options which someone adds later.
   if (question.id === FLAG_QUESTION) {
     return appendToSection(text, 'Decision', [
