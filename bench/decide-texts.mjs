@@ -34,7 +34,9 @@ const results = JSON.parse(readFileSync(file, 'utf8')).map(measure);
 const count = (test) => results.filter(test).length;
 const wrong = results.filter(({ chosen, answer }) => chosen !== null && chosen !== answer);
 for (const { number, text, answer, chosen } of wrong) {
-  console.log(`Case ${number}: chose ${chosen}, and the text says ${answer ?? 'to wait'}.\n${text.replace(/^/gm, '    ')}\n`);
+  console.log(
+    `Case ${number}: chose ${chosen}, and the text says ${answer ?? 'to wait'}.\n${text.replace(/^/gm, '    ')}\n`,
+  );
 }
 console.log(`| Cases | Options found | With an answer | Chose it | Left to a person | Chose against the text |
 |---|---|---|---|---|---|

@@ -49,7 +49,9 @@ export function describeWait(backlog: Backlog, id: string): string | undefined {
   const prerequisites = [...(getDependencyGraph(backlog).nodes.get(idKey(id))?.prerequisites ?? [])];
   const [epic] = prerequisites.find(([, kind]) => kind === 'epic') ?? [];
   if (epic) return `Its epic ${epic.id} ${describeHold(epic)}.`;
-  return prerequisites.length === 0 ? undefined : `It waits for ${prerequisites.map(([{ id }]) => id).join(', ')} to be done.`;
+  return prerequisites.length === 0
+    ? undefined
+    : `It waits for ${prerequisites.map(([{ id }]) => id).join(', ')} to be done.`;
 }
 
 /** The active issues that wait for this one, directly or through other unfinished issues; nearest first. */
@@ -73,7 +75,9 @@ export function dependencyOrder(backlog: Backlog, issues: readonly IssueSummary[
   const waitsFor = new Map(
     [...places].map(([key, { issue }]) => {
       // An epic may list its children as prerequisites, and holding them up makes no cycle of that.
-      const prerequisites = pendingLinks(backlog, issue.id).flatMap(({ id, kind }) => (kind === 'epic' ? [] : idKey(id)));
+      const prerequisites = pendingLinks(backlog, issue.id).flatMap(({ id, kind }) =>
+        kind === 'epic' ? [] : idKey(id),
+      );
       return [key, prerequisites.filter((other) => places.has(other))];
     }),
   );
@@ -172,7 +176,11 @@ function buildGraph({ issues, faults }: Backlog): Graph {
   return { nodes, dangling };
 }
 
-function linkChildren(nodes: Graph['nodes'], issues: readonly IssueSummary[], named: (id: string) => IssueNode[]): void {
+function linkChildren(
+  nodes: Graph['nodes'],
+  issues: readonly IssueSummary[],
+  named: (id: string) => IssueNode[],
+): void {
   const parents = new Map(issues.flatMap(({ id, parent }) => (parent ? [[idKey(id), parent]] : [])));
   const epicsAbove = new Map<IssueNode, IssueNode[]>();
   for (const node of nodes.values()) {
@@ -183,9 +191,13 @@ function linkChildren(nodes: Graph['nodes'], issues: readonly IssueSummary[], na
       if (parent) line.add(idKey(named(parent)[0]?.id ?? parent));
     }
     const above = [...line].slice(1).flatMap((key) => nodes.get(key) ?? []);
-    epicsAbove.set(node, above.filter(({ id }) => isEpic({ type: id.slice(0, id.indexOf('-')) })));
+    epicsAbove.set(
+      node,
+      above.filter(({ id }) => isEpic({ type: id.slice(0, id.indexOf('-')) })),
+    );
   }
-  const isOutside = (node: IssueNode, epic: IssueNode): boolean => node !== epic && !epicsAbove.get(node)?.includes(epic);
+  const isOutside = (node: IssueNode, epic: IssueNode): boolean =>
+    node !== epic && !epicsAbove.get(node)?.includes(epic);
   const own = new Map([...nodes.values()].map((node) => [node, [...node.prerequisites]]));
   for (const [child, epics] of epicsAbove) {
     for (const epic of epics) {

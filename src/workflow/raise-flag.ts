@@ -2,7 +2,14 @@
 
 import { keywordCoverage } from '../formats/words/terms.js';
 import type { Issue } from '../issues/index.js';
-import { findAllQuestions, findQuestions, findUnanswered, getPage, setDecisionNeeded, setFields } from '../issues/index.js';
+import {
+  findAllQuestions,
+  findQuestions,
+  findUnanswered,
+  getPage,
+  setDecisionNeeded,
+  setFields,
+} from '../issues/index.js';
 import { stampedWords } from './step-stamp.js';
 
 const KEY = 'flagged_for';
@@ -20,7 +27,9 @@ export function hasUnseenQuestion(issue: Issue): boolean {
   const { fields } = issue;
   // little-loops' projects note a chosen option as a cleared flag beside a `decision_ref`. It covers those that we first find there.
   const wasChosen = Boolean(fields.decision_ref) && fields[KEY] === undefined && 'decision_needed' in fields;
-  return findUnanswered(issue.text).some(({ hash, options }) => !wasFlaggedFor(issue, [hash]) && !(wasChosen && options.length > 0));
+  return findUnanswered(issue.text).some(
+    ({ hash, options }) => !wasFlaggedFor(issue, [hash]) && !(wasChosen && options.length > 0),
+  );
 }
 
 export function wasFlaggedFor(issue: Issue, causes: readonly string[]): boolean {

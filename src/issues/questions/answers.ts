@@ -7,7 +7,7 @@ type Asked = Omit<Question, 'answered'>;
 type Answer = NonNullable<Question['answered']>;
 
 export const PLACEHOLDER =
-  /^\W*(?:$|tbd\b|todo\b|pending\b|undecided\b|not yet\b|none yet\b|to be (?:decided|determined|filled))/i;
+  /^[^\p{L}\d]*(?:$|tbd\b|todo\b|pending\b|undecided\b|not yet\b|none yet\b|to be (?:decided|determined|filled))/iu;
 const CHOOSES = /\b(?:chose|chosen|selected|decided|picked|adopted|wins|(?:go|going|went) with)\b/i;
 const NONE = /^\W*none of the options\b/i;
 const LABELLED =

@@ -17,7 +17,8 @@ export interface Marker {
 export const LIST_MARK = /^\s*(?:[-*+]|(\d{1,9})[.)])\s+/;
 export const OPTION_COLUMN = /^\W*(?:option|approach|alternative|choice)s?\W*$/i;
 // "Plan A" or "Tactic B" is an option among solutions. Elsewhere it counts like a letter alone.
-const OTHER_WORD = /^(?!(?:step|phase|stage|part|case|task|test|example|appendix|fix|change|bug|problem|gap|layer|track|section|group|scenario|teil|schritt|fase|parte|paso|partie|étape|часть|шаг|этап) )\p{L}+ ([A-Z])(?:[:.]| [—–-]|$)\s*/iu;
+const OTHER_WORD =
+  /^(?!(?:step|phase|stage|part|case|task|test|example|appendix|fix|change|bug|problem|gap|layer|track|section|group|scenario|teil|schritt|fase|parte|paso|partie|étape|часть|шаг|этап) )\p{L}+ ([A-Z])(?:[:.]| [—–-]|$)\s*/iu;
 const SOLUTION_SECTION = /^(?:proposed|solutions?$|options$|approaches$|alternatives$)/i;
 /** A label and its title are sought in this much of a paragraph. */
 const READ_LENGTH = 1000;

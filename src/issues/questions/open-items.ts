@@ -30,13 +30,14 @@ const OPEN_HEADING = new RegExp(
 const CLOSED_HEADING =
   /(?:^|[(:—–-] ?)(?:all |now )?(?:resolved|answered|settled|closed|decided|none)\b(?! before| by)|^no /i;
 const NOTHING =
-  /^\W*(?:(?:none|nothing|n\/a|tbd|todo)(?: (?:\w+ ){0,2}(?:now|time|moment|present|yet|far|remain\w*|left|open|outstanding|known|identified|blocking|currently))?\s*(?:$|[.,;:(—–_*]|- )|(?:there (?:is|are) )?no (?:\w+ ){0,2}(?:questions?|decisions?|choices?)(?: (?:is |are )?(?:left|open|remain\w*|needed|here|at \w+(?: \w+)?))*\s*(?:$|[.,;:(—–_*]))|^\W*$/i;
+  /^[^\p{L}\d]*(?:(?:none|nothing|keine|ninguna|aucune|нет|无|なし|n\/a|tbd|todo)(?: (?:\w+ ){0,2}(?:now|time|moment|present|yet|far|remain\w*|left|open|outstanding|known|identified|blocking|currently))?\s*(?:$|[.,;:(—–_*]|- )|(?:there (?:is|are) )?no (?:\w+ ){0,2}(?:questions?|decisions?|choices?)(?: (?:is |are )?(?:left|open|remain\w*|needed|here|at \w+(?: \w+)?))*\s*(?:$|[.,;:(—–_*]))|^[^\p{L}\d]*$/iu;
 const ALL_SETTLED =
   /^\W*(?:all|both)(?: \w+){0,3}? (?:(?:are|were|have been) )?(?:now )?(?<!\b(?:be|not) (?:now )?)(?:resolved|answered|settled|decided)\b/i;
 const ANSWER_LEAD =
   /(?:^|\n|[?.→✅✓—–([|]|->| -)[\s>*_-]*(?:(?:answer|a|decision|resolution|selected)[*_]*(?: \([^)]*\))?[*_]*:|(?:resolved|answered|settled|decided)\b(?=[*_]*(?:\s*(?:$|[:.,()\]|—–-]|\d)| (?:by|in|on|via)\b)))[*_]*(?=(.*))/gim;
 const YES_OR_NO = /\?[*_]*\s+(?:[—–→-]\s*)?[*_]*(?:yes|no)[*_]*(?:$|[.,:;]| [—–-])[^?]*$/i;
-const NO_ANSWER = /^[^.]*\?|^\W*(?:no\b(?![.,])|not (?:sure|decided|known)|unknown|unclear|open\b|ask\b|waiting|awaiting|needed|required)/i;
+const NO_ANSWER =
+  /^[^.]*\?|^\W*(?:no\b(?![.,])|not (?:sure|decided|known)|unknown|unclear|open\b|ask\b|waiting|awaiting|needed|required)/i;
 const ANSWER_COLUMN = /^\W*(?:answer|decision|resolution|outcome)\W*$/i;
 
 /** Each stretch of an issue that lists open questions, with its items. */
@@ -45,7 +46,9 @@ export function findOpenLists(page: Page): (Span & { readonly items: readonly Op
   for (let line = 0; line < page.prose.length; line++) {
     const heading = page.headingAt(line);
     const isHeading = heading?.start === line;
-    const title = isHeading ? heading.text : (/^[*_]*([^*_:]{4,40})(?::[*_]*|[*_]+:?)\s*$/.exec(page.prose[line] ?? '')?.[1] ?? '');
+    const title = isHeading
+      ? heading.text
+      : (/^[*_]*([^*_:]{4,40})(?::[*_]*|[*_]+:?)\s*$/.exec(page.prose[line] ?? '')?.[1] ?? '');
     if ((isHeading && heading.level === 1) || !isOpenHeading(title)) continue;
     const span = { start: line, end: isHeading ? heading.end : endOfList(page, line + 1) };
     // "Decision needed: which store?" is one question, and what follows explains it.
@@ -91,7 +94,9 @@ function readItems(page: Page, { start, end }: Span): OpenItem[] {
     line = span.end - 1;
     if (block === heading) {
       const below = readItems(page, { ...span, start: span.start + 1 });
-      const isGroup = !asks(heading?.text ?? '') && below.some((one) => page.blockAt('item', one.start) && asks(readWords(page, one)));
+      const isGroup =
+        !asks(heading?.text ?? '') &&
+        below.some((one) => page.blockAt('item', one.start) && asks(readWords(page, one)));
       if (!CLOSED_HEADING.test(heading?.text ?? '')) items.push(...(isGroup ? below : [toItem(page, span)]));
       asked = undefined;
     } else if (table) items.push(...readRows(page, span));
@@ -103,7 +108,11 @@ function readItems(page: Page, { start, end }: Span): OpenItem[] {
       items.push(...parts.map((part) => toItem(page, part)));
       asked = parts.at(-1);
     } else if (items.length === 0 && ALL_SETTLED.test(words)) return [];
-    else if (items.length > 0 && givesAnswer(words.slice(0, 40)) && !/^\W*(?:resolved|answered|settled|decided)\W*$/i.test(words)) {
+    else if (
+      items.length > 0 &&
+      givesAnswer(words.slice(0, 40)) &&
+      !/^\W*(?:resolved|answered|settled|decided)\W*$/i.test(words)
+    ) {
       items.splice(-1, 1, toItem(page, { start: items.at(-1)?.start ?? span.start, end: span.end }));
     } else remark = { start: remark?.start ?? span.start, end: span.end };
     if (item && items.at(-1)?.start === span.start) asked = undefined;

@@ -25,7 +25,7 @@ const OPEN = anyOf([
   `(?:we|team) (?:can(?:not|['’]t) (?:decide|agree)|disagrees? (?:on|about)|(?:do not|don['’]t) (?:yet know|know yet) ${WHICH})`,
   `no (?:\\w+ )?(?:decision|choice|agreement|consensus) (?:(?:on|about) [^.;]{1,80} )?(?:yet|has (?:yet )?been (?:made|taken|reached))`,
   `(?:needs?|requires?) (?:an? |the )(?:[\\w'’]+ )?decision (?:${WHICH}|from|by|about|first|before)|needs a (?:\\w+ )?decision\\W*$`,
-  `(?:an? |^)(?:\\w+ )?decision (?:is )?${STILL}(?:needed|required|pending)(?: ${WHICH}| from| before| about|\\s*[:.—–]|$)`,
+  `(?:an? |^)(?!no )(?:\\w+ )?decision (?:is )?${STILL}(?:needed|required|pending)(?: ${WHICH}| from| before| about|\\s*[:.—–]|$)`,
   `^(?:open (?:question|decision|choice)|undecided|to (?:be )?decided?)(?: #?\\d+)?\\s*[:—–]|^(?:still )?(?:undecided|to be decided)`,
   `^(?:(?:todo|tbd)\\W+)?(?:(?:still )?need to )?(?:decide (?:whether to|between)|choose between)|^tbd\\W+(?:whether|which|(?:\\S+ ){1,4}or )|^decision: (?:tbd|pending|open)`,
 ]);
@@ -43,8 +43,10 @@ const HOLD = anyOf([
 ]);
 
 // What a program does when its user has not chosen is no choice of ours.
-const CONDITION = /\b(?:if|when|whenever|while|unless|where|who|whose|in case|for example|e\.g)\b[^,;:—]*$|\b(?:that|which) $/i;
-const END_USER = /\b(?:user|customer|member|visitor|player|caller|shopper|buyer|reader|operator)s? (?:(?:has|have|to|still) )*(?:$|confirm|cho[os]|pick|decid|approv|answer|agree)/i;
+const CONDITION =
+  /\b(?:if|when|whenever|while|unless|where|who|whose|in case|for example|e\.g)\b[^,;:—]*$|\b(?:that|which) $/i;
+const END_USER =
+  /\b(?:user|customer|member|visitor|player|caller|shopper|buyer|reader|operator)s? (?:(?:has|have|to|still) )*(?:$|confirm|cho[os]|pick|decid|approv|answer|agree)/i;
 const DENIAL = /\b(?:no|not|nothing|none|never|neither|no longer|n['’]t)\b(?: [\w'’]+){0,3} ?$/i;
 const SINCE_SETTLED = /\b(?:now|since|already) (?:been )?(?:decided|settled|resolved|answered|chosen)\b/i;
 

@@ -35,7 +35,8 @@ const ELSEWHERE = new RegExp(
   'i',
 );
 // A sentence made of these alone has no subject of its own, and so speaks of the issue's other questions.
-const ABOUT_CHOOSING = wordList(`decide decided decides decision undecided choose chosen choice chose pick picked picks agree agreed
+const ABOUT_CHOOSING =
+  wordList(`decide decided decides decision undecided choose chosen choice chose pick picked picks agree agreed
   settle settled answer answered question open pending awaiting wait waiting hold blocked start begin implement implementation work
   proceed build merge owner team maintainer lead product someone somebody nobody human yet still whether until till before without
   unless need needed needs required requires make made call one two three option options approach approaches way ways below
@@ -50,7 +51,9 @@ const readWorded: (text: string) => Worded = rememberRecent(16, (text) => {
     .filter((item) => !choices.some((choice) => isPartOf(page, item, choice)))
     .map((item) => ({ ...item, text: readItem(page, item) }));
   const listed = [...choices, ...items.map((item) => toQuestion(page, item))];
-  const remarks = findRemarks(page).filter(({ start }) => !lists.some((list) => list.start <= start && start < list.end));
+  const remarks = findRemarks(page).filter(
+    ({ start }) => !lists.some((list) => list.start <= start && start < list.end),
+  );
   let awaitsPerson = false;
   for (const remark of remarks.toSorted((one, other) => Number(one.isHold) - Number(other.isHold))) {
     const question = toQuestion(page, remark);
@@ -102,7 +105,8 @@ function isPartOf(page: Page, item: Span, { options: [first], options }: Questio
   if (!first) return false;
   const holds = item.start < first.start && isBlank(page, item.end, first.start);
   const last = options.at(-1) ?? first;
-  const isRemark = item.start > last.start && /^\W*(?:recommend|(?:i|we) (?:recommend|prefer))/i.test(page.prose[item.start] ?? '');
+  const isRemark =
+    item.start > last.start && /^\W*(?:recommend|(?:i|we) (?:recommend|prefer))/i.test(page.prose[item.start] ?? '');
   return holds || isRemark || options.some(({ start, end }) => start <= item.start && item.start < end);
 }
 

@@ -5,9 +5,9 @@ import type { Project } from '../../project/project.js';
 import { passesGate } from '../machine.js';
 import type { GateReading } from '../machine-types.js';
 import { hasUnseenQuestion } from '../raise-flag.js';
-import { findRivalAnswers } from './decide/rival-answers.js';
 import { whyUnworkable } from './admit.js';
 import { listGaps } from './confidence-check/notes.js';
+import { findRivalAnswers } from './decide/rival-answers.js';
 import { findHardGaps } from './refine/wire/couplings.js';
 
 /** Reads the issue from disk, trusting nothing that an earlier step reported. */
@@ -41,7 +41,9 @@ async function whyUndecided(project: Project, issue: Issue): Promise<string | un
   if (issue.decisionNeeded) return 'decision_needed is set.';
   if (hasUnseenQuestion(issue)) return `It has an open question. Run \`tiebreak decide ${issue.id}\` to see it.`;
   const hasRivals = findRivalAnswers(await readLog(project)).has(issue.id);
-  return hasRivals ? `The log has different answers to one of its questions. Run \`tiebreak decide ${issue.id}\`.` : undefined;
+  return hasRivals
+    ? `The log has different answers to one of its questions. Run \`tiebreak decide ${issue.id}\`.`
+    : undefined;
 }
 
 function describeScores({ config }: Project, { confidence = 0, outcome = 0 }: Issue): string {

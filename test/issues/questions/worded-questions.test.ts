@@ -61,6 +61,7 @@ describe('items under a heading', () => {
     'Decision: delete or archive',
     'None of the stores fit. Which do we buy?',
     '[ ] Who?',
+    'Срок хранения',
   ])('%j is still open', (item) => expect(open(`## Open Questions\n\n- ${item}`)).toHaveLength(1));
 
   test.each(['## Resolved Questions', '## Open Questions (resolved)', '## Open questions page', '## Design Decisions'])(

@@ -58,10 +58,22 @@ describe('questions without options', () => {
   });
 
   test('take the answer that was given to them as the flag', async () => {
-    const entry = { id: 'D-1', type: 'decision', issue: 'FEAT-007', rule: 'Ann', selected: null, rationale: 'She offered.' };
+    const entry = {
+      id: 'D-1',
+      type: 'decision',
+      issue: 'FEAT-007',
+      rule: 'Ann',
+      selected: null,
+      rationale: 'She offered.',
+    };
     const question = { id: 'flag', hash: 'abc', text: 'Who pays?' };
     const box = unflagged('## Open Questions\n\n- Who pays?\n', {
-      '.ll/decisions.d/D-1.json': { ...entry, question, timestamp: '2026-01-02T03:04:05Z', decided_by: { kind: 'person' } },
+      '.ll/decisions.d/D-1.json': {
+        ...entry,
+        question,
+        timestamp: '2026-01-02T03:04:05Z',
+        decided_by: { kind: 'person' },
+      },
     });
     expect(await box.decide()).toMatchObject({ flag_set: false });
     expect([await box.isHeld(), (await box.decisions()).length]).toEqual([false, 1]);
@@ -82,20 +94,23 @@ test.each([
   ['options', FORMAT, 'A', 'B'],
   ['an item', '## Open Questions\n\n- Who pays?\n', 'Ann', 'Bob'],
   ['the flag', 'Think about it.\n', 'Stream', 'Page'],
-])('two clones answered %s differently: it waits until a person answers again', async (_name, solution, ours, theirs) => {
-  const [box, clone] = [unflagged(solution), project(solution)];
-  box.write({ [ISSUE]: issueText(solution) });
-  await Promise.all([box.answer(ours), clone.answer(theirs)]);
-  box.write(Object.fromEntries(clone.files().filter(([path]) => path.startsWith('.ll/decisions.d/'))));
-  expect(await box.isHeld()).toBe(true);
-  expect(await box.inbox()).toMatchObject([{ reason: expect.stringContaining('different answers') }]);
-  expect(await box.result()).toBe('waiting');
+])(
+  'two clones answered %s differently: it waits until a person answers again',
+  async (_name, solution, ours, theirs) => {
+    const [box, clone] = [unflagged(solution), project(solution)];
+    box.write({ [ISSUE]: issueText(solution) });
+    await Promise.all([box.answer(ours), clone.answer(theirs)]);
+    box.write(Object.fromEntries(clone.files().filter(([path]) => path.startsWith('.ll/decisions.d/'))));
+    expect(await box.isHeld()).toBe(true);
+    expect(await box.inbox()).toMatchObject([{ reason: expect.stringContaining('different answers') }]);
+    expect(await box.result()).toBe('waiting');
 
-  expect(await box.answer(theirs)).toMatchObject({ decided: 1, flag_set: false });
-  expect([await box.isHeld(), await box.inbox()]).toEqual([false, []]);
-  expect((await box.decisions()).filter(({ links }) => links?.supersedes.length === 2)).toHaveLength(1);
-  expect(await box.run(['verify'])).toMatchObject({ code: 0 });
-});
+    expect(await box.answer(theirs)).toMatchObject({ decided: 1, flag_set: false });
+    expect([await box.isHeld(), await box.inbox()]).toEqual([false, []]);
+    expect((await box.decisions()).filter(({ links }) => links?.supersedes.length === 2)).toHaveLength(1);
+    expect(await box.run(['verify'])).toMatchObject({ code: 0 });
+  },
+);
 
 test.each([
   ['decision_needed: true', /epic EPIC-001 waits for a decision/],

@@ -59,9 +59,13 @@ describe('builtin', () => {
 
   test('any sentence after a marker leaves the choice to a person', async () => {
     const sentence = fc.array(fc.stringMatching(/^[a-zа-я]{2,8}$/), { minLength: 1, maxLength: 6 });
-    const property = fc.asyncProperty(sentence, fc.constantFrom(' ', '\n', '\n\n', '\n\n## Notes\n\n'), async (words, gap) => {
-      expect(await chosen(`${STORES}\nRecommended: Option A.${gap}${words.join(' ')}`)).toBeNull();
-    });
+    const property = fc.asyncProperty(
+      sentence,
+      fc.constantFrom(' ', '\n', '\n\n', '\n\n## Notes\n\n'),
+      async (words, gap) => {
+        expect(await chosen(`${STORES}\nRecommended: Option A.${gap}${words.join(' ')}`)).toBeNull();
+      },
+    );
     await fc.assert(property, { seed: 5, numRuns: 20 });
   });
 

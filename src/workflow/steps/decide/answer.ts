@@ -92,7 +92,8 @@ function findTarget(issue: Issue, log: Log, topics: readonly Topic[], input: Ans
   const open = topics.find(({ state }) => state !== 'answered');
   const answered = topics.filter(({ state }) => state === 'answered');
   // With the flag set again over answered questions, a label says what the answer to one of them now is.
-  const revisits = open?.question.id === FLAG_QUESTION && !open.rivals && answered.length > 0 && findLabel(input.choose) !== undefined;
+  const revisits =
+    open?.question.id === FLAG_QUESTION && !open.rivals && answered.length > 0 && findLabel(input.choose) !== undefined;
   if (open && !revisits) return { topic: open, named: false };
   if (revisits && answered.length > 1) {
     throw new UsageError(`${issue.id} has ${answered.length} questions, all answered`, {

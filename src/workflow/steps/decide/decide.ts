@@ -26,8 +26,8 @@ import {
 } from './report.js';
 import { type Kept, keptScorecard, readKept, scoredHash, updateKept } from './scorecards.js';
 import { scorecardFor } from './scores.js';
-import type { Scorecard } from './scoring/scorecard.js';
 import { statedPreference } from './scoring/builtin/author-marker.js';
+import type { Scorecard } from './scoring/scorecard.js';
 import { findVetoes } from './scoring/vetoes.js';
 import { type Decider, NO_OPTIONS, readStanding, scoredReport, whyOnlyAPerson, whyUnanswered } from './standing.js';
 import { FLAG_QUESTION, namedTopic, type Topic, topicsOf } from './topics.js';
@@ -163,7 +163,8 @@ async function weighOptions(context: StepContext, issue: Issue, topic: Topic, de
 
 async function weighProse({ project }: StepContext, issue: Issue, topic: Topic, decider: Decider): Promise<Weighed> {
   const { question } = topic;
-  if (whyOnlyAPerson(project, topic, decider)) return { waiting: waitingReport(question, whyUnanswered(project, topic, decider)) };
+  if (whyOnlyAPerson(project, topic, decider))
+    return { waiting: waitingReport(question, whyUnanswered(project, topic, decider)) };
   const { answer, objection } = preferredAnswer(issue, question, await readSoundLog(project), project.clock.now());
   return { waiting: waitingReport(question, [NO_OPTIONS, objection ?? []].flat().join(' ')), answer };
 }

@@ -7,12 +7,12 @@ import {
   type Issue,
   type IssueSummary,
   isActive,
+  lastWordedQuestion,
   loadBacklog,
   type Question,
   readBackground,
   readIssue,
 } from '../../../issues/index.js';
-import { lastWordedQuestion } from '../../../issues/index.js';
 import type { Project } from '../../../project/project.js';
 import type { QuestionReport } from './report.js';
 import { answerCommand } from './report.js';
@@ -46,7 +46,9 @@ export async function readInbox(project: Project): Promise<InboxItem[]> {
   const log = await readLog(project);
   const items: InboxItem[] = [];
   const rivals = findRivalAnswers(log);
-  for (const issue of backlog.issues.filter((issue) => (issue.decisionNeeded || rivals.has(issue.id)) && isActive(issue))) {
+  for (const issue of backlog.issues.filter(
+    (issue) => (issue.decisionNeeded || rivals.has(issue.id)) && isActive(issue),
+  )) {
     const { id, title, priority, path } = issue;
     const holds_up = findDependants(backlog, id).map((dependant) => dependant.id);
     const waiting = await listWaiting(project, issue, log);

@@ -7,10 +7,10 @@ import {
   addSessionLog,
   adoptScores,
   editIssue,
+  findUnanswered,
   type Issue,
   namesIn,
   type Option,
-  findUnanswered,
   openRepository,
   type Question,
   setDecisionNeeded,
@@ -98,7 +98,9 @@ async function writeDecision(context: Context, issue: Issue, question: Question,
   const others = topicsOf(issue, await readSoundLog(project)).filter(
     ({ question }) => question.id !== topic.question.id,
   );
-  const othersWait = others.some(({ dismissed, rivals, isFromAgent, state }) => dismissed || rivals || (isFromAgent && state === 'open'));
+  const othersWait = others.some(
+    ({ dismissed, rivals, isFromAgent, state }) => dismissed || rivals || (isFromAgent && state === 'open'),
+  );
   const written = (entry: Entry): Recorded => {
     const text = answeredText(context, issue, topic, entry, othersWait);
     return text === issue.text ? { issue, topic } : { issue: withText(issue, text), topic, entry };

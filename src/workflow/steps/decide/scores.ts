@@ -26,7 +26,12 @@ export async function scorecardFor(
   const subject = buildSubject(issue, topic, await readSoundLog(project));
   const kept = findScorecard(readKept(project, issue.id), topic);
   const isCurrent = reuse === 'any' || kept?.issueHash === scoredHash(issue);
-  if (kept && kept.card.by.host !== 'builtin' && isCurrent && (host.kind === 'builtin' || actorName(kept.card.by) === hostLabel(host, 'decide'))) {
+  if (
+    kept &&
+    kept.card.by.host !== 'builtin' &&
+    isCurrent &&
+    (host.kind === 'builtin' || actorName(kept.card.by) === hostLabel(host, 'decide'))
+  ) {
     return withFreshVetoes(kept.card, subject, project.clock.now());
   }
   const card = await scoreQuestion(context, subject);

@@ -27,7 +27,8 @@ export function whyOnlyAPerson(project: Project, topic: Topic, decider: Decider)
     return 'decision_needed is set, though nothing in the issue is unanswered. Answer what it asks, or set it to false.';
   }
   if (state === 'reopened') return 'Its recorded answer has been taken out of the issue, so a person answers it again.';
-  if (isWorded(question)) return 'The issue leaves this open. Answer it in words, or set decision_needed to false if it needs no answer.';
+  if (isWorded(question))
+    return 'The issue leaves this open. Answer it in words, or set decision_needed to false if it needs no answer.';
   if (topic.awaitsPerson) return 'The issue says to wait for a person to choose.';
   if (!project.config.decisions.enabled) return 'decisions.enabled is false, so a person decides.';
   return decider === 'human' || topic.isFromAgent ? 'This is for a person to decide.' : undefined;
@@ -38,8 +39,13 @@ export function scoredReport(project: Project, topic: Topic, card: Scorecard, de
   const { min_margin } = project.config.workflow;
   const { selected, reason } = choose(card, min_margin);
   // Where builtin may not choose, its points still give a person somewhere to start.
-  const hint = card.abstained && card.by.host === 'builtin' ? choose({ ...card, abstained: false }, min_margin).selected : null;
-  const reasons = [whyOnlyAPerson(project, topic, decider) ?? [], reason, hint ? `It suggests Option ${hint}.` : []].flat();
+  const hint =
+    card.abstained && card.by.host === 'builtin' ? choose({ ...card, abstained: false }, min_margin).selected : null;
+  const reasons = [
+    whyOnlyAPerson(project, topic, decider) ?? [],
+    reason,
+    hint ? `It suggests Option ${hint}.` : [],
+  ].flat();
   return { ...waitingReport(topic.question, reasons.join(' '), card), suggested: selected ?? hint ?? undefined };
 }
 
@@ -93,11 +99,12 @@ export function readStanding(project: Project, issue: Issue, log: Log, topics: r
       );
     }
     const onlyAPerson = whyOnlyAPerson(project, topic, decider);
-    if (question.options.length === 0)
-      return waitingReport(question, whyUnanswered(project, topic, decider));
+    if (question.options.length === 0) return waitingReport(question, whyUnanswered(project, topic, decider));
     if (!card && (topic.dismissed || topic.rivals) && onlyAPerson) return waitingReport(question, onlyAPerson);
     if (!card) return waitingReport(question, `Not scored yet: \`tiebreak decide ${issue.id}\` or a run scores it.`);
     const report = scoredReport(project, topic, card, decider);
-    return report.suggested && !card.abstained && !onlyAPerson ? { ...report, reason: `Left to a person. ${report.reason}` } : report;
+    return report.suggested && !card.abstained && !onlyAPerson
+      ? { ...report, reason: `Left to a person. ${report.reason}` }
+      : report;
   });
 }

@@ -74,7 +74,12 @@ function readTopics(issue: Issue, log: Log, asksInWords: boolean): Topic[] {
   return asksInWords ? [...topics.slice(0, choices.length), flag, ...topics.slice(choices.length)] : [...topics, flag];
 }
 
-function toFlagTopic(issue: Issue, entries: readonly Entry[], active: readonly Entry[], isWritten: (entry: Entry) => boolean): Topic {
+function toFlagTopic(
+  issue: Issue,
+  entries: readonly Entry[],
+  active: readonly Entry[],
+  isWritten: (entry: Entry) => boolean,
+): Topic {
   const question = flagQuestion(issue);
   const earlier = active.filter((entry) => entry.question?.id === FLAG_QUESTION);
   const entry = earlier.findLast((entry) => entry.question?.hash === question.hash && !isWritten(entry));
@@ -90,17 +95,20 @@ function toFlagTopic(issue: Issue, entries: readonly Entry[], active: readonly E
 /** A question in words is known by its words alone: in others it is a new question. */
 function toWordedTopic(question: Question, active: readonly Entry[], isWritten: (entry: Entry) => boolean): Topic {
   const entry = active.findLast((entry) => entry.question?.hash === question.hash);
-  if (entry) return { question, entry, state: isWritten(entry) ? (question.answered ? 'answered' : 'reopened') : 'interrupted' };
+  if (entry)
+    return { question, entry, state: isWritten(entry) ? (question.answered ? 'answered' : 'reopened') : 'interrupted' };
   // A person may have answered these very words when they were put as the flag's question.
   const asFlag = active.findLast(
-    (entry) => entry.question?.id === FLAG_QUESTION && entry.question.text === clipped(question.text) && isByPerson(entry),
+    (entry) =>
+      entry.question?.id === FLAG_QUESTION && entry.question.text === clipped(question.text) && isByPerson(entry),
   );
   return { question, entry: asFlag, state: question.answered ? 'answered' : asFlag ? 'interrupted' : 'open' };
 }
 
 /** Reopens each question that has rival answers. One that the issue no longer puts is asked in the log's words. */
 function withRivals(issue: Issue, topics: readonly Topic[], groups: readonly (readonly Entry[])[]): Topic[] {
-  const findOwner = (rivals: readonly Entry[]): Topic | undefined => topics.find(({ entry }) => entry && rivals.includes(entry));
+  const findOwner = (rivals: readonly Entry[]): Topic | undefined =>
+    topics.find(({ entry }) => entry && rivals.includes(entry));
   const reopened = topics.map((topic): Topic => {
     const rivals = groups.find((group) => findOwner(group) === topic);
     return rivals ? { ...topic, state: 'reopened', rivals } : topic;
@@ -151,7 +159,10 @@ function toTopic(
     return { question, entry, state: isOverruled ? 'answered' : 'interrupted' };
   }
   const reworded = active.findLast(
-    (entry) => entry.question?.id === id && (entry.options ?? entry.selected) && !all.some((other) => other.hash === entry.question?.hash),
+    (entry) =>
+      entry.question?.id === id &&
+      (entry.options ?? entry.selected) &&
+      !all.some((other) => other.hash === entry.question?.hash),
   );
   if (answered) return { question, entry: reworded, state: 'answered' };
   return { question, entry: reworded, state: reworded && isByPerson(reworded) ? 'reopened' : 'open' };

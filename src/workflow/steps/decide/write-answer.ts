@@ -7,10 +7,10 @@ import type { Question } from '../../../issues/index.js';
 import {
   appendToSection,
   assignAnswers,
+  awaitsPerson,
   endOfContent,
   findQuestions,
   findWordedQuestions,
-  awaitsPerson,
   getPage,
   insertParagraph,
   type Verdict,
@@ -45,8 +45,11 @@ function writeNote(text: string, hash: string, entry: Entry): string {
   const { start = 0, end = 0 } = findWordedQuestions(text).find((question) => question.hash === hash) ?? {};
   const { lines, blockAt } = getPage(text);
   const around = blockAt('table', start) ?? blockAt('quote', start);
-  const indent = blockAt('item', start) && /^\s*(?:(?:[-*+]|\d+[.)]) +)?/.exec(lines[start] ?? '')?.[0].replace(/\S/g, ' ');
-  return insertParagraph(text, endOfContent(readOutline(text), around?.end ?? end), [(indent ?? '') + renderNote(entry, hash)]);
+  const indent =
+    blockAt('item', start) && /^\s*(?:(?:[-*+]|\d+[.)]) +)?/.exec(lines[start] ?? '')?.[0].replace(/\S/g, ' ');
+  return insertParagraph(text, endOfContent(readOutline(text), around?.end ?? end), [
+    (indent ?? '') + renderNote(entry, hash),
+  ]);
 }
 
 function writeChoice(text: string, question: Question, entry: Entry): string {

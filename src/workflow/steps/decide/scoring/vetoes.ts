@@ -94,7 +94,8 @@ function findForbidden(pattern: string, option: Option): Outcome {
 
 /** A topic with the log that it is held against. Its own earlier answers, which a new one replaces, are left out. */
 export function buildSubject(issue: Issue, { question, entry, rivals }: Topic, log: Log): Subject {
-  const isEarlier = (other: Entry): boolean => rivals?.includes(other) || (other.issue === issue.id && other.question?.id === entry?.question?.id);
+  const isEarlier = (other: Entry): boolean =>
+    rivals?.includes(other) || (other.issue === issue.id && other.question?.id === entry?.question?.id);
   return { issue, question, log: entry ? { entries: log.entries.filter((other) => !isEarlier(other)) } : log };
 }
 

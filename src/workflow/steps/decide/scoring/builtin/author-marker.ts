@@ -21,12 +21,18 @@ export interface StatedPreference {
 const WORD = '(?:recommended|preferred)';
 const TAG = `(?:\\(${WORD}\\)|\\[${WORD}\\])`;
 /** `Option A: Redis (recommended)`, `Option A: Redis — preferred` and `Option A (recommended): Redis`. */
-const TAGS = [new RegExp(` (?:${TAG}|[—–-] ${WORD})\\.?$`, 'i'), new RegExp(`(?<=^\\S+ \\S{1,3}) ${TAG}(?=:| [—–-] )`, 'i')];
+const TAGS = [
+  new RegExp(` (?:${TAG}|[—–-] ${WORD})\\.?$`, 'i'),
+  new RegExp(`(?<=^\\S+ \\S{1,3}) ${TAG}(?=:| [—–-] )`, 'i'),
+];
 const LEAD = `(?:(?:${WORD}(?: option| approach| solution)?|(?:my |our )?recommendation): |(?:i|we) (?:recommend|prefer) )`;
 const LABEL = '(?:option|approach|alternative|solution) \\(?([a-z]|\\d{1,2})\\b\\)?';
 /** `Recommended: Option B`, `We recommend Option B` and `Option B is recommended`, each with what follows it. */
 const LINES = [new RegExp(`^${LEAD}${LABEL}(.*)`, 'i'), new RegExp(`^${LABEL} is ${WORD}(.*)`, 'i')];
-const IN_WORDS = new RegExp(`^${LEAD}(?!option|approach|no\\b|none|that|this|it\\b)([^,;:.()—–?!]{3,200}?)(,? because .*|\\.?)$`, 'i');
+const IN_WORDS = new RegExp(
+  `^${LEAD}(?!option|approach|no\\b|none|that|this|it\\b)([^,;:.()—–?!]{3,200}?)(,? because .*|\\.?)$`,
+  'i',
+);
 const BECAUSE = /^,? because ([^,;:.()—–?!]+)\.?$/;
 
 /** The option that the author marks. Undefined when there is no marker, or markers for two options. */
@@ -41,7 +47,13 @@ export function findMarker(subject: Subject): Marker | undefined {
   const markers = [...tagged, ...stated];
   const [first] = markers;
   if (!first || markers.some(({ label }) => label !== first.label)) return undefined;
-  const doubt = markers.find(({ doubt }) => doubt)?.doubt ?? findOtherTalk(subject, first.label, stated.map(({ line }) => line));
+  const doubt =
+    markers.find(({ doubt }) => doubt)?.doubt ??
+    findOtherTalk(
+      subject,
+      first.label,
+      stated.map(({ line }) => line),
+    );
   return { ...first, doubt };
 }
 
@@ -81,5 +93,8 @@ function isReason(rest: string): boolean {
 }
 
 function withoutEmphasis(line: string): string {
-  return line.slice(0, 1000).replace(/\*|(?<!\w)_+|_+(?!\w)/g, '').trim();
+  return line
+    .slice(0, 1000)
+    .replace(/\*|(?<!\w)_+|_+(?!\w)/g, '')
+    .trim();
 }

@@ -64,8 +64,16 @@ function scoreOption({ label, title }: Option, signals: readonly Signal[], vetoe
 }
 
 /** Points never choose. A marker, a rule or a precedent does, when nothing in the text or the scores is against it. */
-function judge(subject: Subject, options: readonly ScoredOption[], grounds: readonly Signal[], marker?: Marker): Verdict {
-  const abstain = (cause: string): Verdict => ({ abstained: true, reason: `The builtin heuristic abstains: ${cause}.` });
+function judge(
+  subject: Subject,
+  options: readonly ScoredOption[],
+  grounds: readonly Signal[],
+  marker?: Marker,
+): Verdict {
+  const abstain = (cause: string): Verdict => ({
+    abstained: true,
+    reason: `The builtin heuristic abstains: ${cause}.`,
+  });
   const [ground] = grounds;
   if (!ground) return abstain('no plain recommendation, rule or confirmed precedent sets one option apart');
   const [best] = options.toSorted((one, other) => other.total - one.total);

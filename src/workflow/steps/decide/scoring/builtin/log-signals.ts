@@ -28,7 +28,14 @@ export function logSignals(subject: Subject): Signal[] {
     const broken = singlingOut(advisory, (entry, other) => breaksWording(entry, other, subject), option);
     return [
       ...(precedent
-        ? [{ label, points: { consistency: 2 }, firm: namesWhole(precedent, option), evidence: `Repeats decision ${cite(precedent)}` }]
+        ? [
+            {
+              label,
+              points: { consistency: 2 },
+              firm: namesWhole(precedent, option),
+              evidence: `Repeats decision ${cite(precedent)}`,
+            },
+          ]
         : []),
       ...(followed ? [{ label, points: { consistency: 1 }, evidence: `Follows rule ${cite(followed)}` }] : []),
       ...(broken

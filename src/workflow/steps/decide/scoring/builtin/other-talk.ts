@@ -16,13 +16,15 @@ import {
 import { contentWords } from '../phrases.js';
 import type { Subject } from '../scorecard.js';
 
-const SOLUTION_HEADING = /^(?:(?:proposed |possible )?(?:solutions?|fix|approach(?:es)?|design|options)|recommendation|.*\?)$/i;
+const SOLUTION_HEADING =
+  /^(?:(?:proposed |possible )?(?:solutions?|fix|approach(?:es)?|design|options)|recommendation|.*\?)$/i;
 const TEMPLATE_HEADING =
   /^(?:summary|description|problem|context|motivation|use case|(?:current|expected|actual) behaviou?r|steps to reproduce|root cause|acceptance criteria|implementation steps|integration map|files to (?:modify|create|change)|tests|impact|labels|status|codebase research findings|confidence check notes)$/i;
 const PLAIN_INTRO =
   /^(?:(?:there are|we have|i see) )?(?:(?:two|three|four|five|\d) )?(?:possible |viable )?(?:options|approaches|ways|alternatives)(?: to do (?:it|this))?[.:]?$|^(?:pick|choose) one[.:]?$/i;
 const LIST_ITEM = /^\s*(?:[-*+]|\d+[.)])\s/;
-const OPTION_NAME = /\b(?:options?|approach|alternative|solution|variant|plan) \(?([A-Z]|\d{1,2})\b|(?<=[a-z,] |\()([A-H])\b(?![-/])|^([B-H])\b/gi;
+const OPTION_NAME =
+  /\b(?:options?|approach|alternative|solution|variant|plan) \(?([A-Z]|\d{1,2})\b|(?<=[a-z,] |\()([A-H])\b(?![-/])|^([B-H])\b/gi;
 const TAG = /[([]?\b(?:recommended|preferred)\b[)\]]?/i;
 
 const OPINION =
@@ -47,7 +49,11 @@ export function findRegion({ issue, question }: Subject): Span {
  * The first text that may bear on choosing the option `label`, apart from the markers on `markerLines`. For an issue
  * without options, `label` is undefined.
  */
-export function findOtherTalk(subject: Subject, label: string | undefined, markerLines: readonly number[]): string | undefined {
+export function findOtherTalk(
+  subject: Subject,
+  label: string | undefined,
+  markerLines: readonly number[],
+): string | undefined {
   const { issue, question } = subject;
   const page = getPage(issue.text);
   const regions = findRegions(issue.text);
@@ -55,7 +61,10 @@ export function findOtherTalk(subject: Subject, label: string | undefined, marke
   const own = regions.get(question.id) ?? page.sectionAt(firstMarker ?? 0) ?? { start: 0, end: page.lines.length };
   const others = [...regions.values()].filter((region) => region !== own);
   // Each option and each marker starts a paragraph, however the lines run together.
-  const cuts = [...question.options.flatMap(({ start, end }) => [start, end]), ...markerLines.flatMap((line) => [line, line + 1])];
+  const cuts = [
+    ...question.options.flatMap(({ start, end }) => [start, end]),
+    ...markerLines.flatMap((line) => [line, line + 1]),
+  ];
   const sentences = [...new Set([0, ...cuts, page.lines.length])]
     .sort((one, other) => one - other)
     .flatMap((end, index, all) => readSentences(page, { start: all[index - 1] ?? 0, end }))
@@ -65,12 +74,15 @@ export function findOtherTalk(subject: Subject, label: string | undefined, marke
     const text = sentence.text.replace(/`[^`]*`/g, (code) => code.replace(/\W/g, '_'));
     const option = question.options.find((option) => holds(option, line));
     const heading = page.headingAt(line);
-    if (heading?.start === line && option?.start !== line) return !isKnownHeading(text, heading.level, holds(own, line));
+    if (heading?.start === line && option?.start !== line)
+      return !isKnownHeading(text, heading.level, holds(own, line));
     if (page.sectionAt(line)?.text === 'Session Log') return !page.prose[line]?.startsWith('- `/ll:');
     if (option) return line > (firstMarker ?? line) || isOptionTalk(subject, page, option, label, { text, line });
     if (!holds(own, line)) return isBackgroundTalk(subject, label, text, line > own.start);
     const isAbove = line < (question.options[0]?.start ?? firstMarker ?? 0);
-    return !isAbove || !(PLAIN_INTRO.test(text) || (label !== undefined && text.endsWith('?') && isNeutralQuestion(text)));
+    return (
+      !isAbove || !(PLAIN_INTRO.test(text) || (label !== undefined && text.endsWith('?') && isNeutralQuestion(text)))
+    );
   };
   return sentences.find(isTalk)?.text ?? findHiddenTalk(issue.text, page, own, question.options);
 }
@@ -87,8 +99,16 @@ function findRegions(text: string): Map<string, Span> {
   });
   return new Map(
     questions.map(({ id, end }, index) => {
-      const next = page.headings.find(({ level, start, text }) => level <= 2 && start >= end && !/^recommendation$/i.test(text));
-      return [id, { start: starts[index] ?? 0, end: Math.min(next?.start ?? page.lines.length, starts[index + 1] ?? page.lines.length) }];
+      const next = page.headings.find(
+        ({ level, start, text }) => level <= 2 && start >= end && !/^recommendation$/i.test(text),
+      );
+      return [
+        id,
+        {
+          start: starts[index] ?? 0,
+          end: Math.min(next?.start ?? page.lines.length, starts[index + 1] ?? page.lines.length),
+        },
+      ];
     }),
   );
 }
@@ -105,7 +125,13 @@ function isNeutralQuestion(text: string): boolean {
 }
 
 /** An option is its title, one paragraph, and lists. */
-function isOptionTalk(subject: Subject, page: Page, option: Option, label: string | undefined, sentence: Sentence): boolean {
+function isOptionTalk(
+  subject: Subject,
+  page: Page,
+  option: Option,
+  label: string | undefined,
+  sentence: Sentence,
+): boolean {
   const { line } = sentence;
   const isChosen = option.label === label;
   const source = page.prose[line] ?? '';
@@ -115,7 +141,9 @@ function isOptionTalk(subject: Subject, page: Page, option: Option, label: strin
   if (OPINION.test(text) || findLabels(text).some((named) => named !== option.label)) return true;
   const others = subject.question.options.filter((other) => other !== option);
   // "No server to run" describes this option. "Redis is gone" speaks of another.
-  if (others.some((other) => describes(subject, other, text.replace(/\b(?:no|without|than|unlike) (?:\w+ ?){1,3}/gi, '')))) {
+  if (
+    others.some((other) => describes(subject, other, text.replace(/\b(?:no|without|than|unlike) (?:\w+ ?){1,3}/gi, '')))
+  ) {
     if (line !== option.start) return true;
   }
   return isChosen ? HEDGE.test(text) || /\b(?:i|we|our|my)\b/i.test(text) : VOICE.test(text);
@@ -133,7 +161,9 @@ function isBackgroundTalk(subject: Subject, label: string | undefined, text: str
 }
 
 function findLabels(text: string): string[] {
-  return [...text.matchAll(OPTION_NAME)].flatMap(([, ...groups]) => groups.filter((group) => group && !/[a-z]/.test(group)));
+  return [...text.matchAll(OPTION_NAME)].flatMap(([, ...groups]) =>
+    groups.filter((group) => group && !/[a-z]/.test(group)),
+  );
 }
 
 /** Whether a text holds a name in an option's title, or half of the words that set that title apart. */
