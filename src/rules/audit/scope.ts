@@ -65,9 +65,10 @@ export function createIdleGlobFinder(files: readonly string[]): (entry: Entry) =
       globs.find((glob) => !isMatched(glob)) ?? imported.find((glob) => !isMatched(glob) && !isMatched(`${glob}.*`));
     if (idle !== undefined) return `no file matches ${idle}`;
     if (!readsCode(entry) || globs.length === 0) return undefined;
+    const lacks = (wanted: unknown, paths: () => string[]): boolean => Boolean(wanted) && !hasMatch(globs, paths());
+    if (lacks(entry.check?.forbid_dependency, manifests)) return `no manifest is under ${globs.join(', ')}`;
     const isCode = targets.length > 0 || pattern !== undefined;
-    if (hasMatch(globs, isCode ? sources() : manifests())) return undefined;
-    return `no ${isCode ? 'source file in a known language' : 'manifest'} is under ${globs.join(', ')}`;
+    return lacks(isCode, sources) ? `no source file in a known language is under ${globs.join(', ')}` : undefined;
   };
 }
 

@@ -175,7 +175,7 @@ describe('rules do not fail open', () => {
     const box = repository({
       ...rule('typo', { forbid: 'x', paths: ['src', 'scr/**'] }),
       ...rule('target', { forbid_import: ['scr/db/**'] }),
-      ...rule('manifest', { forbid_dependency: ['*'], paths: ['src'] }),
+      ...rule('manifest', { forbid_dependency: ['*'], forbid_import: ['x'], paths: ['src'] }),
       ...rule('sound', { forbid_import: ['lodash/fp', '@aws-sdk/*', 'src/a'], paths: ['src/**'] }),
       ...coupling('coupling', 'scr/**', ['docs']),
       'src/a.js': '',
