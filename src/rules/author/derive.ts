@@ -82,7 +82,8 @@ export function wordRule(
       .replace(/[.:]$/, '');
   const issue = /^Raised by \S+: (.*?)(?: \(options scored by .*)?$/s.exec(entry.context ?? '')?.[1];
   const asked = /[^.!?]*\?/.exec(oneLine(question))?.[0].trim();
-  const topic = issue && asked && asked !== issue ? `${tidy(issue)} (${asked})` : tidy(issue ?? asked ?? question);
+  const topic =
+    issue && asked && !asked.includes(issue) ? `${tidy(issue)} (${asked})` : tidy(issue ?? asked ?? question);
   const inSentence = (title: string): string => tidy(title).replace(/^(?:An?|The|Use) /, (word) => word.toLowerCase());
   const others = (isOption ? rejected : []).flatMap((option) => {
     const title = inSentence(option.title).replace(/^use /, '');
