@@ -60,9 +60,9 @@ test('any name stays text', () => {
 test('the issue machine is drawn with its events and guards', () => {
   const diagram = machineDiagram(issueMachine);
   const id = (name) => new RegExp(`state "${name}" as (s\\d+)`).exec(diagram)[1];
-  expect(diagram).toContain(`[*] --> ${id('refine')}\n`);
+  expect(diagram).toContain(`[*] --> ${id('admit')}\n`);
   expect(diagram).toContain(`${id('gate')} --> ${id('implement')}: GATE_READ (goesOn)\n`);
   expect(diagram).toContain(`${id('gate')} --> ${id('not_ready')}: GATE_READ (else)\n`);
-  expect(diagram).toContain(`${id('any state')} --> ${id('failed')}: FAILED\n`);
+  expect(diagram).toContain(`${id('any state')} --> ${id('failed')}: FAILED, TIMED_OUT\n`);
   expect(diagram).toContain(`${id('done')} --> [*]\n`);
 });
