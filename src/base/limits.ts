@@ -67,6 +67,7 @@ export const LIMITS = {
   toolCallsPerRound: 8,
   toolOutputCharacters: 12_000,
   toolFileBytes: 2 * MEBIBYTE,
+  mappedFileBytes: MEBIBYTE,
   architectureRecordBytes: MEBIBYTE,
   lockWaitMs: 60_000,
 } as const;

@@ -23,6 +23,7 @@ export async function whatIf(project: Project, input: WhatIfInput): Promise<What
         title: choice.title,
         from,
         to,
+        accepted: choice.accepted,
         ...(await restingOn(project, sources, choice)),
       });
   }
@@ -31,6 +32,7 @@ export async function whatIf(project: Project, input: WhatIfInput): Promise<What
     switched,
     ...difference,
     impact: assessImpact(before.graph, after.graph, difference),
+    dependencies: switched.length === 0 ? [] : await (await import('./code/dependency-changes.js')).findDependencyChanges(project, sources, switched),
     appeared: problemsOnlyIn(after, before),
     vanished: problemsOnlyIn(before, after),
     affected_decisions: touchedChoices(sources.base, kept.filter(isOpenToChange), difference).map(({ id }) => id),

@@ -52,8 +52,8 @@ export function graphText(graph: GraphResult): string {
     oneLine(`${styled('bold', name)} ${styled('dim', `(${kind}, ${id}${state === 'inferred' ? ', inferred' : ''})`)}`),
     ...(outgoing.get(id) ?? []),
   ]);
-  const empty = 'The architecture is empty. `tiebreak decisions mine` and `tiebreak decisions import` fill it.';
-  return paragraphs(lines.join('\n') || empty, problemsText(graph), receiptText(graph));
+  if (lines.length === 0) return problemsText(graph);
+  return paragraphs([styled('bold', 'On record'), ...lines].join('\n'), problemsText(graph), receiptText(graph));
 }
 
 export function entityText(result: EntityResult): string {

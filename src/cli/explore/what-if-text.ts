@@ -1,3 +1,5 @@
+import { counted, truncated } from '../../base/wording.js';
+import type { DependencyChange } from '../../graph/index.js';
 import type { Element, GraphResult, Impact, Switched, WhatIfResult } from '../../graph/index.js';
 import { styled } from '../output.js';
 import { inWords, paragraphs, problemsText, receiptText, section } from './graph-text.js';
@@ -36,7 +38,8 @@ export function whatIfText(result: WhatIfResult): string {
   const titles = new Map(result.decisions.map(({ id, title }) => [id, title]));
   return paragraphs(
     ...switched.map((one) => switchedText(result, one)),
-    section('Architecture', differences) || unchangedText(result),
+    section('Dependencies', result.dependencies.flatMap(formatDependencyChange)),
+    section('Architecture', differences) || (result.dependencies.length > 0 ? '' : unchangedText(result)),
     section('Impact', capped(impact.map(reach))),
     section(
       'Other decisions that it touches',
@@ -49,6 +52,16 @@ export function whatIfText(result: WhatIfResult): string {
     ),
     receiptText(result),
   );
+}
+
+function formatDependencyChange({ change, name, importers, declared_in }: DependencyChange): string[][] {
+  if (change === 'added') return [[styled('green', '+'), name, 'new to the project']];
+  const sign = change === 'dropped' ? styled('red', '-') : '=';
+  const uses = [
+    ...importers.map(({ part, files }) => `imported by ${part} (${counted(files, 'file')})`),
+    ...declared_in.map(({ path, line }) => `declared in ${path}:${line}`),
+  ];
+  return uses.map((use, index) => (index === 0 ? [sign, name, use] : ['', '', use]));
 }
 
 function unchangedText({ switched, compared_with, decisions }: WhatIfResult): string {
@@ -64,15 +77,16 @@ function unchangedText({ switched, compared_with, decisions }: WhatIfResult): st
 
 function switchedText(
   { decisions }: GraphResult,
-  { decision, title, from, to, files, issues, rules }: Switched,
+  { decision, title, from, to, accepted, files, issues, rules }: Switched,
 ): string {
-  const { options = [], status } = decisions.find(({ id }) => id === decision) ?? {};
+  const { options = [] } = decisions.find(({ id }) => id === decision) ?? {};
   const optionText = (label: string | null, otherwise: string): string => {
     const named = options.find((option) => option.label === label)?.title;
     return named && named !== label ? `${named} (${label})` : (label ?? otherwise);
   };
   return section(`${title} (${decision})`, [
-    ['Choice', `${optionText(from, status === 'active' ? 'as recorded' : 'undecided')} → ${optionText(to, 'none')}`],
+    ['Choice', `${optionText(from, accepted === undefined ? 'undecided' : 'as recorded')} → ${optionText(to, 'none')}`],
+    ...(options.find(({ label }) => label === to)?.vetoes ?? []).map((veto) => ['Vetoed by', veto]),
     ...capped(files.map((path) => ['File', path])),
     ...capped(issues.map(({ id, title, status }) => ['Issue', `${id} ${title} (${status})`])),
     ...capped(
@@ -90,10 +104,11 @@ export function switchesText({ decisions, scenarios }: GraphResult): string {
     return 'No decision or waiting question has options. `tiebreak what-if ID=other` shows what rests on any decision.';
   }
   return paragraphs(
-    ...decisions.map(({ id, title, status, recorded, options }) =>
+    ...decisions.map(({ id, title, status, recorded, accepted, options }) =>
       section(
         `${title}${status === 'active' ? '' : ` (${status})`}`,
-        options.map(({ label, title }) => [`${id}=${label}`, label === recorded ? `${title} (selected)` : title]),
+        [...(accepted === undefined ? [] : [['Accepted', truncated(accepted, 200)]]),
+        ...options.map(({ label, title, vetoes }) => [`${id}=${label}`, `${title}${label === recorded ? ' (selected)' : ''}${vetoes ? ' (vetoed)' : ''}`])],
       ),
     ),
     section(

@@ -2,6 +2,7 @@ import { TiebreakError, UsageError } from '../../base/errors.js';
 import { isRecord } from '../../base/records.js';
 import {
   type Entry,
+  type EntryOption,
   findTarget,
   getStatus,
   type Log,
@@ -45,15 +46,16 @@ export function listChoices(log: Log): Choice[] {
         question: entry.question?.id,
         recorded: status === 'active' ? named : null,
         named,
+        accepted: status === 'active' && named === null ? summarizeEntry(entry) : undefined,
         replaces: supersededIds(entry),
         options,
       };
     });
 }
 
-export function findOption({ label, title, delta }: { label: string; title: string; delta?: unknown }): ChoiceOption {
+export function findOption({ label, title, delta, vetoes }: EntryOption): ChoiceOption {
   const operations = isRecord(delta) ? (delta.operations ?? []) : [];
-  return { label, title, operations: Array.isArray(operations) ? operations : [operations] };
+  return { label, title, operations: Array.isArray(operations) ? operations : [operations], vetoes };
 }
 
 /** The log's own choices under the overlay. Choosing in a decision retires the ones that it would supersede. */
@@ -77,14 +79,15 @@ export function listSwitches(choices: readonly Choice[], picks: Picks): Switch[]
   return choices
     .filter((choice) => isOpenToChange(choice) || picks.has(choice.id))
     .sort((a, b) => rank(a) - rank(b))
-    .map(({ id, title, status, issue, recorded, options }) => ({
+    .map(({ id, title, status, issue, recorded, accepted, options }) => ({
       id,
       title,
       status,
       issue,
       recorded,
       selected: picks.get(id) ?? null,
-      options: options.map((option) => ({ ...option, operations: option.operations.length })),
+      accepted,
+      options: options.map(({ label, title, operations, vetoes }) => ({ label, title, operations: operations.length, ...(vetoes?.length && { vetoes }) })),
     }));
 }
 

@@ -1,5 +1,6 @@
 import { mermaidText } from '../../formats/mermaid.js';
-import type { Graph, GraphEntity, GraphRelationship, WhatIfResult } from './model.js';
+import type { CodeMap } from '../code/model.js';
+import type { GraphEntity, GraphRelationship, WhatIfResult } from './model.js';
 
 const STYLES = {
   added: 'stroke:#1a7f37,stroke-width:3px',
@@ -11,15 +12,15 @@ const STYLES = {
 type Mark = keyof typeof STYLES;
 
 /** A flowchart. That of a what-if also draws what was removed, and marks each difference in words and in colour. */
-export function mermaidOf(graph: Graph & Partial<WhatIfResult>): string {
+export function mermaidOf(graph: Partial<WhatIfResult> & { readonly code?: CodeMap }): string {
   const { added = [], removed = [], changed = [], impact = [] } = graph;
   const marks = new Map<string, Mark>(impact.map(({ id }) => [`entity ${id}`, 'affected']));
   for (const { type, id } of added) marks.set(`${type} ${id}`, 'added');
   for (const { type, id } of removed) marks.set(`${type} ${id}`, 'removed');
   for (const { type, id } of changed) marks.set(`${type} ${id}`, 'changed');
-  const entities: GraphEntity[] = [...graph.entities, ...removed.filter((element) => element.type === 'entity')];
+  const entities: GraphEntity[] = [...(graph.entities ?? []), ...removed.filter((element) => element.type === 'entity')];
   const relationships: GraphRelationship[] = [
-    ...graph.relationships,
+    ...(graph.relationships ?? []),
     ...removed.filter((element) => element.type === 'relationship'),
   ];
   // An id such as `end` is a word of the language, so nodes are numbered.
@@ -38,5 +39,19 @@ export function mermaidOf(graph: Graph & Partial<WhatIfResult>): string {
     }),
     ...[...used].map((mark) => `classDef ${mark} ${STYLES[mark]}`),
   ];
-  return ['flowchart LR', ...lines].join('\n  ');
+  return ['flowchart LR', ...(graph.code ? drawCode(graph.code) : []), ...lines].join('\n  ');
+}
+
+/** As on the Map, an import that a chain of others implies is left out, unless a rule forbids it. */
+function drawCode({ parts, imports }: CodeMap): string[] {
+  const layered = parts.filter(({ layer }) => layer !== null);
+  const nodes = new Map(layered.map(({ id }, index) => [id, `p${index}`]));
+  return [
+    ...layered.map(({ id, name }) => `${nodes.get(id)}["${mermaidText(name)}"]`),
+    ...imports.flatMap(({ from, to, kind, violations }) => {
+      if (kind === 'aside' || (kind === 'implied' && violations === 0)) return [];
+      const arrow = violations > 0 ? '==>|"forbidden"|' : kind === 'cycle' ? '-.->|"cycle"|' : '-->';
+      return `${nodes.get(from)} ${arrow} ${nodes.get(to)}`;
+    }),
+  ];
 }

@@ -1,5 +1,6 @@
 // What the compiler works on: plain data, with no files behind it.
 import { field, type Input } from '../../base/input.js';
+import type { DependencyChange } from '../code/model.js';
 
 /** The architecture before any decision applies. */
 export interface Base {
@@ -22,6 +23,10 @@ export interface ChoiceOption {
   readonly title: string;
   /** As the log holds them: any of them may be malformed. */
   readonly operations: readonly unknown[];
+  /** All that a waiting question says of it. */
+  readonly text?: string;
+  /** The required rules that it goes against. */
+  readonly vetoes?: readonly string[];
 }
 
 /** A log entry or a waiting question. */
@@ -35,6 +40,8 @@ export interface Choice {
   readonly recorded: string | null;
   /** The option that it names, even if it no longer binds. */
   readonly named: string | null;
+  /** What an accepted decision says, where it marks none of its options. */
+  readonly accepted?: string;
   /** The entries that choosing here retires. */
   readonly replaces: readonly string[];
   readonly options: readonly ChoiceOption[];
@@ -88,8 +95,16 @@ export interface Switch {
   readonly recorded: string | null;
   /** The label selected in this result. */
   readonly selected: string | null;
-  /** `operations` counts the steps of the option's delta. */
-  readonly options: readonly { readonly label: string; readonly title: string; readonly operations: number }[];
+  /** What an accepted decision says, where it marks none of its options. */
+  readonly accepted?: string;
+  readonly options: readonly {
+    readonly label: string;
+    readonly title: string;
+    /** How many steps its delta has. */
+    readonly operations: number;
+    /** The required rules that it goes against, in words. */
+    readonly vetoes?: readonly string[];
+  }[];
 }
 
 /** An operation or a selection that was skipped. */
@@ -151,6 +166,8 @@ export interface Switched {
   readonly title: string;
   readonly from: string | null;
   readonly to: string | null;
+  /** What the decision says, where it is accepted and marks none of its options. */
+  readonly accepted?: string;
   readonly files: readonly string[];
   readonly issues: readonly { readonly id: string; readonly title: string; readonly status: string }[];
   /** The active rules, and other entries, that rest on it. */
@@ -164,6 +181,7 @@ export interface WhatIfResult extends GraphResult {
   readonly removed: readonly Element[];
   readonly changed: readonly ChangedElement[];
   readonly impact: readonly Impact[];
+  readonly dependencies: readonly DependencyChange[];
   /** Those of `conflicts` and `invalid_assumptions` that the other side lacks, and those that only it has. */
   readonly appeared: Pick<Graph, 'conflicts' | 'invalid_assumptions'>;
   readonly vanished: Pick<Graph, 'conflicts' | 'invalid_assumptions'>;

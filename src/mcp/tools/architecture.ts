@@ -7,6 +7,7 @@ import {
   WHAT_IF_INPUT,
   whatIf,
 } from '../../graph/index.js';
+import { CODE_INPUT, showCode } from '../../graph/index.js';
 import { paging, takePage, withPage } from '../page.js';
 import { defineTool } from '../tool.js';
 
@@ -23,6 +24,22 @@ const architecture = defineTool({
     const graph = await architectureGraph(project, { selections, scenario });
     const counts = Object.fromEntries(LISTS.map((key) => [key, graph[key].length]));
     return withPage({ list, counts, scenarios: graph.scenarios, receipt: graph.receipt }, takePage(graph[list], at));
+  },
+});
+
+const CODE_LISTS = ['parts', 'imports', 'dependencies', 'entries', 'violations', 'unread'] as const;
+
+const code = defineTool({
+  name: 'inspect_code',
+  title: 'The map of the code',
+  description:
+    "The code's folders in layers, the imports between them, their outside dependencies, the entries that govern " +
+    'them and the violations of rules. It counts every list and gives one.',
+  input: { list: withDefault(field.oneOf(CODE_LISTS, 'the list to give'), 'parts'), ...CODE_INPUT, ...paging(50) },
+  async run({ list, path, ...at }, { project }) {
+    const map = await showCode(project, { path });
+    const counts = Object.fromEntries(CODE_LISTS.map((key) => [key, map[key].length]));
+    return withPage({ list, counts, path: map.path, languages: map.languages }, takePage(map[list], at));
   },
 });
 
@@ -43,15 +60,15 @@ const diff = defineTool({
   input: { ...pick(WHAT_IF_INPUT, 'selections', 'scenario', 'compare'), ...paging(50) },
   async run({ selections, scenario, compare, ...at }, { project }) {
     const result = await whatIf(project, { selections, scenario, compare });
-    const { switched, conflicts, invalid_assumptions, vanished, affected_decisions, receipt } = result;
+    const { switched, dependencies, conflicts, invalid_assumptions, vanished, affected_decisions, receipt } = result;
     const items = (['removed', 'added', 'changed', 'impact'] as const).flatMap((change) =>
       result[change].map((item) => ({ change, ...item })),
     );
     return withPage(
-      { switched, conflicts, invalid_assumptions, vanished, affected_decisions, receipt },
+      { switched, dependencies, conflicts, invalid_assumptions, vanished, affected_decisions, receipt },
       takePage(items, at),
     );
   },
 });
 
-export const ARCHITECTURE_TOOLS = [architecture, entity, diff];
+export const ARCHITECTURE_TOOLS = [architecture, code, entity, diff];

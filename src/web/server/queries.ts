@@ -12,6 +12,7 @@ import {
   WHAT_IF_INPUT,
   whatIf,
 } from '../../graph/index.js';
+import { CODE_INPUT, showCode } from '../../graph/index.js';
 import { BOARD_INPUT, BROWSE_INPUT, browseEntries, entryDetail, issueBoard, listInbox } from '../../inbox/index.js';
 import { ISSUE_ID } from '../../issues/index.js';
 import { QUESTION_INPUT } from '../../recall/index.js';
@@ -48,6 +49,7 @@ export const QUERIES = {
   ),
   '/api/health': route({}, async (project) => (await import('../../recall/index.js')).decisionHealth(project)),
   '/api/graph': route(CHOICES, (project, input) => architectureGraph(project, withSelections(input))),
+  '/api/code': route(CODE_INPUT, showCode),
   '/api/what-if': route({ ...CHOICES, compare: WHAT_IF_INPUT.compare }, (project, input) =>
     whatIf(project, withSelections(input)),
   ),

@@ -4,6 +4,24 @@ import { type DiagramEdge, type DiagramNode, type Layout, shorten, type Tone } f
 /** So that colour is never the only sign. */
 export const SIGNS: Partial<Record<Tone, string>> = { added: '+', removed: '−', changed: '~', affected: '!' };
 
+export const ARROWHEAD = { markerUnits: 'userSpaceOnUse', markerWidth: 8, markerHeight: 8, refX: 8, refY: 4, orient: 'auto' };
+
+/** The attributes that make a shape a toggle button. */
+export function pressable(isPressed: boolean, onPress: () => void) {
+  return {
+    role: 'button' as const,
+    // SVG attributes keep their letter case, so `tabIndex` would do nothing.
+    tabindex: 0,
+    'aria-pressed': isPressed,
+    onClick: onPress,
+    onKeyDown: (event: KeyboardEvent) => {
+      if (event.key !== 'Enter' && event.key !== ' ') return;
+      event.preventDefault();
+      onPress();
+    },
+  };
+}
+
 interface NodeProps {
   node: DiagramNode;
   box: Box | undefined;
@@ -15,20 +33,7 @@ export function NodeShape({ node, box, selected, onSelect }: NodeProps) {
   if (!box) return null;
   const sign = node.tone && SIGNS[node.tone];
   const name = [node.label, node.detail, node.tone !== 'muted' && node.tone].filter(Boolean).join(', ');
-  const behaviour = onSelect
-    ? {
-        role: 'button' as const,
-        // SVG attributes keep their letter case, so `tabIndex` would do nothing.
-        tabindex: 0,
-        'aria-pressed': selected,
-        onClick: () => onSelect(node.id),
-        onKeyDown: (event: KeyboardEvent) => {
-          if (event.key !== 'Enter' && event.key !== ' ') return;
-          event.preventDefault();
-          onSelect(node.id);
-        },
-      }
-    : { role: 'img' as const };
+  const behaviour = onSelect ? pressable(selected, () => onSelect(node.id)) : { role: 'img' as const };
   const [left, top] = [-box.width / 2, -box.height / 2];
   return (
     <g class="diagram-node" data-tone={node.tone} transform={`translate(${box.x} ${box.y})`} {...behaviour}>

@@ -1,11 +1,10 @@
 import './diagram.css';
 import { useId, useMemo } from 'preact/hooks';
-import { EdgeShape, NodeShape } from './diagram-shapes.js';
+import { ARROWHEAD, EdgeShape, NodeShape } from './diagram-shapes.js';
 import { type DiagramEdge, type DiagramNode, layOut, narrowestLayout } from './layout.js';
 import { useViewport } from './use-viewport.js';
 
 const NARROW = 560;
-const ARROWHEAD = { markerUnits: 'userSpaceOnUse', markerWidth: 8, markerHeight: 8, refX: 8, refY: 4, orient: 'auto' };
 
 interface DiagramProps {
   /** What a screen reader calls the drawing. */

@@ -1,4 +1,3 @@
-import type { ComponentChildren } from 'preact';
 import type { EntityResult } from '../../../graph/index.js';
 import { href } from '../shell/router.js';
 import { useApi } from '../shell/use-api.js';
@@ -8,9 +7,8 @@ import { Icon } from '../ui/icon.js';
 import { Loaded } from '../ui/states.js';
 import { InlineText } from '../ui/text.js';
 import { inWords } from './drawing.js';
+import { FactList } from './fact-list.js';
 import type { MapLink } from './map-link.js';
-
-const SHOWN = 8;
 
 type LinkTo = (entity: string | undefined) => string;
 
@@ -85,32 +83,3 @@ function Facts({ result, linkTo }: { result: EntityResult; linkTo: LinkTo }) {
 
 /** A waiting question, `FEAT-001:q1`, has no entry yet. */
 const decisionLink = (id: string) => (/:q\d+$/.test(id) ? href('inbox', id) : href('decisions', id));
-
-interface ListProps<T> {
-  title: string;
-  items: readonly T[];
-  show: (item: T) => ComponentChildren;
-}
-
-function FactList<T>({ title, items, show }: ListProps<T>) {
-  if (items.length === 0) return null;
-  const list = (part: readonly T[]) => (
-    <ul class="plain-list">
-      {part.map((item, index) => (
-        <li key={index}>{show(item)}</li>
-      ))}
-    </ul>
-  );
-  return (
-    <div>
-      <h3 class="eyebrow">{title}</h3>
-      {list(items.slice(0, SHOWN))}
-      {items.length > SHOWN && (
-        <details>
-          <summary>{items.length - SHOWN} more</summary>
-          {list(items.slice(SHOWN))}
-        </details>
-      )}
-    </div>
-  );
-}

@@ -8,6 +8,8 @@ export interface DiagramNode {
   label: string;
   /** A second, smaller line. */
   detail?: string | undefined;
+  /** By default, what its two lines need. */
+  size?: { width: number; height: number };
   tone?: Tone | undefined;
 }
 
@@ -15,6 +17,8 @@ export interface DiagramEdge {
   from: string;
   to: string;
   label?: string | undefined;
+  /** How many ranks it crosses at least. */
+  span?: number;
   tone?: Tone | undefined;
 }
 
@@ -29,7 +33,8 @@ export interface Layout {
 const LONGEST_LABEL = 30;
 const MARGIN = 16;
 const GAP = 20;
-const EMPTY_WIDTH = 720;
+// Curves need room to level out before each label.
+const SPACING = { LR: { ranksep: 84, rowWidth: 720 }, TB: { ranksep: 56, rowWidth: 360 } };
 
 export function shorten(text: string): string {
   const letters = [...text];
@@ -37,27 +42,26 @@ export function shorten(text: string): string {
 }
 
 /** An estimate, so that a layout needs no document. East Asian letters and emoji are about twice as wide. */
-function textWidth(text: string, letterWidth: number): number {
+export function textWidth(text: string, letterWidth: number): number {
   return [...shorten(text)].reduce((sum, letter) => sum + (letter >= '\u2e80' ? 1.8 : 1) * letterWidth, 0);
 }
 
-function sizeOf({ label, detail }: DiagramNode): { width: number; height: number } {
+function sizeOf({ label, detail, size }: DiagramNode): { width: number; height: number } {
+  if (size) return { ...size };
   const width = Math.max(64, textWidth(label, 8), textWidth(detail ?? '', 6.4)) + 24;
   return { width: Math.ceil(width), height: detail ? 50 : 36 };
 }
 
-function layOutLinked(nodes: DiagramNode[], edges: DiagramEdge[], direction: Direction) {
+function layOutLinked(nodes: DiagramNode[], edges: DiagramEdge[], direction: Direction, ranksep: number) {
   // Dagre keeps its keys in plain objects, where an id like `constructor` is not safe.
   const keys = new Map(nodes.map((node, index) => [node.id, `n${index}`]));
   const graph = new dagre.graphlib.Graph({ multigraph: true });
-  // Curves need room to level out before each label.
-  const ranksep = direction === 'LR' ? 84 : 56;
   graph.setGraph({ rankdir: direction, nodesep: GAP, edgesep: 8, ranksep, marginx: MARGIN, marginy: MARGIN });
   const links = edges.map((edge, index) => {
     const [v, w] = [keys.get(edge.from), keys.get(edge.to)];
     if (!v || !w) return undefined;
     const label = edge.label ? { width: textWidth(edge.label, 6), height: 14, labelpos: 'c' } : {};
-    graph.setEdge(v, w, label, `e${index}`);
+    graph.setEdge(v, w, { ...label, minlen: edge.span ?? 1 }, `e${index}`);
     return { v, w, name: `e${index}` };
   });
   nodes.forEach((node, index) => {
@@ -78,9 +82,9 @@ function layOutLinked(nodes: DiagramNode[], edges: DiagramEdge[], direction: Dir
 }
 
 /** Linked nodes in ranks, and below them the unlinked ones in rows: dagre would put those in one long line. */
-export function layOut(nodes: DiagramNode[], edges: DiagramEdge[], direction: Direction): Layout {
-  const linked = layOutLinked(nodes, edges, direction);
-  const rowWidth = Math.max(linked.width, direction === 'LR' ? EMPTY_WIDTH : EMPTY_WIDTH / 2);
+export function layOut(nodes: DiagramNode[], edges: DiagramEdge[], direction: Direction, spacing = SPACING[direction]): Layout {
+  const linked = layOutLinked(nodes, edges, direction, spacing.ranksep);
+  const rowWidth = Math.max(linked.width, spacing.rowWidth);
   let { width, height } = linked;
   let [left, top] = [MARGIN, height + MARGIN];
   const boxes = nodes.map((node, index) => {

@@ -1,7 +1,6 @@
 import { useMemo, useState } from 'preact/hooks';
 import type { WhatIfResult } from '../../../graph/index.js';
 import { Badge } from '../ui/badge.js';
-import { EmptyState } from '../ui/states.js';
 import { count } from '../ui/text.js';
 import { Diagram } from './diagram.js';
 import { SIGNS } from './diagram-shapes.js';
@@ -20,22 +19,14 @@ interface Props {
 export function MapCanvas({ result, entity, onSelect }: Props) {
   const whole = useMemo(() => drawingOf(result), [result]);
   const part = useMemo(() => excerptOf(whole, entity), [whole, entity]);
-  if (whole.nodes.length === 0) {
-    return (
-      <div class="card">
-        <EmptyState icon="map" title="Nothing is on the map yet" command="tiebreak decisions mine">
-          Mining reads your Markdown for what uses, calls and publishes to what. Until then, a switch still shows the
-          files, issues and rules that depend on a choice.
-        </EmptyState>
-      </div>
-    );
-  }
-  // The list is often below the fold. A notice here would move the map at each switch.
+  if (whole.nodes.length === 0) return null;
+  // A notice here would move the map at each switch.
   const faults = result.appeared.conflicts.length + result.appeared.invalid_assumptions.length;
   const used = new Set([...part.nodes, ...part.edges].map(({ tone }) => tone));
   return (
     <div class="stack tight map-canvas">
       <div class="row map-toolbar">
+        <h2>On record</h2>
         <ul class="row plain-list" aria-label="Legend">
           {LEGEND.map((tone) => (
             <li key={tone} class={used.has(tone) ? 'map-key used' : 'map-key'} data-tone={tone}>
@@ -43,7 +34,7 @@ export function MapCanvas({ result, entity, onSelect }: Props) {
             </li>
           ))}
         </ul>
-        {faults > 0 && <Badge tone="bad">{count(faults, 'new problem')}, listed below</Badge>}
+        {faults > 0 && <Badge tone="bad">{count(faults, 'new problem')}</Badge>}
         <EntitySearch nodes={whole.nodes} onSelect={onSelect} />
       </div>
       <Diagram

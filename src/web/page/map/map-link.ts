@@ -3,11 +3,17 @@ import type { Switch } from '../../../graph/index.js';
 /** All that the Map shows is in its link, so a what-if can be bookmarked and Back undoes a switch. */
 export interface MapLink {
   readonly entity: string | undefined;
+  /** The opened folder. */
+  readonly path?: string;
+  /** The selected part of the code, or dependency. */
+  readonly part?: string;
   /** Each is `DECISION=OPTION`. */
   readonly select: readonly string[];
   readonly scenario: string;
   readonly compare: string;
 }
+
+export type LinkWith = (change: Partial<MapLink>) => string;
 
 /** A link may name a decision by the start of its id, as the command line may. */
 function names(selection: string, decision: Switch): boolean {

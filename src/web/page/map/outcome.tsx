@@ -7,9 +7,9 @@ import { WhatIfSummary } from './what-if-summary.js';
 /** The what-if in words, beside the drawing of it. */
 export function Outcome({ result }: { result: WhatIfResult }) {
   if (result.switched.length === 0) return null;
-  const titleOf = (id: string, label: string | null) => {
+  const titleOf = (id: string, label: string | null, accepted?: string) => {
     const options = result.decisions.find((decision) => decision.id === id)?.options;
-    return options?.find((option) => option.label === label)?.title || (label ?? 'Not decided');
+    return options?.find((option) => option.label === label)?.title || (label ?? (accepted === undefined ? 'Not decided' : 'As accepted'));
   };
   const receipt = (
     <span class="muted small" title={result.receipt}>
@@ -19,10 +19,10 @@ export function Outcome({ result }: { result: WhatIfResult }) {
   return (
     <Card title="What would change" actions={receipt} class="map-outcome">
       <ul class="plain-list map-switched">
-        {result.switched.map(({ decision, from, to }) => (
+        {result.switched.map(({ decision, from, to, accepted }) => (
           <li key={decision}>
             <span class="muted">
-              <InlineText text={titleOf(decision, from)} /> →
+              <InlineText text={titleOf(decision, from, accepted)} /> →
             </span>{' '}
             <InlineText text={titleOf(decision, to)} />
           </li>

@@ -1,4 +1,5 @@
 import { useState } from 'preact/hooks';
+import { truncated } from '../../../base/wording.js';
 import type { Switch } from '../../../graph/index.js';
 import { Badge } from '../ui/badge.js';
 import { Button } from '../ui/button.js';
@@ -43,12 +44,7 @@ export function Switches({ decisions, link, settled, onChange }: Props) {
           onInput={(event) => setFilter(event.currentTarget.value)}
         />
       )}
-      {decisions.length === 0 && (
-        <p class="muted">
-          No decision has options to switch. <code>tiebreak decide ISSUE</code> records them.
-        </p>
-      )}
-      {decisions.length > 0 && found.length === 0 && <p class="muted">No decision matches. Try fewer words.</p>}
+      {found.length === 0 && <p class="muted">No decision matches. Try fewer words.</p>}
       {shown.map((decision) => (
         <DecisionSwitch
           key={decision.id}
@@ -75,7 +71,9 @@ interface SwitchProps {
 }
 
 function DecisionSwitch({ decision, chosen, canUnset, onChoose }: SwitchProps) {
-  const options = [...(canUnset ? [{ label: null, title: 'Not decided' }] : []), ...decision.options];
+  const { accepted } = decision;
+  const unset = { label: null, title: accepted === undefined ? 'Not decided' : truncated(accepted, 140), vetoes: undefined };
+  const options = [...(canUnset ? [unset] : []), ...decision.options];
   return (
     <fieldset class="map-switch">
       <legend>
@@ -83,12 +81,14 @@ function DecisionSwitch({ decision, chosen, canUnset, onChoose }: SwitchProps) {
         {decision.status === 'waiting' && <Badge tone="warn">{decision.issue} waiting</Badge>}
         {decision.status === 'proposed' && <Badge tone="info">proposed</Badge>}
       </legend>
-      {options.map(({ label, title }) => (
+      {options.map(({ label, title, vetoes }) => (
         <label key={label} class={label === chosen && label !== decision.recorded ? 'flipped' : undefined}>
           <input type="radio" name={decision.id} checked={label === chosen} onChange={() => onChoose(label)} />
           <span>
             <InlineText text={title || (label ?? '')} />
+            {vetoes && <span class="map-veto">Vetoed: <InlineText text={vetoes.join('; ')} /></span>}
           </span>
+          {label === null && accepted !== undefined && <Badge>accepted</Badge>}
           {label !== null && label === decision.recorded && <Badge>recorded</Badge>}
         </label>
       ))}

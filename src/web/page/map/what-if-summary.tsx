@@ -1,6 +1,7 @@
 import './diagram.css';
 import type { Element, WhatIfResult } from '../../../graph/index.js';
-import { InlineText } from '../ui/text.js';
+import type { DependencyChange } from '../../../graph/index.js';
+import { count, InlineText } from '../ui/text.js';
 import { SIGNS } from './diagram-shapes.js';
 import { inWords, namesOf } from './drawing.js';
 import type { Tone } from './layout.js';
@@ -25,7 +26,16 @@ function groupsOf(result: WhatIfResult): Group[] {
     return before === after ? after : `${before} → ${after}`;
   });
   const { switched, appeared, vanished } = result;
+  const listPackages = (wanted: DependencyChange['change']) =>
+    result.dependencies.filter(({ change }) => change === wanted).map(describeDependency);
+  const vetoes = switched.flatMap(
+    ({ decision, to }) => result.decisions.find(({ id }) => id === decision)?.options.find(({ label }) => label === to)?.vetoes ?? [],
+  );
   const groups: Group[] = [
+    { title: 'Vetoed by', tone: 'affected', lines: vetoes },
+    { title: 'Drops a dependency', tone: 'removed', lines: listPackages('dropped') },
+    { title: 'Adds a dependency', tone: 'added', lines: listPackages('added') },
+    { title: 'Uses a dependency that is there', lines: listPackages('reused') },
     { title: 'Conflicts', tone: 'affected', lines: messages(appeared.conflicts) },
     { title: 'No longer holds', tone: 'affected', lines: messages(appeared.invalid_assumptions) },
     { title: 'Adds', tone: 'added', lines: list(result.added) },
@@ -38,6 +48,12 @@ function groupsOf(result: WhatIfResult): Group[] {
     { title: 'Files', lines: switched.flatMap(({ files }) => files) },
   ];
   return groups.map((group) => ({ ...group, lines: [...new Set(group.lines)] })).filter(({ lines }) => lines.length);
+}
+
+function describeDependency({ change, name, importers }: DependencyChange): string {
+  if (change === 'added') return `\`${name}\`, new to the project`;
+  const parts = importers.map(({ part, files }) => `${part} (${count(files, 'file')})`);
+  return `\`${name}\`, ${parts.length > 0 ? `imported by ${parts.join(', ')}` : 'which nothing imports'}`;
 }
 
 function Lines({ lines, tone }: Omit<Group, 'title'>) {

@@ -1,0 +1,104 @@
+import './code.css';
+import type { CodeMap, DependencyChange, Part } from '../../../graph/index.js';
+import { navigate } from '../shell/router.js';
+import { EmptyState } from '../ui/states.js';
+import { CodeDiagram } from './code-diagram.js';
+import type { LinkWith, MapLink } from './map-link.js';
+
+interface Props {
+  map: CodeMap;
+  link: MapLink;
+  linkWith: LinkWith;
+  changes: readonly DependencyChange[];
+}
+
+/** The drawing, with the way back up above it and the parts that have no layer below it. */
+export function CodeCanvas({ map, link, linkWith, changes }: Props) {
+  if (map.parts.length === 0) {
+    return (
+      <div class="card">
+        <EmptyState icon="map" title="No source code was found">
+          The map reads the JavaScript, TypeScript, Python, Go, Java and Rust files that git does not ignore.
+        </EmptyState>
+      </div>
+    );
+  }
+  const dropped = new Set(changes.filter(({ change }) => change === 'dropped').map(({ id }) => id));
+  const affected = new Set(
+    map.dependencies.filter(({ id }) => dropped.has(id)).flatMap(({ importers }) => importers.map(({ part }) => part)),
+  );
+  const listChips = (label: string, parts: readonly Part[]) =>
+    parts.length > 0 && (
+      <p class="row code-chips">
+        <span class="muted small">{label}</span>
+        {parts.map(({ id, name, files, violations }) => (
+          <a
+            key={id}
+            class="code-chip"
+            data-tone={violations > 0 ? 'violation' : affected.has(id) ? 'affected' : undefined}
+            aria-current={id === link.part}
+            href={linkWith({ part: id === link.part ? '' : id })}
+          >
+            {name.replace(/^\((.*)\)$/, '$1')} <span class="muted">{files}</span>
+            {violations > 0 && ` ✕${violations}`}
+          </a>
+        ))}
+      </p>
+    );
+  const outside = map.parts.filter(({ role }) => role === 'outside');
+  const aside = map.parts.filter(({ role, layer }) => layer === null && role !== 'outside');
+  return (
+    <section class="card code-canvas">
+      <div class="row map-toolbar">
+        <Trail map={map} linkWith={linkWith} />
+        <ul class="row plain-list code-legend" aria-label="Signs on the map">
+          <li>
+            <b data-tone="plain">12</b> files
+          </li>
+          <li>
+            <b data-tone="governed">§</b> decisions and rules
+          </li>
+          <li>
+            <b data-tone="cycle">↑</b> cycles
+          </li>
+          <li>
+            <b data-tone="violation">✕</b> violations
+          </li>
+        </ul>
+      </div>
+      {listChips('Imported by', outside.filter(({ id }) => map.imports.some(({ from }) => from === id)))}
+      <CodeDiagram
+        map={map}
+        selected={link.part ?? ''}
+        affected={affected}
+        onSelect={(id) => navigate(linkWith({ part: id === link.part ? '' : id }))}
+        onOpen={({ id, kind }) => kind !== 'file' && navigate(linkWith({ path: id, part: '' }))}
+      />
+      {listChips('Imports', outside.filter(({ id }) => map.imports.some(({ to }) => to === id)))}
+      {listChips('Not drawn', aside)}
+      <p class="muted small">
+        Each part imports from those below it. Point at one to see all of its imports, and double-click to open it.
+      </p>
+    </section>
+  );
+}
+
+function Trail({ map: { path, base }, linkWith }: Pick<Props, 'map' | 'linkWith'>) {
+  const names = path.split('/');
+  if (path === '') return <h2>Code{base && <> in <code>{base}</code></>}</h2>;
+  return (
+    <h2>
+      <a href={linkWith({ path: '', part: '' })}>Code</a>
+      {names.map((name, index) => [
+        ' / ',
+        index === names.length - 1 ? (
+          name
+        ) : (
+          <a key={index} href={linkWith({ path: names.slice(0, index + 1).join('/'), part: '' })}>
+            {name}
+          </a>
+        ),
+      ])}
+    </h2>
+  );
+}
