@@ -103,7 +103,13 @@ export function toResult(sources: Sources, side: Side, ...others: Side[]): Graph
 export function buildReceipt({ architecture, choices }: Sources, sides: readonly Side[], query?: string): string {
   const decisions = choices
     .filter(({ options }) => options.length > 0)
-    .map(({ id, status, named, replaces, options }) => ({ id, status, named, replaces, options: options.map(({ label, title, operations }) => ({ label, title, operations })) }));
+    .map(({ id, status, named, replaces, options }) => ({
+      id,
+      status,
+      named,
+      replaces,
+      options: options.map(({ label, title, operations }) => ({ label, title, operations })),
+    }));
   const selections = sides.map(({ graph }) => Object.fromEntries(graph.picks));
   return sha256(canonicalJson({ version: 1, records: architecture.digest, decisions, selections, query }));
 }

@@ -22,7 +22,10 @@ export async function waitingChoices(project: Project, summary: IssueSummary, lo
         recorded: null,
         named: null,
         replaces: entry ? [entry.id] : [],
-        options: waitingOptions(project, issue.id, { ...topic, question, entry }).map((option) => ({ ...findOption(option), text: question.options.find(({ label }) => label === option.label)?.text })),
+        options: waitingOptions(project, issue.id, { ...topic, question, entry }).map((option) => ({
+          ...findOption(option),
+          text: question.options.find(({ label }) => label === option.label)?.text,
+        })),
         paths: [question.options.map(({ text }) => text), readPlan(issue).lines]
           .map((texts) => namesIn(texts.flatMap((text) => text.split('\n'))).paths)
           .find((paths) => paths.length > 0),

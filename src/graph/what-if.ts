@@ -32,7 +32,10 @@ export async function whatIf(project: Project, input: WhatIfInput): Promise<What
     switched,
     ...difference,
     impact: assessImpact(before.graph, after.graph, difference),
-    dependencies: switched.length === 0 ? [] : await (await import('./code/dependency-changes.js')).findDependencyChanges(project, sources, switched),
+    dependencies:
+      switched.length === 0
+        ? []
+        : await (await import('./code/dependency-changes.js')).findDependencyChanges(project, sources, switched),
     appeared: problemsOnlyIn(after, before),
     vanished: problemsOnlyIn(before, after),
     affected_decisions: touchedChoices(sources.base, kept.filter(isOpenToChange), difference).map(({ id }) => id),

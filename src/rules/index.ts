@@ -1,7 +1,7 @@
 // Verifies the log, and audits a change by its rules.
 export { acceptEdit } from './accept-edit.js';
 export { readAnswer } from './answers.js';
-export { type AnswerSummary, type UncheckedRule, listForReview, checkAnswers } from './audit-work.js';
+export { AUDIT_INPUT, type AuditReport, audit } from './audit/audit.js';
 export { auditChanges } from './audit/audit-changes.js';
 export { activeExceptions, bindingEntries, excludeSameEffect, listRuleCommands } from './audit/binding.js';
 export { type Changes, listPaths } from './audit/changes.js';
@@ -12,7 +12,7 @@ export { type DiffRow, diffRows, findCommit, getProjectFolder, getRepositoryTop 
 export { coversThis, createHinter } from './audit/hints.js';
 export { hasStaticCheck, judge } from './audit/judge.js';
 export { plannedChanges } from './audit/planned-changes.js';
-export { readChanges, toChanges } from './audit/read-changes.js';
+export { readChanges, readWholeTree, toChanges } from './audit/read-changes.js';
 export { explainFinding, type Finding, type RuleRow, toFinding } from './audit/report.js';
 export { pathsInScope } from './audit/scope.js';
 export type { Case, Commands, Problem, Verdict } from './audit/verdict.js';
@@ -27,27 +27,9 @@ export {
   promoteWithCheck,
 } from './author/write-rule.js';
 export { type LogState, readLogState, readSnapshotConfig } from './log-state.js';
-export { openCodeTree, revisionTree, type Snapshot, workingTree } from './snapshot.js';
-export { AUDIT_INPUT, audit, type AuditReport } from './audit/audit.js';
-export { activeExceptions, bindingEntries, commandsOf, notAmong } from './audit/binding.js';
-export { type Changes, pathsOf } from './audit/changes.js';
-export { triggersOf, targetsOf } from './audit/coupling-check.js';
-export { currentIssue } from './audit/current-issue.js';
-export { exceptedPlans } from './audit/excepted-plans.js';
-export { type Lines, linesOfBlobs } from './audit/file-lines.js';
-export { commitOf, topOf, type DiffRow, diffRows, folderOf } from './audit/git-diff.js';
-export { hinter, coversThis } from './audit/hints.js';
-export { hasStaticCheck, judge } from './audit/judge.js';
-export { plannedChanges } from './audit/planned-changes.js';
-export { readChanges, readWholeTree, changesOf } from './audit/read-changes.js';
-export { type Finding, findingOf, explanationOf, type RuleRow } from './audit/report.js';
-export { pathsInScope } from './audit/scope.js';
-export type { Case, Problem, Commands, Verdict } from './audit/verdict.js';
-export { addWithCheck, DERIVE_FIELDS, amendWithCheck, DRAFT_FIELDS, type Confirm, type NewCheck, promoteWithCheck } from './author/write-rule.js';
-export { logStateOf, configOf, type LogState } from './log-state.js';
 export { expandProducts, findPackages } from './package-names.js';
-export { openCodeTree, workingTree, revisionTree, type Snapshot } from './snapshot.js';
+export { openCodeTree, revisionTree, type Snapshot, workingTree } from './snapshot.js';
 export { FEWEST_DECISIONS, type Suggestion, type Suggestions, suggestRules } from './suggest/suggest-rules.js';
+export { type VerifyInput, type VerifyReport, verify } from './verify/verify.js';
 export { type FileEdit, faultsAddedBy } from './verify/verify-edit.js';
 export { verifyLog } from './verify/verify-log.js';
-export { type VerifyReport, type VerifyInput, verify } from './verify/verify.js';

@@ -57,6 +57,7 @@ export const CALLS = {
   show_issue: { id: 'feat-1' },
   inbox: {},
   inspect_architecture: {},
+  inspect_code: {},
   inspect_entity: { entity: 'store' },
   diff_scenarios: { selections: { sqlite: 'postgres' } },
   propose_decision: { decision: 'Amounts are whole cents', rationale: 'Floats drift.' },

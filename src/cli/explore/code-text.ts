@@ -59,7 +59,9 @@ export function formatCodeMap(map: CodeMap): string {
     ]),
     section(
       'Decisions and rules',
-      capRows(entries.map((entry) => [...formatEntry(entry), entry.everywhere ? 'everywhere' : listSome(governed(entry), 3)])),
+      capRows(
+        entries.map((entry) => [...formatEntry(entry), entry.everywhere ? 'everywhere' : listSome(governed(entry), 3)]),
+      ),
     ),
     section('Not read in full', capRows(unread.map(({ path, reason }) => [path, reason]))),
   );
@@ -103,7 +105,9 @@ function formatPlace({ path, line }: { readonly path: string; readonly line: num
 }
 
 function listSome(names: readonly string[], most = MOST_NAMES): string {
-  return names.length > most + 1 ? `${names.slice(0, most).join(', ')} and ${names.length - most} more` : names.join(', ');
+  return names.length > most + 1
+    ? `${names.slice(0, most).join(', ')} and ${names.length - most} more`
+    : names.join(', ');
 }
 
 function capRows(rows: readonly string[][]): string[][] {

@@ -1,7 +1,6 @@
 import { UsageError } from '../../base/errors.js';
 import { optional } from '../../base/input.js';
-import { INSPECT_INPUT, mermaidOf } from '../../graph/index.js';
-import { showGraph, showNamed } from '../../graph/index.js';
+import { INSPECT_INPUT, mermaidOf, showGraph, showNamed } from '../../graph/index.js';
 import { loadProject } from '../command.js';
 import { defineCommand } from '../define-command.js';
 import { print, printJson } from '../output.js';
@@ -14,7 +13,13 @@ export const { define } = defineCommand({
     scenario: INSPECT_INPUT.scenario,
     format: FORMAT,
   },
-  examples: ['tiebreak graph', 'tiebreak graph src/billing', 'tiebreak graph axios', 'tiebreak graph --format mermaid', 'tiebreak graph "Order Service"'],
+  examples: [
+    'tiebreak graph',
+    'tiebreak graph src/billing',
+    'tiebreak graph axios',
+    'tiebreak graph --format mermaid',
+    'tiebreak graph "Order Service"',
+  ],
   async run({ entity, scenario }, command) {
     const format = chooseFormat(command);
     const project = await loadProject(command);

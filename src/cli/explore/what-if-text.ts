@@ -1,6 +1,5 @@
 import { counted, truncated } from '../../base/wording.js';
-import type { DependencyChange } from '../../graph/index.js';
-import type { Element, GraphResult, Impact, Switched, WhatIfResult } from '../../graph/index.js';
+import type { DependencyChange, Element, GraphResult, Impact, Switched, WhatIfResult } from '../../graph/index.js';
 import { styled } from '../output.js';
 import { inWords, paragraphs, problemsText, receiptText, section } from './graph-text.js';
 
@@ -86,7 +85,7 @@ function switchedText(
   };
   return section(`${title} (${decision})`, [
     ['Choice', `${optionText(from, accepted === undefined ? 'undecided' : 'as recorded')} → ${optionText(to, 'none')}`],
-    ...(options.find(({ label }) => label === to)?.vetoes ?? []).map((veto) => ['Vetoed by', veto]),
+    ...(options.find(({ label }) => label === to)?.vetoes ?? []).map((veto) => ['Vetoed', veto]),
     ...capped(files.map((path) => ['File', path])),
     ...capped(issues.map(({ id, title, status }) => ['Issue', `${id} ${title} (${status})`])),
     ...capped(
@@ -105,11 +104,13 @@ export function switchesText({ decisions, scenarios }: GraphResult): string {
   }
   return paragraphs(
     ...decisions.map(({ id, title, status, recorded, accepted, options }) =>
-      section(
-        `${title}${status === 'active' ? '' : ` (${status})`}`,
-        [...(accepted === undefined ? [] : [['Accepted', truncated(accepted, 200)]]),
-        ...options.map(({ label, title, vetoes }) => [`${id}=${label}`, `${title}${label === recorded ? ' (selected)' : ''}${vetoes ? ' (vetoed)' : ''}`])],
-      ),
+      section(`${title}${status === 'active' ? '' : ` (${status})`}`, [
+        ...(accepted === undefined ? [] : [['Accepted', truncated(accepted, 200)]]),
+        ...options.map(({ label, title, vetoes }) => [
+          `${id}=${label}`,
+          `${title}${label === recorded ? ' (selected)' : ''}${vetoes ? ' (vetoed)' : ''}`,
+        ]),
+      ]),
     ),
     section(
       'Scenarios',

@@ -1,8 +1,7 @@
 // The packages that other choices would give up or take up, and the parts of the code that import them.
 import { type Log, summarizeEntry } from '../../decisions/index.js';
 import type { Project } from '../../project/project.js';
-import { readAnswer } from '../../rules/index.js';
-import { expandProducts, findPackages } from '../../rules/index.js';
+import { expandProducts, findPackages, readAnswer } from '../../rules/index.js';
 import type { Choice, ChoiceOption, Switched } from '../compile/model.js';
 import { listDependencies, type UsedPackage } from './dependencies.js';
 import { createMentionFinder, listNames, type Stance, toKey } from './mentions.js';
@@ -46,13 +45,18 @@ export async function findDependencyChanges(
       if (stance === undefined || (stance !== 'drops' && earlier && had.has(id))) continue;
       changes.push({ decision, change: stance === 'drops' ? 'dropped' : 'reused', id, name, declared_in, importers });
     }
-    for (const name of after.fresh) changes.push({ decision, change: 'added', id: null, name, declared_in: [], importers: [] });
+    for (const name of after.fresh)
+      changes.push({ decision, change: 'added', id: null, name, declared_in: [], importers: [] });
   }
   return changes;
 }
 
 /** `recorded` is an accepted decision's own words, for one that marks none of its options. */
-async function readOptions(project: Project, log: Log, choice: Choice): Promise<{ options: Option[]; recorded?: Option }> {
+async function readOptions(
+  project: Project,
+  log: Log,
+  choice: Choice,
+): Promise<{ options: Option[]; recorded?: Option }> {
   const entry = log.entries.find(({ id }) => id === choice.id);
   if (!entry) return { options: choice.options.map(({ label, title, text = title }) => ({ label, title, text })) };
   const { chosen, rejected } = await readAnswer(project, entry);

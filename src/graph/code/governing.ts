@@ -22,12 +22,12 @@ export function findGoverning(
   const rank = ({ type, enforcement }: Entry): number => Number(type === 'rule') + Number(enforcement === 'required');
   const active = activeEntries(log).filter(({ type }) => type !== 'exception');
   const governedBy = new Map<string, string[]>();
+  const reach = new Map<string, number>();
   const entries = active
     .sort((a, b) => rank(b) - rank(a))
     .flatMap((entry) => {
       const { id, type, enforcement, check } = entry;
       const statement = oneLine(entry.title || summarizeEntry(entry));
-      // Evidence says where a decision is written down. In source code, that is what it is about.
       const claims = listClaims(entry);
       const broken = violations.filter(({ rule }) => rule === id);
       const governed = new Set(findMentions(`${statement}\n${entry.rule ?? ''}`).keys());
@@ -38,10 +38,22 @@ export function findGoverning(
         if (!(error instanceof BrokenPattern)) throw error;
         project.warn({ message: `the map cannot show what ${id} governs: ${error.message}` });
       }
-      const everywhere = type === 'rule' && (check ? !check.paths?.length : claims.every(({ via }) => via === 'evidence'));
+      const everywhere =
+        type === 'rule' && (check ? !check.paths?.length : claims.every(({ via }) => via === 'evidence'));
       if (governed.size + broken.length === 0 && !everywhere) return [];
+      reach.set(id, governed.size);
       for (const one of governed) addTo(governedBy, one, id);
-      return { id, type, statement, required: enforcement === 'required', everywhere, forbids: check?.forbid_import ?? [] };
+      return {
+        id,
+        type,
+        statement,
+        required: enforcement === 'required',
+        everywhere,
+        forbids: check?.forbid_import ?? [],
+      };
     });
+  // What is particular to a part tells more than what it shares with many.
+  const isWide = (id: string): number => Number((reach.get(id) ?? 0) > groups.length / 2);
+  for (const ids of governedBy.values()) ids.sort((a, b) => isWide(a) - isWide(b));
   return { entries, governedBy };
 }

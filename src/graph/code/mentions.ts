@@ -15,7 +15,7 @@ const NEGATED = /\b(?:not|never|without|\w+n['’]t)\s+\w+\s+(?:the\s+)?[*`]*$/i
 const CALLS_IT_PACKAGE = /^[*`]*\s+(?:package|library|crate|dependency|module|sdk)\b/i;
 /** After any other word, the name only described that word: "drop requests older than a day". */
 const ENDS_PHRASE =
-  /^[*`]*(?:\s*$|\s*[.,;:()\n—–]|\s+(?:-|with|by|for|to|and|in|as|from|over|instead|rather|because|everywhere|entirely|altogether)\s?)/i;
+  /^[*`]*(?:\s*$|\s*[.,;:()\n—–]|\s+(?:-\s|(?:with|by|for|to|and|in favou?r|as|over|instead|rather|because|everywhere|entirely|altogether)\b))/i;
 
 /** Gives what a text does with each package that it names, by the package's id. */
 export function createMentionFinder(packages: readonly Package[]): (text: string) => Map<string, Stance> {

@@ -39,7 +39,8 @@ const PYTHON_DISTRIBUTIONS = new Map([
   ['pkg_resources', 'setuptools'],
 ]);
 
-const JAVA_LIBRARY = /^(java|jdk|sun|com\.sun|org\.w3c\.dom|org\.xml\.sax|javax\.(crypto|management|naming|net|security|sql|swing|xml))\./;
+const JAVA_LIBRARY =
+  /^(java|jdk|sun|com\.sun|org\.w3c\.dom|org\.xml\.sax|javax\.(crypto|management|naming|net|security|sql|swing|xml))\./;
 
 export function toPackage(name: string, ecosystem: Package['ecosystem']): Package {
   return { id: `${ecosystem}:${ecosystem === 'vendored' ? name : normalizeName(name, ecosystem)}`, name, ecosystem };
@@ -131,8 +132,11 @@ function findArtifact(module: string, declared: readonly string[]): string {
       const isInGroup = group.every((part, index) => parts[index] === part);
       const isNear = isInGroup || (group.length > 1 && group[0] === parts[0] && group[1] === parts[1]);
       const shared = words.filter((word) => parts.includes(word)).length;
-      const fits = isNear && (isInGroup || shared > 0) && (shared === words.length || words.length === 1);
-      return { name, score: fits || artifact.join('.') === parts[0] ? 1 + shared * 2 + Number(isInGroup) : 0 };
+      const isNamed = artifact.every((word) => parts.includes(word));
+      const fits = isNamed
+        ? isNear || artifact[0] === parts[0]
+        : isInGroup && (shared === words.length || words.length === 1);
+      return { name, score: fits ? 1 + shared * 2 + Number(isInGroup) : 0 };
     })
     .sort((a, b) => b.score - a.score);
   if (best && best.score > (second?.score ?? 0)) return best.name;

@@ -20,7 +20,8 @@ const LARGE_SHARE = 0.3;
 const LOOSE_FILES = 1;
 const NEARLY_ALL = 0.85;
 
-const TESTS = /(^|\/)(testdata|fixtures|(test)?mocks|test_?(utils?|helpers?)|__mocks__|__fixtures__|e2e|cypress)\/|(^|\/)conftest\.py$/;
+const TESTS =
+  /(^|\/)(testdata|fixtures|(test)?mocks|test_?(utils?|helpers?)|__mocks__|__fixtures__|e2e|cypress)\/|(^|\/)conftest\.py$/;
 const EXAMPLES = /(^|\/)(_?examples?|samples?|demos?|playground)\//;
 const TOOLING =
   /(^|\/)(\.[^/]+|scripts?|bench(es|marks?)?|docs|fuzz)\/|^(tools|build|doc|ci|hack)\/|(^|\/)(\.[^/]+|[^/]+\.config\.\w+|(setup|noxfile)\.py|build\.rs)$/;
@@ -53,7 +54,8 @@ export function chooseParts(sources: readonly string[], opened: string, paths: r
     const [members, held] = [smaller.map(({ id }) => id).sort(), smaller.flatMap((part) => part.paths)];
     parts.push({ id: '(smaller parts)', kind: 'group', role: 'smaller', paths: held, members });
   }
-  for (const [role, held] of byRole) if (role !== main) parts.push({ id: `(${role})`, kind: 'group', role, paths: held });
+  for (const [role, held] of byRole)
+    if (role !== main) parts.push({ id: `(${role})`, kind: 'group', role, paths: held });
   return parts;
 }
 

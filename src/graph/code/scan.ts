@@ -76,7 +76,8 @@ export async function scanCode(project: Project): Promise<Scan> {
     }
     files.push({ path, lines: parsed.lines, imports });
   }
-  for (const path of own.filter((one) => NO_PARSER.test(one) && findRole(one) === 'code')) unread.set(path, 'its language has no parser');
+  for (const path of own.filter((one) => NO_PARSER.test(one) && findRole(one) === 'code'))
+    unread.set(path, 'its language has no parser');
   return { paths, files, declarations, unread: Array.from(unread, ([path, reason]) => ({ path, reason })) };
 }
 

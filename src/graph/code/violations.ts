@@ -3,9 +3,7 @@ import { type Entry, hasExpired, type Log, reachIn } from '../../decisions/index
 import { isManifest } from '../../formats/code/manifests.js';
 import { readStamp } from '../../platform/stamp.js';
 import type { Project } from '../../project/project.js';
-import { activeExceptions, bindingEntries } from '../../rules/index.js';
-import { hasStaticCheck, judge } from '../../rules/index.js';
-import { readWholeTree } from '../../rules/index.js';
+import { activeExceptions, bindingEntries, hasStaticCheck, judge, readWholeTree } from '../../rules/index.js';
 import { addTo } from '../compile/model.js';
 import type { Violation } from './model.js';
 
@@ -21,7 +19,13 @@ export async function findViolations(project: Project, log: Log, paths: readonly
   // What an import means depends on the other files' names and on these settings.
   const settings = paths.filter((path) => isManifest(path) || /[tj]sconfig[^/]*\.json$/.test(path));
   const inForce = exceptions.filter((exception) => !hasExpired(exception, now));
-  const key = JSON.stringify([rules, inForce, project.config, paths, settings.map((path) => stamps.get(path) ?? started)]);
+  const key = JSON.stringify([
+    rules,
+    inForce,
+    project.config,
+    paths,
+    settings.map((path) => stamps.get(path) ?? started),
+  ]);
   const known = new Map(project.cache.read<Row[]>('code-violations', key)?.map((row) => [row[0], row]));
   const due = new Set(paths.filter((path) => !stamps.get(path) || known.get(path)?.[1] !== stamps.get(path)));
   if (due.size === 0) return [...known.values()].flatMap(([, , hits]) => hits);

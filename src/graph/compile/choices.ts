@@ -87,7 +87,12 @@ export function listSwitches(choices: readonly Choice[], picks: Picks): Switch[]
       recorded,
       selected: picks.get(id) ?? null,
       accepted,
-      options: options.map(({ label, title, operations, vetoes }) => ({ label, title, operations: operations.length, ...(vetoes?.length && { vetoes }) })),
+      options: options.map(({ label, title, operations, vetoes }) => ({
+        label,
+        title,
+        operations: operations.length,
+        ...(vetoes?.length && { vetoes }),
+      })),
     }));
 }
 

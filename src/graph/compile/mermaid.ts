@@ -18,7 +18,10 @@ export function mermaidOf(graph: Partial<WhatIfResult> & { readonly code?: CodeM
   for (const { type, id } of added) marks.set(`${type} ${id}`, 'added');
   for (const { type, id } of removed) marks.set(`${type} ${id}`, 'removed');
   for (const { type, id } of changed) marks.set(`${type} ${id}`, 'changed');
-  const entities: GraphEntity[] = [...(graph.entities ?? []), ...removed.filter((element) => element.type === 'entity')];
+  const entities: GraphEntity[] = [
+    ...(graph.entities ?? []),
+    ...removed.filter((element) => element.type === 'entity'),
+  ];
   const relationships: GraphRelationship[] = [
     ...(graph.relationships ?? []),
     ...removed.filter((element) => element.type === 'relationship'),

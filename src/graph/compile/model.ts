@@ -25,7 +25,7 @@ export interface ChoiceOption {
   readonly operations: readonly unknown[];
   /** All that a waiting question says of it. */
   readonly text?: string;
-  /** The required rules that it goes against. */
+  /** Why no host may choose it. */
   readonly vetoes?: readonly string[];
 }
 
@@ -102,7 +102,7 @@ export interface Switch {
     readonly title: string;
     /** How many steps its delta has. */
     readonly operations: number;
-    /** The required rules that it goes against, in words. */
+    /** Why no host may choose it, such as a required rule that it breaks. */
     readonly vetoes?: readonly string[];
   }[];
 }

@@ -1,13 +1,14 @@
 import { field, pick, withDefault } from '../../base/input.js';
 import {
   architectureGraph,
+  CODE_INPUT,
   GRAPH_INPUT,
   INSPECT_INPUT,
   inspectEntity,
+  showCode,
   WHAT_IF_INPUT,
   whatIf,
 } from '../../graph/index.js';
-import { CODE_INPUT, showCode } from '../../graph/index.js';
 import { paging, takePage, withPage } from '../page.js';
 import { defineTool } from '../tool.js';
 

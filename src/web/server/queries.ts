@@ -5,14 +5,15 @@ import { field, type Input, pick } from '../../base/input.js';
 import { ENTRY_AND_REASON } from '../../decisions/index.js';
 import {
   architectureGraph,
+  CODE_INPUT,
   GRAPH_INPUT,
   INSPECT_INPUT,
   inspectEntity,
   parseSelections,
+  showCode,
   WHAT_IF_INPUT,
   whatIf,
 } from '../../graph/index.js';
-import { CODE_INPUT, showCode } from '../../graph/index.js';
 import { BOARD_INPUT, BROWSE_INPUT, browseEntries, entryDetail, issueBoard, listInbox } from '../../inbox/index.js';
 import { ISSUE_ID } from '../../issues/index.js';
 import { QUESTION_INPUT } from '../../recall/index.js';

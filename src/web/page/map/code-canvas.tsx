@@ -51,22 +51,12 @@ export function CodeCanvas({ map, link, linkWith, changes }: Props) {
     <section class="card code-canvas">
       <div class="row map-toolbar">
         <Trail map={map} linkWith={linkWith} />
-        <ul class="row plain-list code-legend" aria-label="Signs on the map">
-          <li>
-            <b data-tone="plain">12</b> files
-          </li>
-          <li>
-            <b data-tone="governed">§</b> decisions and rules
-          </li>
-          <li>
-            <b data-tone="cycle">↑</b> cycles
-          </li>
-          <li>
-            <b data-tone="violation">✕</b> violations
-          </li>
-        </ul>
+        <Legend map={map} />
       </div>
-      {listChips('Imported by', outside.filter(({ id }) => map.imports.some(({ from }) => from === id)))}
+      {listChips(
+        'Imported by',
+        outside.filter(({ id }) => map.imports.some(({ from }) => from === id)),
+      )}
       <CodeDiagram
         map={map}
         selected={link.part ?? ''}
@@ -74,18 +64,54 @@ export function CodeCanvas({ map, link, linkWith, changes }: Props) {
         onSelect={(id) => navigate(linkWith({ part: id === link.part ? '' : id }))}
         onOpen={({ id, kind }) => kind !== 'file' && navigate(linkWith({ path: id, part: '' }))}
       />
-      {listChips('Imports', outside.filter(({ id }) => map.imports.some(({ to }) => to === id)))}
+      {listChips(
+        'Imports',
+        outside.filter(({ id }) => map.imports.some(({ to }) => to === id)),
+      )}
       {listChips('Not drawn', aside)}
-      <p class="muted small">
-        Each part imports from those below it. Point at one to see all of its imports, and double-click to open it.
+      <p class="muted small code-legend">
+        Each box gives its number of files and the packages that it uses most. It imports from the boxes below it. Point
+        at one to see <b data-tone="imports">all that it imports</b> and <b data-tone="importer">what imports it</b>,
+        and double-click to open it.
       </p>
     </section>
   );
 }
 
+function Legend({ map: { parts, imports } }: { map: CodeMap }) {
+  const signs = [
+    ['governed', '§', 'decisions and rules', parts.some(({ governed_by }) => governed_by.length > 0)],
+    ['cycle', '↑', 'imports upwards, in a cycle', imports.some(({ kind }) => kind === 'cycle')],
+    ['violation', '✕', 'violations', parts.some(({ violations }) => violations > 0)],
+  ] as const;
+  return (
+    <p class="row code-legend">
+      {signs.map(
+        ([tone, sign, meaning, isUsed]) =>
+          isUsed && (
+            <span key={tone}>
+              <b data-tone={tone}>{sign}</b> {meaning}
+            </span>
+          ),
+      )}
+    </p>
+  );
+}
+
 function Trail({ map: { path, base }, linkWith }: Pick<Props, 'map' | 'linkWith'>) {
   const names = path.split('/');
-  if (path === '') return <h2>Code{base && <> in <code>{base}</code></>}</h2>;
+  if (path === '')
+    return (
+      <h2>
+        Code
+        {base && (
+          <>
+            {' '}
+            in <code>{base}</code>
+          </>
+        )}
+      </h2>
+    );
   return (
     <h2>
       <a href={linkWith({ path: '', part: '' })}>Code</a>

@@ -2,7 +2,7 @@ import './diagram.css';
 import { useId, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { CodeMap, Part, PartImport } from '../../../graph/index.js';
 import { count } from '../ui/text.js';
-import { LEFT_EDGE, layOutCode, listTags, PADDING } from './code-layout.js';
+import { layOutCode, listPackages, listTags, PADDING } from './code-layout.js';
 import type { Box } from './curves.js';
 import { ARROWHEAD, pressable } from './diagram-shapes.js';
 import { shorten } from './layout.js';
@@ -23,7 +23,7 @@ interface Props {
   onOpen: (part: Part) => void;
 }
 
-/** The parts in layers. At rest it draws only the imports that no chain of others implies. */
+/** The parts in layers. An import that a chain of others implies gets no line: it shows as a tint, when an end is in focus. */
 export function CodeDiagram({ map, selected, affected, onSelect, onOpen }: Props) {
   const [arrow, frame] = [useId(), useRef<HTMLElement>(null)];
   const [room, setRoom] = useState(0);
@@ -35,14 +35,14 @@ export function CodeDiagram({ map, selected, affected, onSelect, onOpen }: Props
     measure();
     return () => observer.disconnect();
   }, []);
-  const layout = useMemo(() => layOutCode(map, Math.max(room, 320)), [map, room]);
+  const layout = useMemo(() => layOutCode(map, Math.max(room, 320), createMeasure()), [map, room]);
   const scale = Math.max(SMALLEST_SCALE, Math.min(1, room / layout.width));
   const focus = layout.boxes.has(pointed) ? pointed : selected;
   const relations = listRelations(map, focus);
   const atRest = new Set([
     ...map.imports.filter(({ kind }) => kind === 'direct'),
     ...map.imports.filter(({ violations }) => violations > 0).slice(0, MOST_VIOLATIONS_DRAWN),
-    ...keepIfFew(map.imports.filter(({ kind }) => kind === 'cycle')),
+    ...map.imports.filter(({ kind }) => kind === 'cycle').slice(0, MOST_CYCLES_DRAWN),
   ]);
   const lines = [...layout.paths].filter(([one]) => atRest.has(one) || one.from === focus || one.to === focus);
 
@@ -51,7 +51,7 @@ export function CodeDiagram({ map, selected, affected, onSelect, onOpen }: Props
     <section class="code-frame" ref={frame} aria-label="Map of the code" tabIndex={0}>
       {/* biome-ignore lint/a11y/noSvgWithoutTitle: the frame names it, and a title would cover every part's own */}
       <svg
-        viewBox={`${LEFT_EDGE} 0 ${layout.width} ${layout.height}`}
+        viewBox={`${layout.left} 0 ${layout.width} ${layout.height}`}
         width={layout.width * scale}
         height={layout.height * scale}
       >
@@ -65,7 +65,11 @@ export function CodeDiagram({ map, selected, affected, onSelect, onOpen }: Props
           const isDim = relations.size > 0 && one.from !== focus && one.to !== focus;
           return (
             <g key={`${one.from} ${one.to}`} class={isDim ? 'diagram-edge dim' : 'diagram-edge'} data-tone={tone}>
-              <path d={path} marker-end={`url(#${arrow}-${tone})`} />
+              <path
+                d={path}
+                style={{ strokeWidth: Math.min(3.2, 1 + Math.log2(one.files) / 2.2) }}
+                marker-end={`url(#${arrow}-${tone})`}
+              />
             </g>
           );
         })}
@@ -97,16 +101,23 @@ export function CodeDiagram({ map, selected, affected, onSelect, onOpen }: Props
 function PartShape({ part, map, box, isAffected }: { part: Part; map: CodeMap; box: Box; isAffected: boolean }) {
   const [left, top] = [-box.width / 2, -box.height / 2];
   const tags = listTags(part, map);
+  const packages = listPackages(part, map);
+  const firstLine = top + 14;
   const startOf = (index: number) => -left - 3 - tags.slice(index).reduce((sum, { width }) => sum + width + 3, 0);
   return (
     <>
       <rect class="diagram-ring" x={left - 3} y={top - 3} width={box.width + 6} height={box.height + 6} rx={9} />
       <rect class="diagram-box" x={left} y={top} width={box.width} height={box.height} rx={6} />
-      <text class="diagram-label" x={left + PADDING} text-anchor="start">
+      <text class="diagram-label" x={left + PADDING} y={firstLine} text-anchor="start">
         {shorten(part.name)}
       </text>
+      {packages && (
+        <text class="diagram-detail" x={left + PADDING} y={firstLine + 16} text-anchor="start">
+          {packages}
+        </text>
+      )}
       {tags.map(({ tone, text, width }, index) => (
-        <g key={tone} class="code-tag" data-tone={tone} transform={`translate(${startOf(index)} 0)`}>
+        <g key={tone} class="code-tag" data-tone={tone} transform={`translate(${startOf(index)} ${firstLine})`}>
           <rect y={-8} width={width} height={16} rx={8} />
           <text x={width / 2}>{text}</text>
         </g>
@@ -138,8 +149,13 @@ function chooseLineTone({ from, to, kind, violations }: PartImport, focus: strin
   return to === focus ? 'importer' : 'plain';
 }
 
-function keepIfFew(cycles: PartImport[]): PartImport[] {
-  return cycles.length <= MOST_CYCLES_DRAWN ? cycles : [];
+function createMeasure(): (text: string, font: string) => number {
+  const pen = document.createElement('canvas').getContext('2d');
+  const { fontFamily } = getComputedStyle(document.body);
+  return (text, font) => {
+    if (pen) pen.font = `${font} ${fontFamily}`;
+    return pen?.measureText(text).width ?? text.length * 8;
+  };
 }
 
 function describePart({ name, files, governed_by, violations }: Part, isAffected: boolean): string {

@@ -17,7 +17,8 @@ interface Props {
 export function CodePanel({ selected, ...props }: Props & { selected: string }) {
   const part = props.map.parts.find(({ id }) => id === selected);
   const dependency = props.map.dependencies.find(({ id }) => id === selected);
-  if (!part && !dependency) return props.map.parts.length + props.map.unread.length > 0 ? <Overview {...props} /> : null;
+  if (!part && !dependency)
+    return props.map.parts.length + props.map.unread.length > 0 ? <Overview {...props} /> : null;
   const close = (
     <a class="button quiet small" href={props.linkWith({ part: '' })} aria-label="Close the details">
       <Icon name="close" />
@@ -64,7 +65,12 @@ function Overview(props: Props) {
           No decision or rule names this code. <code>tiebreak decisions add --files</code> records one that does.
         </p>
       )}
-      <FactList title="Not read in full" shown={3} items={map.unread} show={({ path, reason }) => `${path}: ${reason}`} />
+      <FactList
+        title="Not read in full"
+        shown={3}
+        items={map.unread}
+        show={({ path, reason }) => `${path}: ${reason}`}
+      />
     </Card>
   );
 }
@@ -75,7 +81,9 @@ function PartFacts({ part, ...props }: Props & { part: Part }) {
   const listImports = (title: string, near: 'from' | 'to', far: 'from' | 'to') => (
     <FactList
       title={title}
-      items={map.imports.filter((one) => one[near] === id)}
+      items={map.imports
+        .filter((one) => one[near] === id)
+        .sort((a, b) => Number(a.kind === 'aside') - Number(b.kind === 'aside'))}
       show={(one) => (
         <Row amount={one.files} title={listPlaces(one)}>
           <Name id={one[far]} {...props} /> {one.violations > 0 && <Badge tone="bad">forbidden</Badge>}
@@ -114,7 +122,11 @@ function PartFacts({ part, ...props }: Props & { part: Part }) {
           </Row>
         )}
       />
-      <Entries title="Rules for all code" ids={map.entries.flatMap((one) => (one.everywhere ? one.id : []))} map={map} />
+      <Entries
+        title="Rules for all code"
+        ids={map.entries.flatMap((one) => (one.everywhere ? one.id : []))}
+        map={map}
+      />
     </>
   );
 }
@@ -166,7 +178,7 @@ function Entries({ title, ids, map }: { title: string; ids: readonly string[]; m
     <FactList
       title={title}
       shown={5}
-      items={map.entries.filter(({ id }) => ids.includes(id))}
+      items={ids.flatMap((id) => map.entries.find((entry) => entry.id === id) ?? [])}
       show={({ id, type, required, statement }) => (
         <a class="code-entry" href={href('decisions', id)} title={statement}>
           <Badge tone={required ? 'accent' : 'neutral'}>{required ? 'required' : type}</Badge>{' '}

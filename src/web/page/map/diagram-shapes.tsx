@@ -4,7 +4,14 @@ import { type DiagramEdge, type DiagramNode, type Layout, shorten, type Tone } f
 /** So that colour is never the only sign. */
 export const SIGNS: Partial<Record<Tone, string>> = { added: '+', removed: '−', changed: '~', affected: '!' };
 
-export const ARROWHEAD = { markerUnits: 'userSpaceOnUse', markerWidth: 8, markerHeight: 8, refX: 8, refY: 4, orient: 'auto' };
+export const ARROWHEAD = {
+  markerUnits: 'userSpaceOnUse',
+  markerWidth: 8,
+  markerHeight: 8,
+  refX: 8,
+  refY: 4,
+  orient: 'auto',
+};
 
 /** The attributes that make a shape a toggle button. */
 export function pressable(isPressed: boolean, onPress: () => void) {

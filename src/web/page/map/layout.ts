@@ -42,7 +42,7 @@ export function shorten(text: string): string {
 }
 
 /** An estimate, so that a layout needs no document. East Asian letters and emoji are about twice as wide. */
-export function textWidth(text: string, letterWidth: number): number {
+function textWidth(text: string, letterWidth: number): number {
   return [...shorten(text)].reduce((sum, letter) => sum + (letter >= '\u2e80' ? 1.8 : 1) * letterWidth, 0);
 }
 
@@ -82,7 +82,12 @@ function layOutLinked(nodes: DiagramNode[], edges: DiagramEdge[], direction: Dir
 }
 
 /** Linked nodes in ranks, and below them the unlinked ones in rows: dagre would put those in one long line. */
-export function layOut(nodes: DiagramNode[], edges: DiagramEdge[], direction: Direction, spacing = SPACING[direction]): Layout {
+export function layOut(
+  nodes: DiagramNode[],
+  edges: DiagramEdge[],
+  direction: Direction,
+  spacing = SPACING[direction],
+): Layout {
   const linked = layOutLinked(nodes, edges, direction, spacing.ranksep);
   const rowWidth = Math.max(linked.width, spacing.rowWidth);
   let { width, height } = linked;

@@ -1,5 +1,5 @@
 import './map.css';
-import type { WhatIfResult } from '../../../graph/index.js';
+import type { CodeMap, WhatIfResult } from '../../../graph/index.js';
 import { useKeys } from '../shell/keys.js';
 import { href, navigate, useRoute } from '../shell/router.js';
 import { useApi } from '../shell/use-api.js';
@@ -8,7 +8,6 @@ import { Diagnostics } from '../ui/diagnostics.js';
 import { PageHeader } from '../ui/page-header.js';
 import { Loaded } from '../ui/states.js';
 import { count } from '../ui/text.js';
-import type { CodeMap } from '../../../graph/index.js';
 import { CodeCanvas } from './code-canvas.js';
 import { CodePanel } from './code-panel.js';
 import { EntityPanel } from './entity-panel.js';
@@ -59,18 +58,33 @@ export function MapView() {
             />
           </>
         )}
-{(result?.decisions.length || isSwitched) ? <Button disabled={!isSwitched} onClick={() => go({ select: [], scenario: '', compare: '' })}>Reset switches</Button> : null}
+        {result?.decisions.length || isSwitched ? (
+          <Button disabled={!isSwitched} onClick={() => go({ select: [], scenario: '', compare: '' })}>
+            Reset switches
+          </Button>
+        ) : null}
       </PageHeader>
       <Loaded resource={resource}>
         {(shown) => (
           <div class="map" aria-busy={!settled}>
-            {shown.decisions.length > 0 && <Switches decisions={shown.decisions} link={link} settled={settled} onChange={(next) => go({ select: next })} />}
+            {shown.decisions.length > 0 && (
+              <Switches
+                decisions={shown.decisions}
+                link={link}
+                settled={settled}
+                onChange={(next) => go({ select: next })}
+              />
+            )}
             <div class="stack map-drawings">
               <Diagnostics list={[...shown.diagnostics, ...(code.data?.diagnostics ?? [])]} />
               <StandingFaults result={shown} />
               {code.error && path && <a href={linkWith({ path: '', part: '' })}>Show all of the code</a>}
               <Loaded resource={code}>
-                {(map) => (map.parts.length > 0 || shown.entities.length === 0) && <CodeCanvas map={map} link={link} linkWith={linkWith} changes={shown.dependencies} />}
+                {(map) =>
+                  (map.parts.length > 0 || shown.entities.length === 0) && (
+                    <CodeCanvas map={map} link={link} linkWith={linkWith} changes={shown.dependencies} />
+                  )
+                }
               </Loaded>
               <MapCanvas result={shown} entity={id} onSelect={(entity) => go({ entity })} />
               {id && <EntityPanel entity={id} link={link} linkTo={(entity) => linkWith({ entity })} />}

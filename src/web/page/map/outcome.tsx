@@ -9,7 +9,10 @@ export function Outcome({ result }: { result: WhatIfResult }) {
   if (result.switched.length === 0) return null;
   const titleOf = (id: string, label: string | null, accepted?: string) => {
     const options = result.decisions.find((decision) => decision.id === id)?.options;
-    return options?.find((option) => option.label === label)?.title || (label ?? (accepted === undefined ? 'Not decided' : 'As accepted'));
+    return (
+      options?.find((option) => option.label === label)?.title ||
+      (label ?? (accepted === undefined ? 'Not decided' : 'As accepted'))
+    );
   };
   const receipt = (
     <span class="muted small" title={result.receipt}>

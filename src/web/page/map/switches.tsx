@@ -72,7 +72,11 @@ interface SwitchProps {
 
 function DecisionSwitch({ decision, chosen, canUnset, onChoose }: SwitchProps) {
   const { accepted } = decision;
-  const unset = { label: null, title: accepted === undefined ? 'Not decided' : truncated(accepted, 140), vetoes: undefined };
+  const unset = {
+    label: null,
+    title: accepted === undefined ? 'Not decided' : truncated(accepted, 140),
+    vetoes: undefined,
+  };
   const options = [...(canUnset ? [unset] : []), ...decision.options];
   return (
     <fieldset class="map-switch">
@@ -86,7 +90,11 @@ function DecisionSwitch({ decision, chosen, canUnset, onChoose }: SwitchProps) {
           <input type="radio" name={decision.id} checked={label === chosen} onChange={() => onChoose(label)} />
           <span>
             <InlineText text={title || (label ?? '')} />
-            {vetoes && <span class="map-veto">Vetoed: <InlineText text={vetoes.join('; ')} /></span>}
+            {vetoes && (
+              <span class="map-veto">
+                Vetoed: <InlineText text={vetoes.join('; ')} />
+              </span>
+            )}
           </span>
           {label === null && accepted !== undefined && <Badge>accepted</Badge>}
           {label !== null && label === decision.recorded && <Badge>recorded</Badge>}

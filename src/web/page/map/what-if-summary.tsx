@@ -1,6 +1,5 @@
 import './diagram.css';
-import type { Element, WhatIfResult } from '../../../graph/index.js';
-import type { DependencyChange } from '../../../graph/index.js';
+import type { DependencyChange, Element, WhatIfResult } from '../../../graph/index.js';
 import { count, InlineText } from '../ui/text.js';
 import { SIGNS } from './diagram-shapes.js';
 import { inWords, namesOf } from './drawing.js';
@@ -29,10 +28,11 @@ function groupsOf(result: WhatIfResult): Group[] {
   const listPackages = (wanted: DependencyChange['change']) =>
     result.dependencies.filter(({ change }) => change === wanted).map(describeDependency);
   const vetoes = switched.flatMap(
-    ({ decision, to }) => result.decisions.find(({ id }) => id === decision)?.options.find(({ label }) => label === to)?.vetoes ?? [],
+    ({ decision, to }) =>
+      result.decisions.find(({ id }) => id === decision)?.options.find(({ label }) => label === to)?.vetoes ?? [],
   );
   const groups: Group[] = [
-    { title: 'Vetoed by', tone: 'affected', lines: vetoes },
+    { title: 'Vetoed', tone: 'affected', lines: vetoes },
     { title: 'Drops a dependency', tone: 'removed', lines: listPackages('dropped') },
     { title: 'Adds a dependency', tone: 'added', lines: listPackages('added') },
     { title: 'Uses a dependency that is there', lines: listPackages('reused') },
