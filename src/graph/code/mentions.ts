@@ -8,7 +8,7 @@ const WORD = /@?\w(?:[\w./:-]*\w)?/g;
 const ARTICLE = String.raw`\s+(?:the\s+|our\s+)?(?:existing\s+|current\s+)?[*\x60]*$`;
 const LEADS = Object.entries({
   drops: String.raw`drop(?:s|ping)?|remov(?:e|es|ing)|replac(?:e|es|ing)|uninstall|retire|swap(?: out)?|(?:stop|not|never|without|avoid|no longer) us(?:e|ing)|(?:migrat|mov|switch)\w* (?:away )?(?:from|off)|instead of|rather than|in place of|get rid of|without|over`,
-  keeps: String.raw`keep(?:s|ing)?(?: using)?|stay(?:s|ing)? (?:with|on)|stick(?:ing)? (?:with|to)|continue (?:with|using)`,
+  keeps: 'keep(?:s|ing)?(?: using)?|stay(?:s|ing)? (?:with|on)|stick(?:ing)? (?:with|to)|continue (?:with|using)',
   takes: String.raw`(?:re)?us(?:e|es|ing)|adopt|add|chose|choose|with|via|through|(?:migrat|mov|switch)\w* to`,
 }).map(([stance, verbs]) => [stance as Stance, new RegExp(String.raw`\b(?:${verbs})${ARTICLE}`, 'i')] as const);
 const NEGATED = /\b(?:not|never|without|\w+n['’]t)\s+\w+\s+(?:the\s+)?[*`]*$/i;

@@ -78,6 +78,7 @@ export function CodeDiagram({ map, selected, affected, onSelect, onOpen }: Props
           if (!box) return null;
           const tone = affected.has(id) ? 'affected' : relations.get(id);
           return (
+            // biome-ignore lint/a11y/noStaticElementInteractions: `pressable` gives it the role of a button
             <g
               key={id}
               class={relations.size > 0 && !tone && id !== focus ? 'diagram-node unrelated' : 'diagram-node'}
