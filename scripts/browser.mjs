@@ -20,9 +20,9 @@ export function launchChromium() {
   return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
 }
 
-/** Starts `tiebreak ui` on a free port. Gives the address that it prints, with its token, and a way to end it. */
-export async function startUi(root, env = process.env) {
-  const child = spawn(process.execPath, [program, '-C', root, 'ui', '--port', '0', '--no-open'], {
+/** Starts `tiebreak ui` on a free port, unless `port` gives other flags. Gives the address that it prints, with its token, and a way to end it. */
+export async function startUi(root, env = process.env, port = ['--port', '0']) {
+  const child = spawn(process.execPath, [program, '-C', root, 'ui', ...port, '--no-open'], {
     env,
     stdio: ['ignore', 'pipe', 'pipe'],
   });

@@ -2,10 +2,24 @@
 // Usage: node scripts/screenshots.mjs FOLDER [--view NAME]... [--look light|dark|phone]... [--project DIR]
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
-import { launchChromium, openView, startUi, VIEWS } from './browser.mjs';
+import { launchChromium, settled, startUi } from './browser.mjs';
 import { copyExample, NEEDS_PERSON, runExample } from './example-copy.mjs';
 
+const LINKS = {
+  inbox: '#/inbox',
+  review: '#/inbox/FEAT-002:work',
+  runs: '#/runs',
+  issue: '#/runs/FEAT-002',
+  decisions: '#/decisions',
+  health: '#/decisions?tab=health',
+  map: '#/map',
+};
+const SCRIPTED_NIGHT = {
+  workflow: { implement_host: 'command', review_host: 'command' },
+  hosts: { command: { argv: [process.execPath, fileURLToPath(new URL('example-agent.mjs', import.meta.url))] } },
+};
 const DESKTOP = { width: 1360, height: 900 };
 const LOOKS = {
   light: { viewport: DESKTOP, colorScheme: 'light' },
@@ -16,16 +30,16 @@ const LOOKS = {
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
-    view: { type: 'string', multiple: true, default: VIEWS },
+    view: { type: 'string', multiple: true, default: Object.keys(LINKS) },
     look: { type: 'string', multiple: true, default: Object.keys(LOOKS) },
     project: { type: 'string' },
   },
 });
 const [folder] = positionals;
-const views = values.view.map((name) => VIEWS.find((view) => view.toLowerCase() === name.toLowerCase()));
-if (!folder || views.includes(undefined) || !values.look.every((look) => look in LOOKS)) {
+const views = values.view.map((name) => name.toLowerCase());
+if (!folder || !views.every((view) => view in LINKS) || !values.look.every((look) => look in LOOKS)) {
   console.error(
-    `Usage: screenshots.mjs FOLDER [--view ${VIEWS.join('|')}]... [--look ${Object.keys(LOOKS).join('|')}]... [--project DIR]`,
+    `Usage: screenshots.mjs FOLDER [--view ${Object.keys(LINKS).join('|')}]... [--look ${Object.keys(LOOKS).join('|')}]... [--project DIR]`,
   );
   process.exit(2);
 }
@@ -35,9 +49,11 @@ async function saveLook(browser, url, look) {
   page.on('pageerror', (error) => console.error(`Page error: ${error.message}`));
   page.on('console', (message) => message.type() === 'error' && console.error(`Console error: ${message.text()}`));
   await page.goto(url);
+  await settled(page);
   for (const view of views) {
-    await openView(page, view);
-    const path = join(folder, `${view.toLowerCase()}-${look}.png`);
+    await page.goto(new URL(LINKS[view], page.url()).href);
+    await settled(page);
+    const path = join(folder, `${view}-${look}.png`);
     await page.screenshot({ path, fullPage: true });
     console.log(path);
   }
@@ -45,7 +61,7 @@ async function saveLook(browser, url, look) {
 }
 
 mkdirSync(folder, { recursive: true });
-const root = values.project ?? copyExample();
+const root = values.project ?? copyExample(SCRIPTED_NIGHT);
 let ui;
 let browser;
 try {

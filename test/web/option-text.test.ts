@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { findQuestions } from '../../src/issues/questions/find-questions.js';
-import { blocksOf, descriptionOf } from '../../src/web/page/inbox/option-text.js';
+import { readDescription } from '../../src/web/page/inbox/option-text.js';
 
 test.each([
   ['headings', '### Option A: Queue\n\nIt survives a restart.\n\n### Option B: Timer\n\nIt is small.\n'],
@@ -9,7 +9,7 @@ test.each([
   ['one line each', '**Option A**: Queue. It survives a restart.\n\n**Option B**: Timer. It is small.\n'],
 ])('a card shows all of an option once, written as %s', (_, options) => {
   const [question] = findQuestions(`# Title\n\n## Proposed Solution\n\n${options}`);
-  const cards = question.options.map(({ text, title }) => `${title} ${descriptionOf(text, title)}`);
+  const cards = question.options.map(({ text, title }) => `${title} ${readDescription(text, title)}`);
   expect(cards.map((card) => card.match(/\w+/g).join(' '))).toEqual([
     'Queue It survives a restart',
     'Timer It is small',
@@ -17,15 +17,7 @@ test.each([
 });
 
 test('a heading keeps what its title leaves out', () => {
-  expect(descriptionOf('### Option A: Queue (needs a broker)\n\nDurable.', 'Queue')).toBe(
+  expect(readDescription('### Option A: Queue (needs a broker)\n\nDurable.', 'Queue')).toBe(
     '(needs a broker)\n\nDurable.',
   );
-});
-
-test('wrapped lines are joined, and lists and code keep theirs', () => {
-  expect(blocksOf('One\nsentence.\n- a\n- b\n\n```js\n  x();\n  y();\n```\nAfter.')).toEqual([
-    'One sentence.\n- a\n- b',
-    '  x();\n  y();',
-    'After.',
-  ]);
 });

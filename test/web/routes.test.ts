@@ -63,18 +63,22 @@ test('a decision is a precedent, takes an outcome, and is promoted and taken bac
     rationale: 'Floats drift',
   };
   const { id } = await addToLog(await box.open(), decision);
+  const write = async (path, input) => app.post(path, { id, seen: (await app.get(`/api/entry?id=${id}`)).hash, ...input });
   expect((await app.get('/api/precedents?id=BUG-001&question=q1')).decisions).toMatchObject([{ id }]);
   expect((await app.get('/api/why?query=whole+cents')).results).toMatchObject([{ id }]);
 
-  await app.post('/api/outcome', { id, result: 'worked' });
+  const { hash: afterOutcome } = (await write('/api/outcome', { result: 'worked' })).json;
   expect((await app.get('/api/entries?outcome=worked&text=CENTS&type=')).entries).toMatchObject([{ id }]);
   expect(await app.get('/api/entries?noOutcome=true')).toMatchObject({
     total: 0,
     facets: { categories: { money: 1 } },
   });
-  await app.post('/api/promote', { id, paths: ['src/**'], forbid: 'parseFloat' });
+  await write('/api/promote', { paths: ['src/**'], forbid: 'parseFloat' });
   expect(await app.get(`/api/entry?id=${id}`)).toMatchObject({ type: 'rule', check: { forbid: 'parseFloat' } });
-  await app.post('/api/undo', { id });
+  for (const path of ['/api/undo', '/api/confirm', '/api/dismiss']) {
+    expect([path, (await write(path, { seen: afterOutcome })).status]).toEqual([path, 409]);
+  }
+  await write('/api/undo', {});
   expect((await app.get('/api/health')).counts).toMatchObject({ decision: 1, rule: 0 });
 });
 
@@ -87,7 +91,7 @@ test("a host's choice waits in the inbox until it is confirmed", async () => {
   const app = await served(box);
   const { provisional } = await app.get('/api/inbox');
   expect(provisional).toMatchObject([{ issue: 'BUG-001', selected: 'A' }]);
-  await app.post('/api/confirm', { id: provisional[0].id });
+  await app.post('/api/confirm', { id: provisional[0].id, seen: provisional[0].hash });
   expect((await app.get('/api/inbox')).provisional).toEqual([]);
 });
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { issueChart } from '../../src/inbox/overview/runs.js';
-import { inputOf } from '../../src/web/page/decisions/filters.js';
+import { toBrowseInput } from '../../src/web/page/decisions/filters.js';
 import { machineDrawing } from '../../src/web/page/runs/machine-drawing.js';
 import { layOutMachine } from '../../src/web/page/runs/machine-layout.js';
 import { cost, duration } from '../../src/web/page/runs/wording.js';
@@ -9,7 +9,7 @@ describe('the drawing of the machine', () => {
   const chart = issueChart();
 
   it.each(['across', 'down'])('gives every state, even a new one, its own place (%s)', (flow) => {
-    const states = [...chart.states, { name: 'review', final: false }];
+    const states = [...chart.states, { name: 'deploy', final: false }];
     const { nodes, edges } = machineDrawing({ ...chart, states }, { current: [] });
     const { boxes, lines } = layOutMachine(nodes, edges, flow);
     expect(new Set(boxes.map(({ x, y }) => `${x} ${y}`)).size).toBe(states.length);
@@ -42,13 +42,13 @@ describe('figures', () => {
 
 describe('a link to the log', () => {
   it('becomes a request', () => {
-    expect(inputOf({ q: ' redis ', status: 'active', only: 'stale', page: '3' })).toEqual({
+    expect(toBrowseInput({ q: ' redis ', status: 'active', only: 'stale', page: '3' })).toEqual({
       ...{ text: 'redis', status: ['active'], staleOnly: true },
       ...{ offset: 100, limit: 50 },
     });
   });
 
   it('filters nothing by values that it does not know', () => {
-    expect(inputOf({ type: 'rules', status: 'x', only: 'constructor', page: '-1' })).toEqual({ offset: 0, limit: 50 });
+    expect(toBrowseInput({ type: 'rules', status: 'x', only: 'constructor', page: '-1' })).toEqual({ offset: 0, limit: 50 });
   });
 });

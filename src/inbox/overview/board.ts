@@ -1,12 +1,19 @@
 import { field, type Input } from '../../base/input.js';
 import { type IssueSummary, idKey, loadBacklog } from '../../issues/index.js';
 import type { Project } from '../../project/project.js';
-import { type IssueHistory, issueMachine, readHistory, type Spent } from '../../workflow/index.js';
+import {
+  type IssueHistory,
+  issueMachine,
+  listWorkToReview,
+  readHistory,
+  type Spent,
+  type WorkRow,
+} from '../../workflow/index.js';
 import { keptRuns, type RunRow, toRunRow } from './runs.js';
 
 const COLUMNS = [
-  ...(['open', 'queued', 'working', 'waiting', 'not_ready', 'blocked', 'failed', 'ready', 'done'] as const),
-  ...(['deferred', 'cancelled'] as const),
+  ...(['open', 'queued', 'working', 'waiting', 'held', 'not_ready', 'blocked', 'failed', 'ready'] as const),
+  ...(['handed_over', 'done', 'deferred', 'cancelled'] as const),
 ];
 export type Column = (typeof COLUMNS)[number];
 
@@ -21,6 +28,10 @@ export interface Card extends Pick<IssueSummary, 'id' | 'title' | 'type' | 'prio
   /** The state of the machine that it is in, if it is in one. */
   readonly state: string | null;
   readonly reason: string | null;
+  /** When a step that is rate limited goes on. */
+  readonly wake_at: string | null;
+  /** There is a diff to review, landed or not. */
+  readonly has_work: boolean;
   readonly confidence: number | null;
   readonly outcome: number | null;
   /** The last run that took it up, and what it cost there. */
@@ -56,7 +67,10 @@ export async function issueBoard(project: Project, { text = '', limit = 50 }: Bo
       if (wasReached && !traces.has(idKey(id))) traces.set(idKey(id), { ...history, run: run.run, live });
     }
   }
-  const cards = issues.filter(mentions(text)).map((issue) => buildCard(issue, traces.get(idKey(issue.id))));
+  const work = new Map((await listWorkToReview(project)).work.map((row) => [row.id, row]));
+  const cards = issues
+    .filter(mentions(text))
+    .map((issue) => buildCard(issue, traces.get(idKey(issue.id)), work.get(issue.id)));
   const states: Record<string, number> = {};
   for (const { state } of cards) if (state) states[state] = (states[state] ?? 0) + 1;
   const finished = new Map(issues.map(({ id, completedAt }) => [id, completedAt ?? '']));
@@ -70,23 +84,27 @@ export async function issueBoard(project: Project, { text = '', limit = 50 }: Bo
   return { run: latest ?? null, columns, states };
 }
 
-export function buildCard(issue: IssueSummary, trace: Trace | undefined): Card {
+export function buildCard(issue: IssueSummary, trace: Trace | undefined, work: WorkRow | undefined): Card {
   const { id, title, type, priority, path, status, confidence = null, outcome = null } = issue;
-  const column = chooseColumn(issue, trace);
+  const column = chooseColumn(issue, trace, work);
   const state = column === 'working' ? trace?.state : column;
   return {
     ...{ id, title, type, priority, path, status, column, confidence, outcome },
     state: state && Object.hasOwn(issueMachine.states, state) ? state : null,
-    reason: reasonFor(column, trace),
+    reason: work && work.state === column ? work.reason : findReason(column, trace),
+    wake_at: (column === 'working' && trace?.wakeAt) || null,
+    has_work: work !== undefined || trace?.outcome?.work !== undefined,
     run: trace?.run ?? null,
     spent: trace?.spent ?? null,
   };
 }
 
-function chooseColumn({ status, decisionNeeded }: IssueSummary, trace: Trace | undefined): Column {
+function chooseColumn({ status, decisionNeeded }: IssueSummary, trace?: Trace, work?: WorkRow): Column {
   if (status === 'done' || status === 'cancelled' || status === 'deferred') return status;
   if (trace?.live && !trace.outcome) return trace.state === 'queued' ? 'queued' : 'working';
+  if (work?.state === 'handed_over') return work.state;
   if (decisionNeeded) return 'waiting';
+  if (work?.state === 'held') return work.state;
   if (status !== 'open' && status !== 'in_progress') return 'blocked';
   const { result, questions = [], branch } = trace?.outcome ?? {};
   // Its question has been answered since, or it has been reopened.
@@ -98,8 +116,7 @@ function chooseColumn({ status, decisionNeeded }: IssueSummary, trace: Trace | u
   return result ?? 'open';
 }
 
-function reasonFor(column: Column, trace: Trace | undefined): string | null {
-  if (column === 'working' && trace?.wakeAt) return `Rate limited; it goes on at ${trace.wakeAt}.`;
+function findReason(column: Column, trace: Trace | undefined): string | null {
   if (trace?.outcome?.result === column) return trace.outcome.headline || trace.outcome.reason || null;
   if (column === 'open' && trace && !trace.outcome) return `Run ${trace.run} ended during ${trace.state}.`;
   return column === 'waiting' ? 'A decision is needed.' : null;

@@ -4,6 +4,7 @@ import {
   type Entry,
   type EntryType,
   getStatus,
+  hashEntry,
   isProvisional,
   OUTCOME_INPUT,
   parseTime,
@@ -34,6 +35,8 @@ export type BrowseInput = Input<typeof BROWSE_INPUT>;
 export interface EntryRow
   extends Pick<Entry, 'id' | 'type' | 'timestamp' | 'category' | 'labels' | 'rationale' | 'issue'>,
     Pick<Entry, 'enforcement' | 'source' | 'decided_by' | 'outcome' | 'question' | 'selected'> {
+  /** Of this version, for the `seen` of a write. */
+  readonly hash: string;
   readonly title: string;
   readonly statement: string;
   readonly status: Status;
@@ -94,6 +97,7 @@ export function entryRow(log: Log, entry: Entry): EntryRow {
   return {
     ...{ id, type, status, timestamp, category, labels, rationale, issue, title: entry.title || statement, statement },
     ...{ enforcement, source, decided_by, outcome, question, selected, provisional: isProvisional(entry) },
+    hash: hashEntry(entry),
   };
 }
 

@@ -8,18 +8,20 @@ import { listFolder } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
 import { toStamp } from '../../platform/stamp.js';
 import type { Project } from '../../project/project.js';
-import { BACKLOG_RUN } from '../../workflow/index.js';
+import { BACKLOG_RUN, VERDICT_RUN } from '../../workflow/index.js';
 
 const DEPTH = 3;
 
-/** Changes with the issues, the log, the architecture, the runs and the checked-out commit. Reading leaves it as it is. */
+/** Changes with the issues, the log, the architecture, the runs, their work and the checked-out commit. Reading leaves it as it is. */
 export function projectFingerprint(project: Project): string {
   const { root, config, state, git } = project;
   const { flat, fragments } = logPaths(project);
   const paths = [config.issues.base_dir, flat, fragments, SCORECARDS, '.ll/architecture'].map((path) =>
     resolve(root, path),
   );
-  paths.push(join(state.own, 'runs', BACKLOG_RUN), ...(git ? [join(git.gitDir, 'logs', 'HEAD')] : []));
+  paths.push(...[BACKLOG_RUN, VERDICT_RUN].map((name) => join(state.own, 'runs', name)));
+  paths.push(join(state.shared, 'work'), join(state.own, 'landings'));
+  if (git) paths.push(join(git.gitDir, 'logs', 'HEAD'), join(git.commonDir, 'refs', 'heads', 'tiebreak'));
   const names: string[] = [];
   const stamps: number[] = [];
   const visit = (path: string, depth: number): void => {

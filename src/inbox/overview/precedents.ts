@@ -1,12 +1,10 @@
 import { readLog } from '../../decisions/index.js';
-import { readIssue, readSummary } from '../../issues/index.js';
+import { readIssue } from '../../issues/index.js';
 import type { Project } from '../../project/project.js';
 import { namedTopic, precedentsFor, topicsOf, wordingOf } from '../../workflow/index.js';
 import { type EntryRow, entryRow } from './entries.js';
 
 export interface QuestionPrecedents {
-  /** What the issue is about, in its own words. */
-  readonly summary: string | null;
   /** Every required rule, then the advisory ones that bear on the question. */
   readonly rules: EntryRow[];
   /** The issue's own decisions, then others, the closest first. */
@@ -24,7 +22,6 @@ export async function questionPrecedents(
   const wording = topic && wordingOf(topic.question);
   const { rules, decisions } = precedentsFor(log, issue, wording);
   return {
-    summary: readSummary(issue.text),
     rules: rules.map((entry) => entryRow(log, entry)),
     decisions: decisions.map((entry) => entryRow(log, entry)),
   };

@@ -47,8 +47,8 @@ export function issueChart(): Chart {
 }
 
 /** Newest first, each read only when asked for. A damaged journal is named and passed over. */
-export function* keptRuns(project: Project): Generator<JournalledRun> {
-  const store = runStore(project, BACKLOG_RUN);
+export function* keptRuns(project: Project, name = BACKLOG_RUN): Generator<JournalledRun> {
+  const store = runStore(project, name);
   for (const number of store.runs().reverse()) {
     try {
       const run = readRun(store, number);

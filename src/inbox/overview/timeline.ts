@@ -1,7 +1,10 @@
+import { type Entry, parseTime, readLog, summarizeEntry } from '../../decisions/index.js';
 import type { JournalRecord } from '../../engine/index.js';
-import { idKey, readIssue, readSummary } from '../../issues/index.js';
+import { findFrontmatter } from '../../formats/frontmatter.js';
+import { splitLines } from '../../formats/text.js';
+import { idKey, readIssue } from '../../issues/index.js';
 import type { Project } from '../../project/project.js';
-import { readHistory, type Spent, sumSpending } from '../../workflow/index.js';
+import { listWorkToReview, readHistory, type Spent, sumSpending, VERDICT_RUN } from '../../workflow/index.js';
 import { buildCard, type Card, type Trace } from './board.js';
 import { browseEntries, type EntryRow } from './entries.js';
 import { keptRuns } from './runs.js';
@@ -9,11 +12,14 @@ import { keptRuns } from './runs.js';
 export interface TimelineEvent {
   readonly at: string;
   readonly run: number | null;
-  readonly kind: 'begin' | 'step' | 'result';
+  /** `person` is what somebody did between or during runs. */
+  readonly kind: 'begin' | 'step' | 'result' | 'person';
+  /** Who, for the kind `person`. */
+  readonly by?: string;
   /** The state whose step ended; null unless the kind is `step`. */
   readonly from: string | null;
   readonly to: string;
-  /** The machine's event, such as `SCORED`. */
+  /** The machine's event, such as `SCORED`, or a person's action, such as `answer`. */
   readonly event: string | null;
   readonly reason: string | null;
   /** How long the step took. */
@@ -22,7 +28,8 @@ export interface TimelineEvent {
 
 export interface IssueTimeline {
   readonly issue: Card;
-  readonly summary: string | null;
+  /** The issue's Markdown, without its frontmatter. */
+  readonly text: string;
   /** Oldest first, over all runs whose journals are kept. */
   readonly events: TimelineEvent[];
   /** The log's entries about it. */
@@ -42,10 +49,16 @@ export async function issueTimeline(project: Project, { id }: { readonly id: str
       .filter((history) => isIt(history.id) && (state === 'running' || history.state !== 'queued'))
       .map((history) => ({ ...history, run, live: state === 'running' })),
   );
+  const work = (await listWorkToReview(project)).work.find((row) => isIt(row.id));
+  const events = [
+    ...runs.toReversed().flatMap(({ run, records }) => listEvents(run, records, isIt)),
+    ...[...keptRuns(project, VERDICT_RUN)].reverse().flatMap(({ records }) => listEvents(null, records, isIt)),
+    ...(await readLog(project)).entries.filter((entry) => isIt(entry.issue ?? '')).flatMap(listPersonSteps),
+  ];
   return {
-    issue: buildCard(issue, trace),
-    summary: readSummary(issue.text),
-    events: runs.toReversed().flatMap(({ run, records }) => listEvents(run, records, isIt)),
+    issue: buildCard(issue, trace, work),
+    text: readBody(issue.text),
+    events: events.sort((one, other) => latestInstant(one.at) - latestInstant(other.at)),
     decisions: (await browseEntries(project, { issue: issue.id })).entries,
     spent: sumSpending(runs.flatMap(({ records }) => own(records))),
   };
@@ -73,6 +86,30 @@ function listEvents(
     since = Date.parse(at);
   }
   return events;
+}
+
+/** The answer that an entry holds, if a person gave it, and what people have done to the entry since. */
+function listPersonSteps(entry: Entry): TimelineEvent[] {
+  const { timestamp, decided_by, history = [], question } = entry;
+  const action = !question ? 'decide' : entry.supersedes ? 'change-answer' : 'answer';
+  const steps = [{ at: timestamp, by: decided_by, action, note: entry.rationale }, ...history];
+  return steps
+    .filter(({ by }) => by?.kind === 'person')
+    .map(({ at, by, action, note }) => ({
+      ...{ at, run: null, kind: 'person', by: by?.name ?? 'a person', event: action },
+      ...{ from: null, to: '', seconds: null },
+      reason: [entry.title || summarizeEntry(entry), note].filter(Boolean).join('\n'),
+    }));
+}
+
+/** The log keeps whole seconds. An answer given within a second of a run's end came after it. */
+function latestInstant(time: string): number {
+  return (parseTime(time) || 0) + (time.includes('.') ? 0 : 999);
+}
+
+function readBody(text: string): string {
+  const body = splitLines(text).slice((findFrontmatter(text)?.close ?? -1) + 1);
+  return body.filter((line) => !/^<!-- \/?tiebreak\b.*-->\s*$/.test(line)).join('\n');
 }
 
 function asText(value: unknown): string | null {

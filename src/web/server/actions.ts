@@ -1,6 +1,6 @@
 // The routes that write, each in the name of the person who started the server. None takes a command or asks a model.
 
-import { pick, required } from '../../base/input.js';
+import { field, pick, required } from '../../base/input.js';
 import {
   confirmEntry,
   ENTRY_AND_REASON,
@@ -11,28 +11,43 @@ import {
 } from '../../decisions/index.js';
 import { CORRECTION, REVIEW_INPUT, reviewRecord, UNDO_REVIEW_INPUT, undoReview } from '../../graph/index.js';
 import { ANSWER_LOOP_INPUT, answerLoop } from '../../loops/index.js';
+import type { Project } from '../../project/project.js';
+import { showEntry } from '../../recall/index.js';
 import { promoteWithCheck } from '../../rules/index.js';
-import { ANSWER_INPUT, answer, dismissEntry } from '../../workflow/index.js';
+import { ANSWER_INPUT, APPROVE_INPUT, answer, approveWork, dismissEntry } from '../../workflow/index.js';
 import { route } from './route.js';
 
+// The page always says what it showed, so that a write to something that has changed since gets 409.
+const SEEN = { seen: required(field.text("the entry's hash as the page showed it")) };
+const ENTRY = { ...ENTRY_AND_REASON, ...SEEN };
+const ANSWER = pick(ANSWER_INPUT, 'id', 'choose', 'reason');
+
 export const ACTIONS = {
-  // The page always says what it showed, so that an answer to a question that has changed since gets 409.
   '/api/answer': route(
-    { ...ANSWER_INPUT, question: required(ANSWER_INPUT.question), seen: required(ANSWER_INPUT.seen) },
-    answer,
+    { ...ANSWER, question: required(ANSWER_INPUT.question), seen: required(ANSWER_INPUT.seen) },
+    answerQuestion,
   ),
+  '/api/change-answer': route({ ...ANSWER, replaces: required(ANSWER_INPUT.replaces) }, answerQuestion),
   '/api/loop-answer': route({ ...ANSWER_LOOP_INPUT, hash: required(ANSWER_LOOP_INPUT.hash) }, answerLoop),
-  '/api/confirm': route(ENTRY_AND_REASON, confirmEntry),
-  '/api/dismiss': route(ENTRY_AND_REASON, dismissEntry),
-  '/api/undo': route(ENTRY_AND_REASON, undoChange),
+  '/api/approve': route({ id: APPROVE_INPUT.id, tree: required(APPROVE_INPUT.tree) }, approveWork),
+  '/api/confirm': route(ENTRY, confirmEntry),
+  '/api/dismiss': route(ENTRY, dismissEntry),
+  '/api/undo': route(ENTRY, undoChange),
   '/api/review': route({ ...REVIEW_INPUT, ...CORRECTION }, (project, { id, verdict, reason, ...correction }) =>
     reviewRecord(project, { id, verdict, reason, correction }),
   ),
   '/api/undo-review': route(UNDO_REVIEW_INPUT, undoReview),
-  '/api/outcome': route(pick(OUTCOME_INPUT, 'id', 'result', 'notes', 'force', 'reason'), recordOutcome),
+  '/api/outcome': route({ ...ENTRY, ...pick(OUTCOME_INPUT, 'result', 'notes', 'force') }, recordOutcome),
   // A check that runs a command cannot be made here.
   '/api/promote': route(
-    pick(PROMOTE_INPUT, 'id', 'enforcement', 'rule', 'reason', 'force', 'paths', 'forbid', 'require'),
+    { ...ENTRY, ...pick(PROMOTE_INPUT, 'enforcement', 'rule', 'force', 'paths', 'forbid', 'forbidImport', 'require') },
     promoteWithCheck,
   ),
 };
+
+/** Also gives the new entry's version, which is what Undo takes back. */
+async function answerQuestion(project: Project, input: Parameters<typeof answer>[1]) {
+  const report = await answer(project, input);
+  const id = report.questions.find(({ state }) => state === 'decided')?.entry;
+  return { ...report, logged: id === undefined ? undefined : { id, seen: (await showEntry(project, { id })).hash } };
+}

@@ -7,7 +7,7 @@ import { openProject } from '../../project/project.js';
 import type { Change, Reply } from '../api.js';
 import type { Changes } from './changes.js';
 import { type Access, sameOriginOnly, tokenOnly, withHeaders } from './guard.js';
-import { pageFiles } from './page-files.js';
+import { readPageFiles, servePage } from './page-files.js';
 import { QUERIES } from './queries.js';
 import { type Route, readBody, readQuery, refuse, refuseFor } from './route.js';
 
@@ -35,7 +35,8 @@ export function createApp({ root, env, page, onError }: AppOptions, access: Acce
       refuse(context, 413, { message: `the request is over ${LIMITS.webRequestBytes} bytes`, remedy: 'Shorten it.' }),
   });
 
-  const app = new Hono().use(withHeaders, sameOriginOnly(access), tokenOnly(access));
+  const files = readPageFiles(page);
+  const app = new Hono().use(withHeaders, sameOriginOnly(access), tokenOnly(access, files));
   for (const [path, route] of Object.entries<Route>(QUERIES)) {
     app.get(path, (context) => call(context, route, readQuery(route, new URL(context.req.url).searchParams)));
   }
@@ -54,7 +55,7 @@ export function createApp({ root, env, page, onError }: AppOptions, access: Acce
   return app
     .get('/api/events', (context) => events(context, changes))
     .all('/api/*', (context) => refuse(context, 404, { message: `no route ${context.req.method} ${context.req.path}` }))
-    .get('*', pageFiles(page))
+    .get('*', (context) => servePage(context, files))
     .onError((error, context) => refuseFor(context, error, onError));
 }
 

@@ -2,6 +2,7 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { MiddlewareHandler } from 'hono';
 import { getCookie, setCookie } from 'hono/cookie';
+import { type PageFiles, sendFile } from './page-files.js';
 import { refuse } from './route.js';
 
 const HEADERS = {
@@ -15,6 +16,9 @@ const HEADERS = {
   'Referrer-Policy': 'same-origin',
   'X-Content-Type-Options': 'nosniff',
 };
+
+// All that the page which says how to get in needs. They hold nothing of the project.
+const SIGN_IN_FILES = new Set(['/sign-in.js', '/sign-in.css', '/icon.svg']);
 
 export interface Access {
   readonly port: number;
@@ -50,7 +54,7 @@ export function sameOriginOnly({ port }: Access): MiddlewareHandler {
  * A route needs the token in an `Authorization` header, which the page takes from the launch link. Browsers send a
  * cookie to every port of a host, so the cookie holds another secret, which opens only the page's own files.
  */
-export function tokenOnly({ port, token, ticket }: Access): MiddlewareHandler {
+export function tokenOnly({ port, token, ticket }: Access, files: PageFiles): MiddlewareHandler {
   // Two projects may be open at once.
   const cookie = `tiebreak-${port}`;
   const pass = digest(`page ${token}`).toString('base64url');
@@ -62,11 +66,14 @@ export function tokenOnly({ port, token, ticket }: Access): MiddlewareHandler {
       setCookie(context, cookie, pass, { httpOnly: true, sameSite: 'Strict', path: '/' });
       return next();
     }
-    if (same(context.req.header('Authorization'), `Bearer ${token}`)) return next();
+    if (SIGN_IN_FILES.has(context.req.path) || same(context.req.header('Authorization'), `Bearer ${token}`))
+      return next();
     if (!context.req.path.startsWith('/api/') && same(getCookie(context, cookie), pass)) {
       // The page must not take a spent link's token for the one that it keeps.
       return offered === undefined ? next() : context.redirect('/', 303);
     }
+    const signIn = context.req.path === '/' && files.get('/sign-in.html');
+    if (signIn) return sendFile(context, signIn, 401);
     return refuse(context, 401, {
       message: 'the token is missing, or is from an earlier launch',
       remedy: 'Open the link that `tiebreak ui` printed.',

@@ -29,8 +29,12 @@ export const QUERIES = {
   '/api/project': route({}, ({ root }) => ({ name: basename(root), root, version: BUILD.version })),
   '/api/inbox': route({}, async (project) => {
     const { entries } = await browseEntries(project, { provisional: true, status: ['active'], limit: Infinity });
-    return { ...(await listInbox(project)), provisional: entries };
+    const { listWorkToReview } = await import('../../workflow/index.js');
+    return { ...(await listInbox(project)), ...(await listWorkToReview(project)), provisional: entries };
   }),
+  '/api/work': route(ISSUE_ID, async (project, input) =>
+    (await import('../../workflow/index.js')).showWork(project, input),
+  ),
   '/api/precedents': route({ ...ISSUE_ID, question: field.text('such as q2') }, async (project, input) =>
     (await import('../../inbox/index.js')).questionPrecedents(project, input),
   ),

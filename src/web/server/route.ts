@@ -7,6 +7,7 @@ import { ChangedError, errorCode, errorMessage, TiebreakError, UsageError } from
 import { type Input, parseInput, readTyped, type Schema } from '../../base/input.js';
 import { isRecord } from '../../base/records.js';
 import type { Project } from '../../project/project.js';
+import { FIELD_LABELS } from '../field-labels.js';
 
 export interface Route<S extends Schema = Schema, Output extends object = object> {
   readonly input: S;
@@ -63,13 +64,18 @@ export function refuse(context: Context, status: ContentfulStatusCode, error: Di
 /** The reply to something thrown. `onError` hears of what is no fault of the caller's. */
 export function refuseFor(context: Context, error: unknown, onError: (error: unknown) => void): Response {
   if (error instanceof ChangedError) {
-    return refuse(context, 409, { ...error.diagnostic, remedy: 'Look at it as it now stands, then answer again.' });
+    return refuse(context, 409, { ...error.diagnostic, remedy: 'Nothing was written. Look at it as it now stands.' });
   }
   if (error instanceof TiebreakError) {
-    const diagnostic = error.describe((field) => field);
+    const diagnostic = error.describe(nameField);
     return refuse(context, error instanceof UsageError ? 400 : 422, diagnostic);
   }
   onError(error);
   const remedy = errorCode(error) === undefined ? 'This is a fault in Tiebreak.' : undefined;
   return refuse(context, 500, { message: errorMessage(error), remedy });
+}
+
+function nameField(field: string): string {
+  const label = new Map(Object.entries(FIELD_LABELS)).get(field);
+  return label ? `"${label}"` : field;
 }

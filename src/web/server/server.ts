@@ -4,6 +4,7 @@ import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import { errorCode, errorMessage, TiebreakError } from '../../base/errors.js';
+import { sha256 } from '../../base/hash.js';
 import { projectFingerprint } from '../../inbox/index.js';
 import { openProject } from '../../project/project.js';
 import { type AppOptions, createApp } from './app.js';
@@ -11,10 +12,14 @@ import { watchChanges } from './changes.js';
 import { builtPage } from './page-files.js';
 
 const LOOPBACK = '127.0.0.1';
+const ANY_PORT = 0;
+// Above the ports that browsers refuse, and below those that the system hands out.
+const FIRST_PORT = 21_000;
+const PORTS = 4000;
 
 export interface ServerOptions extends Omit<AppOptions, 'page'> {
   readonly page?: string;
-  /** Any free port by default. */
+  /** By default, one that follows from the project's path. */
   readonly port?: number;
   /** The least time between two looks at the files. */
   readonly intervalMs?: number;
@@ -34,7 +39,7 @@ export interface WebServer {
 export async function startServer(options: ServerOptions): Promise<WebServer> {
   const { root, env, page = builtPage() } = options;
   const server = createServer();
-  const port = await listen(server, options.port ?? 0);
+  const port = await listen(server, options.port === undefined ? choosePorts(root) : [options.port]);
   const access = { port, token: secret(), ticket: secret() };
   // A project that cannot be opened is a state like any other: mending it is a change.
   const fingerprint = (): Promise<string> =>
@@ -54,11 +59,18 @@ export async function startServer(options: ServerOptions): Promise<WebServer> {
   };
 }
 
-async function listen(server: Server, port: number): Promise<number> {
+/** The project's own port, so that a bookmark outlasts a restart. If that is taken, the next few are tried. */
+function choosePorts(root: string): number[] {
+  const first = FIRST_PORT + (Number.parseInt(sha256(root).slice(0, 8), 16) % PORTS);
+  return [first, first + 1, first + 2, first + 3, ANY_PORT];
+}
+
+async function listen(server: Server, [port = ANY_PORT, ...others]: readonly number[]): Promise<number> {
   try {
     await once(server.listen(port, LOOPBACK), 'listening');
     return (server.address() as AddressInfo).port;
   } catch (error) {
+    if (others.length > 0) return listen(server, others);
     const cause = errorCode(error) === 'EADDRINUSE' ? 'it is in use' : errorMessage(error);
     throw new TiebreakError(`cannot listen on port ${port}: ${cause}`, {
       remedy: 'Give another with --port, or leave it out to get a free one.',

@@ -1,8 +1,12 @@
-import { cpSync, rmSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { launchChromium, settled, startUi } from '../../../scripts/browser.mjs';
-import { copyExample } from '../../../scripts/example-copy.mjs';
+import { copyExample, program, runExample } from '../../../scripts/example-copy.mjs';
 import { sandbox } from '../../support/sandbox.js';
+
+const OPTIONS = '### Option A: One file\n\nSmall.\n\n### Option B: One per year\n\nTidy.\n';
 
 /** A sandbox that holds the example project, with its history. */
 export function example() {
@@ -49,6 +53,55 @@ export function useBrowser() {
     await settled(page);
     return page;
   };
+}
+
+/** One example after its run, one server and one Chromium for all of a file's tests, which each add what they need. */
+export function useSharedExample() {
+  let issues = 100;
+  const app = {
+    root: '',
+    ui: undefined,
+    browser: undefined,
+    page: undefined,
+    tiebreak: (...args) =>
+      JSON.parse(String(execFileSync(process.execPath, [program, '-C', app.root, ...args, '--json']))),
+    write: (path, text) => writeFileSync(join(app.root, path), text),
+    see: (text) => app.page.getByText(text).first().waitFor(),
+    button: (name) => app.page.getByRole('button', { name, exact: true }),
+    go: (link) => app.page.goto(new URL(`/#/${link}`, app.ui.url).href),
+    async open(link, options = {}) {
+      const context = await app.browser.newContext(options);
+      context.setDefaultTimeout(30_000);
+      const faults = await watchForFaults(context, new URL(app.ui.url).origin);
+      onTestFinished(async () => {
+        await context.close();
+        expect(faults).toEqual([]);
+      });
+      app.page = await context.newPage();
+      await app.page.goto(`${app.ui.url}#/${link}`);
+      return app.page;
+    },
+    addQuestion(question, { priority = 'P3', options = OPTIONS, more = '' } = {}) {
+      const id = `FEAT-${++issues}`;
+      const path = `.issues/features/${priority}-${id}-export.md`;
+      const head = `---\nid: ${id}\nstatus: open\ndecision_needed: true\n---\n\n# ${id}: Export\n\n`;
+      app.write(path, `${head}## Proposed Solution\n\n${question}\n\n${options}${more}`);
+      const text = () => readFileSync(join(app.root, path), 'utf8');
+      return { id, text, edit: (from, to) => app.write(path, text().replace(from, to)) };
+    },
+  };
+  beforeAll(async () => {
+    app.root = copyExample();
+    execFileSync('git', ['config', 'user.name', 'Tester'], { cwd: app.root });
+    runExample(app.root, 'ignore');
+    [app.ui, app.browser] = await Promise.all([startUi(app.root), launchChromium()]);
+  }, 120_000);
+  afterAll(async () => {
+    await app.browser?.close();
+    await app.ui?.stop();
+    rmSync(app.root, { recursive: true, force: true });
+  });
+  return app;
 }
 
 async function watchForFaults(context, origin) {

@@ -1,57 +1,13 @@
-import { execFileSync } from 'node:child_process';
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
-import { launchChromium, startUi } from '../../../scripts/browser.mjs';
-import { copyExample, program, runExample } from '../../../scripts/example-copy.mjs';
+import { expect, test } from 'vitest';
+import { useSharedExample } from './app.js';
 
-let root;
-let ui;
-let browser;
-let page;
-let issues = 100;
-
-beforeAll(async () => {
-  root = copyExample();
-  execFileSync('git', ['config', 'user.name', 'Tester'], { cwd: root });
-  runExample(root, 'ignore');
-  [ui, browser] = await Promise.all([startUi(root), launchChromium()]);
-});
-afterEach(() => page?.close());
-afterAll(async () => {
-  await browser?.close();
-  await ui?.stop();
-  rmSync(root, { recursive: true, force: true });
-});
-
-const tiebreak = (...args) =>
-  JSON.parse(String(execFileSync(process.execPath, [program, '-C', root, ...args, '--json'])));
-const see = (text) => page.getByText(text).first().waitFor();
-const button = (name) => page.getByRole('button', { name, exact: true });
-
-async function open(link, options = {}) {
-  page = await browser.newPage(options);
-  page.setDefaultTimeout(20_000);
-  await page.goto(ui.url);
-  await page.locator('.inbox-list').waitFor({ state: 'attached' });
-  await page.goto(new URL(`/#/inbox/${link}`, ui.url).href);
-}
-
-function addQuestion(question, priority = 'P3') {
-  const id = `FEAT-${++issues}`;
-  const path = join(root, `.issues/features/${priority}-${id}-export.md`);
-  const options = '### Option A: One file\n\nSmall.\n\n### Option B: One per year\n\nTidy.\n';
-  writeFileSync(
-    path,
-    `---\nid: ${id}\nstatus: open\ndecision_needed: true\n---\n\n# ${id}: Export\n\n## Proposed Solution\n\n${question}\n\n${options}`,
-  );
-  const text = () => readFileSync(path, 'utf8');
-  return { id, text, edit: (from, to) => writeFileSync(path, text().replace(from, to)) };
-}
+const app = useSharedExample();
+const { addQuestion, button, see, tiebreak } = app;
+const open = (link, options = {}) => app.open(`inbox/${link}`, options);
 
 test('one key answers with the reason, whose digits choose nothing, and Undo asks again', async () => {
   const issue = addQuestion('How are loans exported?');
-  await open(issue.id);
+  const page = await open(issue.id);
   await see('Tidy.');
   await page.keyboard.press('r');
   await page.keyboard.type('1 file is too big\n2');
@@ -65,7 +21,7 @@ test('one key answers with the reason, whose digits choose nothing, and Undo ask
 
 test('a question that changes while it is open must be read again', async () => {
   const issue = addQuestion('How are fees exported?');
-  await open(issue.id);
+  const page = await open(issue.id);
   await see('Tidy.');
   issue.edit('One file', 'No file');
   await see('This has changed since you opened it.');
@@ -77,8 +33,8 @@ test('a question that changes while it is open must be read again', async () => 
 });
 
 test('no other question slides under the keys when the open one is answered elsewhere', async () => {
-  const issue = addQuestion('How are members exported?', 'P0');
-  await open('');
+  const issue = addQuestion('How are members exported?', { priority: 'P0' });
+  const page = await open('');
   await page.getByRole('heading', { name: 'How are members exported?' }).waitFor();
   tiebreak('decide', issue.id, '--choose', 'A');
   await see('This is no longer waiting');
@@ -87,7 +43,7 @@ test('no other question slides under the keys when the open one is answered else
 
 test('markup in a question stays text, and a phone shows a question only once it is opened', async () => {
   addQuestion('Is <img src=x> or <b>this</b> shown?');
-  await open('', { viewport: { width: 390, height: 844 } });
+  const page = await open('', { viewport: { width: 390, height: 844 } });
   const link = page.getByRole('link', { name: /^Is <img src=x> or <b>this<\/b> shown/ });
   await link.waitFor();
   expect(await page.locator('article').count()).toBe(0);
@@ -99,7 +55,7 @@ test('markup in a question stays text, and a phone shows a question only once it
 
 test('a proposal is confirmed with a key, and that is undone', async () => {
   const [{ id }] = tiebreak('inbox').proposals;
-  await open(id);
+  const page = await open(id);
   await see('It binds nothing until you confirm it.');
   await page.keyboard.press('y');
   await see('Confirmed. It now binds.');
@@ -110,7 +66,7 @@ test('a proposal is confirmed with a key, and that is undone', async () => {
 });
 
 test('dismissing a provisional choice puts its question in the inbox', async () => {
-  await open('');
+  const page = await open('');
   await page.getByRole('link', { name: /FEAT-002 · builtin/ }).click();
   await button('Dismiss').click();
   await page.locator('a[href="#/inbox/FEAT-002%3Aq1"]').waitFor();
@@ -118,7 +74,7 @@ test('dismissing a provisional choice puts its question in the inbox', async () 
 });
 
 test('a claim is corrected, and comes back on Undo', async () => {
-  await open('');
+  const page = await open('');
   const claim = page.getByRole('link', { name: /^Fee Report depends on Record Store/ });
   await claim.click();
   await page.getByText('Correct it').click();

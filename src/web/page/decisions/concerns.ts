@@ -8,18 +8,19 @@ export interface Concern {
   readonly tone: Tone;
   /** What to do about it. */
   readonly advice: string;
+  /** A row without a text is named by its entry. */
   readonly rows: readonly { readonly entry?: string; readonly text: string; readonly detail: string }[];
 }
 
 /** What in the log needs attention, the gravest first. */
-export function concernsOf(health: Health): Concern[] {
+export function listConcerns(health: Health): Concern[] {
   const concerns: Concern[] = [
     {
       title: 'Conflicts',
       tone: 'bad',
       advice: 'Retire one side with `tiebreak decisions deprecate`.',
       rows: health.conflicts.flatMap(({ entries, message }) =>
-        entries.map((entry) => ({ entry, text: shortId(entry), detail: message })),
+        entries.map((entry) => ({ entry, text: '', detail: message })),
       ),
     },
     {
@@ -86,6 +87,10 @@ export function concernsOf(health: Health): Concern[] {
   return concerns.filter((concern) => concern.rows.length > 0);
 }
 
-function rows<Row extends Brief>(briefs: readonly Row[], detailOf: (row: Row) => string): Concern['rows'] {
-  return briefs.map((row) => ({ entry: row.id, text: row.statement || shortId(row.id), detail: detailOf(row) }));
+function rows<Row extends Brief>(briefs: readonly Row[], describeRow: (row: Row) => string): Concern['rows'] {
+  return briefs.map((row) => ({
+    entry: row.id,
+    text: row.title || row.statement || shortId(row.id),
+    detail: describeRow(row),
+  }));
 }

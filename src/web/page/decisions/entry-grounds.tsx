@@ -2,13 +2,15 @@
 
 import type { EntryOption } from '../../../decisions/index.js';
 import type { EntryDetail } from '../../../inbox/index.js';
+import { scoresDiffer } from '../inbox/option-card.js';
 import { href } from '../shell/router.js';
 import { Badge } from '../ui/badge.js';
+import { Facts } from '../ui/controls.js';
+import { Message } from '../ui/message.js';
 import { Meter } from '../ui/meter.js';
 import { Part } from '../ui/part.js';
 import { count, InlineText } from '../ui/text.js';
-import { Facts } from './parts.js';
-import { dayOf, sentenceCase } from './wording.js';
+import { formatDay, sentenceCase } from './wording.js';
 
 const TOP_SCORE = 12;
 const PATHS_SHOWN = 12;
@@ -41,7 +43,7 @@ export function Options({ entry: { id, options = [], selected, status } }: Props
                 </a>
               )}
             </div>
-            {total !== undefined && (
+            {total !== undefined && scoresDiffer(options) && (
               <div class="row small muted">
                 <Meter value={total} max={TOP_SCORE} tone={chosen ? 'good' : 'neutral'} />
                 {[`${total} of ${TOP_SCORE}`, ...points].join(' · ')}
@@ -49,7 +51,7 @@ export function Options({ entry: { id, options = [], selected, status } }: Props
             )}
             {[rationale ?? [], vetoes, evidence].flat().map((text) => (
               <p key={text} class="small muted prose">
-                <InlineText text={text} />
+                <Message text={text} />
               </p>
             ))}
           </div>
@@ -98,10 +100,13 @@ export function Scope({ entry }: Props) {
     'When changed': codes(entry.if_changed),
     'Then check': codes(entry.then_check),
     'Checked in': codes(check?.paths),
-    Forbids: codes(check?.forbid),
+    Forbids: codes(check?.forbid ?? check?.forbid_code),
+    'No import of': codes(check?.forbid_import),
+    'No dependency on': codes(check?.forbid_dependency),
+    Frozen: check?.frozen && 'Nothing there may change.',
     Requires: codes(check?.require),
     Command: codes(check?.command),
-    Expires: expires && dayOf(expires),
+    Expires: expires && formatDay(expires),
     Staleness: (state === 'fresh' || state === 'stale') && (
       <>
         <Badge tone={state === 'stale' ? 'warn' : 'good'}>{sentenceCase(state)}</Badge> {changed.length} of{' '}

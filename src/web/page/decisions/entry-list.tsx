@@ -3,7 +3,7 @@ import { href } from '../shell/router.js';
 import { InlineText } from '../ui/text.js';
 import { type Badged, EntryBadges } from './entry-badges.js';
 import type { Filters } from './filters.js';
-import { dayOf, shortId } from './wording.js';
+import { formatDay, shortId } from './wording.js';
 
 interface Listed extends Badged {
   readonly id: string;
@@ -40,7 +40,7 @@ export function EntryList({ entries, selected, filters }: Props) {
             <span class="row small muted">
               <EntryBadges entry={entry} />
               {entry.issue && <span>{entry.issue}</span>}
-              <span class="log-day">{dayOf(entry.timestamp)}</span>
+              <span class="log-day">{formatDay(entry.timestamp)}</span>
             </span>
           </a>
         </li>

@@ -1,7 +1,11 @@
 import type { EntryDetail } from '../../../inbox/index.js';
+import { DraftScope } from '../shell/drafts.js';
 import { href } from '../shell/router.js';
 import { useApi } from '../shell/use-api.js';
 import { Card } from '../ui/card.js';
+import { Facts } from '../ui/controls.js';
+import { Markdown } from '../ui/markdown.js';
+import { Message } from '../ui/message.js';
 import { Part } from '../ui/part.js';
 import { Loaded, Notice } from '../ui/states.js';
 import { InlineText } from '../ui/text.js';
@@ -10,8 +14,7 @@ import { EntryBadges } from './entry-badges.js';
 import { Evidence, Options, Scope } from './entry-grounds.js';
 import { History, Lineage, Links } from './entry-relations.js';
 import type { Filters } from './filters.js';
-import { Facts } from './parts.js';
-import { dayOf, nameOf, OUTCOMES, shortId } from './wording.js';
+import { formatActor, formatDay, OUTCOMES, shortId } from './wording.js';
 import './entry.css';
 
 export function EntryPane({ id, filters }: { id: string; filters: Filters }) {
@@ -34,7 +37,9 @@ export function EntryPane({ id, filters }: { id: string; filters: Filters }) {
                 This no longer binds. <a href={href('decisions', successor, filters)}>See what replaced it</a>.
               </Notice>
             ))}
-            <EntryActions entry={entry} />
+            <DraftScope.Provider value={`entry ${entry.id}`}>
+              <EntryActions entry={entry} />
+            </DraftScope.Provider>
             <Story entry={entry} />
             <Options entry={entry} />
             <Lineage entry={entry} filters={filters} />
@@ -53,8 +58,8 @@ export function EntryPane({ id, filters }: { id: string; filters: Filters }) {
 function Byline({ entry: { timestamp, decided_by: by, issue } }: { entry: EntryDetail }) {
   return (
     <p class="small muted">
-      {dayOf(timestamp)}
-      {by && ` · decided by ${nameOf(by)}`}
+      {formatDay(timestamp)}
+      {by && ` · decided by ${formatActor(by)}`}
       {issue && ' · '}
       {issue && <a href={href('runs', issue)}>{issue}</a>}
     </p>
@@ -71,7 +76,8 @@ function Story({ entry }: { entry: EntryDetail }) {
     Consequences: entry.consequences,
     'Rejected alternatives': !entry.options?.length && entry.alternatives_rejected,
     Outcome:
-      outcome && `**${OUTCOMES[outcome.result].name}**, as of ${dayOf(outcome.measured_at)}. ${outcome.notes ?? ''}`,
+      outcome &&
+      `**${OUTCOMES[outcome.result].name}**, as of ${formatDay(outcome.measured_at)}. ${outcome.notes ?? ''}`,
   };
   return (
     <>
@@ -79,9 +85,13 @@ function Story({ entry }: { entry: EntryDetail }) {
         ([name, text]) =>
           text && (
             <Part key={name} title={name}>
-              <p class="prose">
-                <InlineText text={text} />
-              </p>
+              {text.includes('\n') ? (
+                <Markdown text={text} />
+              ) : (
+                <p class="prose">
+                  <Message text={text} />
+                </p>
+              )}
             </Part>
           ),
       )}
@@ -103,7 +113,7 @@ function Record({ entry }: { entry: EntryDetail }) {
           Category: category && filter('category', category),
           Labels: labels.length > 0 && <span class="row">{labels.map((label) => filter('label', label))}</span>,
           Source: source,
-          'Confirmed by': confirmer && nameOf(confirmer),
+          'Confirmed by': confirmer && formatActor(confirmer),
           Id: <span class="mono">{id}</span>,
           'Stored in': <span class="mono">{place.line > 1 ? `${place.path}:${place.line}` : place.path}</span>,
         }}

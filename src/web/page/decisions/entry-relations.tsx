@@ -6,7 +6,7 @@ import { useApi } from '../shell/use-api.js';
 import { Part } from '../ui/part.js';
 import { InlineText } from '../ui/text.js';
 import type { Filters } from './filters.js';
-import { dayOf, nameOf, STATUS_TONES, sentenceCase, shortId } from './wording.js';
+import { formatActor, formatDay, STATUS_TONES, sentenceCase, shortId } from './wording.js';
 
 interface Props {
   readonly entry: EntryDetail;
@@ -20,13 +20,13 @@ export function Lineage({ entry, filters }: Props) {
   return (
     <Part title="Lineage">
       <ol class="steps">
-        {entry.lineage.map(({ id, statement, status, timestamp }) => {
-          const text = <InlineText text={statement || shortId(id)} />;
+        {entry.lineage.map(({ id, title, statement, status, timestamp }) => {
+          const text = <InlineText text={title || statement || shortId(id)} />;
           return (
             <li key={id} class={`tone-${STATUS_TONES[status]}`}>
               {id === entry.id ? <strong>{text}</strong> : <a href={href('decisions', id, filters)}>{text}</a>}
               <p class="small muted">
-                {dayOf(timestamp)} · {status}
+                {formatDay(timestamp)} · {status}
                 {id === entry.id && ' · this entry'}
               </p>
             </li>
@@ -53,14 +53,17 @@ export function Links({ entry: { links = {}, rule_ref: lifted, linked_from: inco
     <Part title="Related">
       <ul class="plain-list stack tight">
         {outgoing.map(({ kind, id }) => row(kind, id))}
-        {incoming.map(({ link, id, statement }) => row(INCOMING[link] ?? sentenceCase(link), id, statement))}
+        {incoming.map(({ link, id, title, statement }) =>
+          row(INCOMING[link] ?? sentenceCase(link), id, title || statement),
+        )}
       </ul>
     </Part>
   );
 }
 
 function Statement({ id }: { id: string }) {
-  return <InlineText text={useApi('/api/entry', { id }).data?.statement || shortId(id)} />;
+  const { data } = useApi('/api/entry', { id });
+  return <InlineText text={data?.title || data?.statement || shortId(id)} />;
 }
 
 export function History({ entry: { history = [] } }: Pick<Props, 'entry'>) {
@@ -74,7 +77,7 @@ export function History({ entry: { history = [] } }: Pick<Props, 'entry'>) {
             <li key={index}>
               <strong>{sentenceCase(action)}</strong>{' '}
               <span class="small muted">
-                {dayOf(at)} · {nameOf(by)}
+                {formatDay(at)} · {formatActor(by)}
               </span>
               {note && <p class="prose">{note}</p>}
               {earlier.length > 0 && (

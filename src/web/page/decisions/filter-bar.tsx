@@ -1,8 +1,8 @@
 import type { EntryPage } from '../../../inbox/index.js';
 import { href, navigate } from '../shell/router.js';
 import { Button } from '../ui/button.js';
+import { SearchField } from '../ui/controls.js';
 import { type Filters, isFiltered, NARROWINGS, STATUSES, TYPES } from './filters.js';
-import { SearchField } from './parts.js';
 import { sentenceCase } from './wording.js';
 
 interface Props {

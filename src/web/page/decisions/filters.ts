@@ -23,12 +23,12 @@ export function isFiltered(filters: Filters): boolean {
   return ['q', 'type', 'status', 'category', 'label', 'only'].some((key) => filters[key]);
 }
 
-export function pageOf({ page }: Filters): number {
+export function readPageNumber({ page }: Filters): number {
   return /^[1-9]\d{0,4}$/.test(page ?? '') ? Number(page) : 1;
 }
 
 /** A value that no filter knows, as in a link edited by hand, filters nothing. */
-export function inputOf(filters: Filters): BrowseInput {
+export function toBrowseInput(filters: Filters): BrowseInput {
   const { q, category, label, only } = filters;
   const type = TYPES.find((name) => name === filters.type);
   const status = STATUSES.find((name) => name === filters.status);
@@ -39,7 +39,7 @@ export function inputOf(filters: Filters): BrowseInput {
     ...(category && { category }),
     ...(label && { label }),
     ...NARROWINGS.find(({ key }) => key === only)?.input,
-    offset: (pageOf(filters) - 1) * PAGE_SIZE,
+    offset: (readPageNumber(filters) - 1) * PAGE_SIZE,
     limit: PAGE_SIZE,
   };
 }

@@ -1,14 +1,14 @@
 import { useState } from 'preact/hooks';
-import type { OutcomeRow } from '../../../recall/index.js';
-import { href } from '../shell/router.js';
+import type { Health, OutcomeRow } from '../../../recall/index.js';
 import { useApi } from '../shell/use-api.js';
 import { Badge } from '../ui/badge.js';
 import { Button } from '../ui/button.js';
 import { Card } from '../ui/card.js';
+import { Figures, Table } from '../ui/controls.js';
+import { EntryLink, Message } from '../ui/message.js';
 import { EmptyState, Loaded, Notice } from '../ui/states.js';
 import { count, InlineText } from '../ui/text.js';
-import { type Concern, concernsOf } from './concerns.js';
-import { Figures, Table } from './parts.js';
+import { type Concern, listConcerns } from './concerns.js';
 import { OUTCOMES, RESULTS } from './wording.js';
 import './health.css';
 
@@ -19,8 +19,8 @@ export function LogHealth() {
   return (
     <Loaded resource={useApi('/api/health', {})}>
       {(health) => {
-        const { total, active, proposed, superseded, fresh, stale, unreadable } = health.counts;
-        const concerns = concernsOf(health);
+        const { unreadable } = health.counts;
+        const concerns = listConcerns(health);
         return (
           <div class="stack">
             {unreadable > 0 && (
@@ -29,18 +29,7 @@ export function LogHealth() {
               </Notice>
             )}
             {health.history.note && <Notice tone="info">{health.history.note}</Notice>}
-            <Card>
-              <Figures
-                of={{
-                  Entries: total,
-                  Active: active,
-                  Proposed: proposed,
-                  Superseded: superseded,
-                  Fresh: fresh,
-                  Stale: stale,
-                }}
-              />
-            </Card>
+            <Counts counts={health.counts} />
             {concerns.length === 0 && unreadable === 0 && (
               <EmptyState title="Nothing needs attention" icon="check">
                 Conflicts, stale entries and outcomes that are due appear here.
@@ -62,6 +51,29 @@ export function LogHealth() {
   );
 }
 
+/** Each card's figures add up to the number in its title. */
+function Counts({ counts }: Pick<Health, 'counts'>) {
+  const { total, active, proposed, superseded, deprecated, dismissed, fresh, stale, unscoped, unknown } = counts;
+  return (
+    <div class="health-cards wide">
+      <Card title={count(total, 'entry', 'entries')}>
+        <Figures
+          of={{
+            Active: active,
+            Proposed: proposed,
+            Superseded: superseded,
+            Deprecated: deprecated,
+            Dismissed: dismissed,
+          }}
+        />
+      </Card>
+      <Card title={`${count(active, 'active entry', 'active entries')}, by their files`}>
+        <Figures of={{ Fresh: fresh, Stale: stale, 'No files named': unscoped, 'Not known': unknown }} />
+      </Card>
+    </div>
+  );
+}
+
 function ConcernCard({ concern: { title, tone, advice, rows } }: { concern: Concern }) {
   const [shown, setShown] = useState(FIRST_ROWS);
   return (
@@ -73,13 +85,17 @@ function ConcernCard({ concern: { title, tone, advice, rows } }: { concern: Conc
         {rows.slice(0, shown).map(({ entry, text, detail }, index) => (
           <li key={index}>
             {entry ? (
-              <a class="log-title" href={href('decisions', entry)}>
-                <InlineText text={text} />
-              </a>
+              <span class="log-title">
+                <EntryLink id={entry} name={text} />
+              </span>
             ) : (
               <span class="mono prose">{text}</span>
             )}
-            {detail && <p class="small muted prose">{detail}</p>}
+            {detail && (
+              <p class="small muted prose">
+                <Message text={detail} />
+              </p>
+            )}
           </li>
         ))}
       </ul>

@@ -4,7 +4,7 @@ import { useApi } from '../shell/use-api.js';
 import { EmptyState, Loaded } from '../ui/states.js';
 import { count, InlineText } from '../ui/text.js';
 import { EntryList } from './entry-list.js';
-import { type Filters, PAGE_SIZE, pageOf } from './filters.js';
+import { type Filters, PAGE_SIZE, readPageNumber } from './filters.js';
 
 interface Props {
   readonly filters: Filters;
@@ -14,7 +14,7 @@ interface Props {
 export function Results({ page, filters, selected }: Props & { page: EntryPage }) {
   if (filters.ask && filters.q) return <Nearest query={filters.q} filters={filters} selected={selected} />;
   if (page.entries.length === 0) return <NoMatch filters={filters} />;
-  const number = pageOf(filters);
+  const number = readPageNumber(filters);
   const pages = Math.ceil(page.total / PAGE_SIZE);
   const to = (other: number) => href('decisions', undefined, { ...filters, page: String(other) });
   return (

@@ -21,11 +21,11 @@ export const OUTCOMES: Readonly<Record<Result, { name: string; tone: Tone }>> = 
 export const RESULTS = Object.keys(OUTCOMES) as Result[];
 
 /** The day as the log wrote it: a date alone would shift in a zone west of UTC. */
-export const dayOf = (time: string): string => time.slice(0, 10) || 'undated';
+export const formatDay = (time: string): string => time.slice(0, 10) || 'undated';
 
 export const shortId = (id: string): string => (/^[\da-f]{8}-[\da-f]{4}-/i.test(id) ? id.slice(0, 8) : id);
 
-export function nameOf({ kind, name, host, model }: Actor): string {
+export function formatActor({ kind, name, host, model }: Actor): string {
   return kind === 'person' ? (name ?? 'a person') : [host ?? 'a host', model].filter(Boolean).join('/');
 }
 

@@ -1,4 +1,4 @@
-import { moment } from '../runs/wording.js';
+import { formatTime } from '../runs/wording.js';
 import { Badge } from '../ui/badge.js';
 import { Button } from '../ui/button.js';
 import { AnswerInWords, useOptionKeys } from './controls.js';
@@ -13,7 +13,7 @@ export function AskDetail({ ask, onDone }: { ask: Ask; onDone: () => void }) {
     settle('/api/loop-answer', { loop, hash, answer: words }, () => ({
       message: `Answered. \`tiebreak loop resume ${loop}\` goes on from here.`,
     }));
-  const keyOf = useOptionKeys(options, answer);
+  const findKey = useOptionKeys(options, answer);
   return (
     <article class="card stack">
       <DetailHead
@@ -22,7 +22,7 @@ export function AskDetail({ ask, onDone }: { ask: Ask; onDone: () => void }) {
           <>
             <Badge tone="warn">Waiting</Badge>
             <span>
-              The loop <code>{loop}</code>, at <code>{ask.state}</code>, since {moment(ask.asked_at)}
+              The loop <code>{loop}</code>, at <code>{ask.state}</code>, since {formatTime(ask.asked_at)}
             </span>
           </>
         }
@@ -33,7 +33,7 @@ export function AskDetail({ ask, onDone }: { ask: Ask; onDone: () => void }) {
       ) : (
         <div class="row">
           {options.map((option) => (
-            <Button key={option} shortcut={keyOf(option)} disabled={disabled} onClick={() => answer(option)}>
+            <Button key={option} shortcut={findKey(option)} disabled={disabled} onClick={() => answer(option)}>
               {option}
             </Button>
           ))}

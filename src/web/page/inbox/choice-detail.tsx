@@ -1,30 +1,29 @@
 import { href } from '../shell/router.js';
+import { undoChange } from '../shell/use-action.js';
 import { useApi } from '../shell/use-api.js';
 import { Badge } from '../ui/badge.js';
+import { Message } from '../ui/message.js';
 import { Loaded } from '../ui/states.js';
 import { InlineText } from '../ui/text.js';
 import { useReason, Verdict } from './controls.js';
 import type { Choice } from './items.js';
-import { OptionCard } from './option-card.js';
+import { OptionCard, scoresDiffer } from './option-card.js';
 import { DetailHead } from './parts.js';
-import { undoBy, useSettle } from './use-settle.js';
+import { useSettle } from './use-settle.js';
 
 /** A choice that a host made alone. It binds already; dismissing it puts the question to a person. */
 export function ChoiceDetail({ choice, onDone }: { choice: Choice; onDone: () => void }) {
-  const { id, issue, decided_by, selected } = choice;
+  const { id, hash: seen, issue, decided_by, selected } = choice;
   const entry = useApi('/api/entry', { id });
   const [reason, reasonField] = useReason();
-  const { settle, disabled, notice } = useSettle(
-    JSON.stringify([choice.statement, choice.rationale, selected]),
-    onDone,
-  );
+  const { settle, disabled, notice } = useSettle(seen, onDone);
   const confirm = () =>
-    settle('/api/confirm', { id, reason }, ({ changed }) => ({
+    settle('/api/confirm', { id, seen, reason }, (report) => ({
       message: 'Confirmed.',
-      undo: changed ? undoBy('/api/undo', { id }) : undefined,
+      undo: undoChange(report),
     }));
   const dismiss = () =>
-    settle('/api/dismiss', { id, reason }, () => ({
+    settle('/api/dismiss', { id, seen, reason }, () => ({
       message:
         issue && choice.question
           ? `Dismissed. Unless ${issue} is finished, its question now waits for you.`
@@ -56,7 +55,7 @@ export function ChoiceDetail({ choice, onDone }: { choice: Choice; onDone: () =>
           </p>
         )}
         <p class="prose">
-          <InlineText text={choice.rationale} />
+          <Message text={choice.rationale} />
         </p>
         <p class="muted small">
           This choice holds already. Confirm it to make it yours, or dismiss it to choose again.
@@ -70,7 +69,12 @@ export function ChoiceDetail({ choice, onDone }: { choice: Choice; onDone: () =>
         {({ options = [] }) => (
           <ul class="options plain-list">
             {options.map((option) => (
-              <OptionCard key={option.label} option={option} mark={option.label === selected ? 'Chosen' : undefined} />
+              <OptionCard
+                key={option.label}
+                option={option}
+                showScores={scoresDiffer(options)}
+                mark={option.label === selected ? 'Chosen' : undefined}
+              />
             ))}
           </ul>
         )}

@@ -1,12 +1,13 @@
 import { useState } from 'preact/hooks';
 import type { Actions } from '../../api.js';
 import { href } from '../shell/router.js';
+import { undoBy } from '../shell/use-action.js';
 import { Badge } from '../ui/badge.js';
 import { Button } from '../ui/button.js';
 import { useReason, Verdict } from './controls.js';
 import type { Claim } from './items.js';
 import { DetailHead, Quotes } from './parts.js';
-import { undoBy, useSettle } from './use-settle.js';
+import { useSettle } from './use-settle.js';
 
 type Review = Omit<Actions['/api/review']['input'], 'id' | 'reason'>;
 type Wording = Pick<Claim, 'subject' | 'predicate' | 'object'>;

@@ -1,11 +1,12 @@
 import type { ComponentChildren } from 'preact';
-import { useRef, useState } from 'preact/hooks';
+import { useRef } from 'preact/hooks';
+import { useDraft } from '../shell/drafts.js';
 import { useKeys } from '../shell/keys.js';
 import { Button } from '../ui/button.js';
 
 /** The optional reason that goes with an answer or a review, and its field. */
 export function useReason(): [string | undefined, ComponentChildren] {
-  const [reason, setReason] = useState('');
+  const [reason, setReason] = useDraft('reason');
   const input = useRef<HTMLInputElement>(null);
   useKeys({ r: () => input.current?.focus() });
   const leave = (event: KeyboardEvent) => {
@@ -39,7 +40,7 @@ interface WordsProps {
 }
 
 export function AnswerInWords({ label, action = 'Answer', disabled, onAnswer }: WordsProps) {
-  const [words, setWords] = useState('');
+  const [words, setWords] = useDraft('words');
   const submit = (event: Event) => {
     event.preventDefault();
     onAnswer(words.trim());
@@ -62,13 +63,13 @@ export function useOptionKeys(
   labels: readonly string[],
   choose: (label: string) => void,
 ): (label: string) => string | undefined {
-  const keyOf = (label: string) => {
+  const findKey = (label: string) => {
     // Options that are numbered keep their own numbers, wherever those start.
     const key = labels.every((other) => /^\d+$/.test(other)) ? label : String(labels.indexOf(label) + 1);
     return key.length === 1 ? key : undefined;
   };
-  useKeys(Object.fromEntries(labels.map((label) => [keyOf(label), () => choose(label)])));
-  return keyOf;
+  useKeys(Object.fromEntries(labels.map((label) => [findKey(label), () => choose(label)])));
+  return findKey;
 }
 
 interface VerdictProps {

@@ -1,4 +1,5 @@
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { WorkBadge } from '../review/work-states.js';
 import { href } from '../shell/router.js';
 import { Button } from '../ui/button.js';
 import { InlineText } from '../ui/text.js';
@@ -7,6 +8,8 @@ import type { Item } from './items.js';
 const GROUPS: Record<Item['kind'], string> = {
   question: 'Questions',
   ask: 'Loops',
+  work: 'Work to review',
+  landed: 'Landed in the last run',
   choice: 'Provisional choices',
   proposal: 'Proposals',
   claim: 'Architecture claims',
@@ -50,7 +53,10 @@ function Group({ title, items, selected }: Props & { title: string }) {
               <span class="inbox-title">
                 <InlineText text={item.title} />
               </span>
-              <span class="inbox-note">{item.note}</span>
+              <span class="row inbox-note">
+                {item.note}
+                {item.kind === 'work' && <WorkBadge state={item.work.state} />}
+              </span>
             </a>
           </li>
         ))}

@@ -4,11 +4,13 @@ export type Question = InboxView['questions'][number];
 export type Ask = InboxView['asks'][number];
 export type Proposal = InboxView['proposals'][number];
 export type Choice = InboxView['provisional'][number];
+export type Work = InboxView['work'][number];
 export type Claim = InboxView['claims'][number];
 
 /** One row of the inbox. `key` is its part of the link. */
 export type Item = { readonly key: string; readonly title: string; readonly note: string } & (
   | { readonly kind: 'question'; readonly question: Question }
+  | { readonly kind: 'work' | 'landed'; readonly work: Work }
   | { readonly kind: 'ask'; readonly ask: Ask }
   | { readonly kind: 'choice'; readonly choice: Choice }
   | { readonly kind: 'proposal'; readonly proposal: Proposal }
@@ -16,8 +18,15 @@ export type Item = { readonly key: string; readonly title: string; readonly note
 );
 
 /** What stops work comes first. */
-export function itemsOf({ questions, asks, provisional, proposals, claims }: InboxView): Item[] {
+export function listItems({ questions, asks, work, provisional, proposals, claims }: InboxView): Item[] {
   const note = (...parts: (string | false | null | undefined)[]) => parts.filter(Boolean).join(' · ');
+  const toItem = (row: Work): Item => ({
+    kind: row.state === 'landed' ? 'landed' : 'work',
+    work: row,
+    key: `${row.id}:work`,
+    title: row.title,
+    note: row.id,
+  });
   return [
     ...questions.map((question): Item => {
       const { id, question_id, priority, holds_up } = question;
@@ -33,6 +42,8 @@ export function itemsOf({ questions, asks, provisional, proposals, claims }: Inb
         note: note(ask.loop, ask.state),
       }),
     ),
+    ...work.filter(({ state }) => state !== 'landed' && state !== 'unfinished').map(toItem),
+    ...work.filter(({ state }) => state === 'landed').map(toItem),
     ...provisional.map(
       (choice): Item => ({
         kind: 'choice',
@@ -63,7 +74,7 @@ export function itemsOf({ questions, asks, provisional, proposals, claims }: Inb
   ];
 }
 
-/** An issue's id or a loop's name alone finds its first question. */
+/** An issue's id or a loop's name alone finds its first item. */
 export function findItem(items: readonly Item[], key: string): Item | undefined {
   return items.find((item) => item.key === key) ?? items.find((item) => item.key.startsWith(`${key}:`));
 }

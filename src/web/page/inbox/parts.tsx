@@ -1,21 +1,21 @@
 import type { ComponentChildren } from 'preact';
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { Button } from '../ui/button.js';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import { Markdown } from '../ui/markdown.js';
 import { Part } from '../ui/part.js';
 import { InlineText } from '../ui/text.js';
-import { blocksOf } from './option-text.js';
 
 const LONG_TITLE_CHARACTERS = 120;
-const FOLD_AFTER_CHARACTERS = 320;
 
 interface HeadProps {
   readonly title: string;
+  /** The title comes from an issue, and may hold escapes and links. */
+  readonly isMarkdown?: boolean;
   /** Badges and links, above the title. */
   readonly facts: ComponentChildren;
   readonly children?: ComponentChildren;
 }
 
-export function DetailHead({ title, facts, children }: HeadProps) {
+export function DetailHead({ title, isMarkdown, facts, children }: HeadProps) {
   const heading = useRef<HTMLHeadingElement>(null);
   useLayoutEffect(() => {
     scrollTo(0, 0);
@@ -32,7 +32,7 @@ export function DetailHead({ title, facts, children }: HeadProps) {
         tabIndex={-1}
         ref={heading}
       >
-        <InlineText text={title} />
+        {isMarkdown ? <Markdown inline text={title} /> : <InlineText text={title} />}
       </h2>
       {children}
     </div>
@@ -61,32 +61,5 @@ export function Quotes({ evidence }: { evidence: readonly Quoted[] }) {
         </figure>
       ))}
     </Part>
-  );
-}
-
-export function FoldedText({ text }: { text: string }) {
-  const [open, setOpen] = useState(false);
-  const long = text.length > FOLD_AFTER_CHARACTERS;
-  return (
-    <div>
-      <div class={long && !open ? 'inbox-text folded' : 'inbox-text'}>
-        {blocksOf(text).map((block, index) =>
-          index % 2 === 1 ? (
-            <pre key={index}>{block}</pre>
-          ) : (
-            block && (
-              <p class="prose" key={index}>
-                <InlineText text={block} />
-              </p>
-            )
-          ),
-        )}
-      </div>
-      {long && (
-        <Button variant="quiet" small aria-expanded={open} onClick={() => setOpen(!open)}>
-          {open ? 'Show less' : 'Show all'}
-        </Button>
-      )}
-    </div>
   );
 }

@@ -1,25 +1,33 @@
+import { sentenceCase } from '../decisions/wording.js';
 import { href } from '../shell/router.js';
-import { useApi } from '../shell/use-api.js';
+import { undoChange } from '../shell/use-action.js';
 import { Badge } from '../ui/badge.js';
+import { FoldedMarkdown } from '../ui/markdown.js';
+import { EntryLink, Message } from '../ui/message.js';
 import { Part } from '../ui/part.js';
-import { InlineText } from '../ui/text.js';
 import { useReason, Verdict } from './controls.js';
 import type { Proposal } from './items.js';
 import { DetailHead, Quotes } from './parts.js';
-import { undoBy, useSettle } from './use-settle.js';
+import { useSettle } from './use-settle.js';
 
 export function ProposalDetail({ proposal, onDone }: { proposal: Proposal; onDone: () => void }) {
-  const { id, title, statement, rationale, source, confidence, files, supersedes, enforcement, check } = proposal;
+  const {
+    id,
+    hash: seen,
+    title,
+    statement,
+    rationale,
+    source,
+    confidence,
+    files,
+    supersedes,
+    enforcement,
+    check,
+  } = proposal;
   const [reason, reasonField] = useReason();
-  const { settle, disabled, notice } = useSettle(
-    JSON.stringify([statement, files, supersedes, enforcement, check]),
-    onDone,
-  );
+  const { settle, disabled, notice } = useSettle(seen, onDone);
   const review = (path: '/api/confirm' | '/api/dismiss', message: string) => () =>
-    settle(path, { id, reason }, ({ changed }) => ({
-      message,
-      undo: changed ? undoBy('/api/undo', { id }) : undefined,
-    }));
+    settle(path, { id, seen, reason }, (report) => ({ message, undo: undoChange(report) }));
   return (
     <article class="card stack">
       <DetailHead
@@ -34,22 +42,16 @@ export function ProposalDetail({ proposal, onDone }: { proposal: Proposal; onDon
           </>
         }
       >
-        {statement !== title && (
-          <p>
-            <strong>
-              <InlineText text={statement} />
-            </strong>
-          </p>
-        )}
+        {statement !== title && <FoldedMarkdown text={statement} />}
         <p class="prose">
-          <InlineText text={rationale} />
+          <Message text={rationale} />
         </p>
         <p class="muted small">It binds nothing until you confirm it.</p>
       </DetailHead>
       {supersedes.length > 0 && (
         <Part title="It would retire">
           {supersedes.map((other) => (
-            <Retired key={other} id={other} />
+            <EntryLink key={other} id={other} />
           ))}
         </Part>
       )}
@@ -57,7 +59,7 @@ export function ProposalDetail({ proposal, onDone }: { proposal: Proposal; onDon
         <Part title="Every diff would be checked">
           {Object.entries(check).map(([key, value]) => (
             <p key={key}>
-              {key}: <code>{[value].flat().join(', ')}</code>
+              {sentenceCase(key)}: <code>{[value].flat().join(', ')}</code>
             </p>
           ))}
         </Part>
@@ -81,14 +83,5 @@ export function ProposalDetail({ proposal, onDone }: { proposal: Proposal; onDon
         {reasonField}
       </Verdict>
     </article>
-  );
-}
-
-function Retired({ id }: { id: string }) {
-  const { data } = useApi('/api/entry', { id });
-  return (
-    <a href={href('decisions', id)}>
-      <InlineText text={data?.statement ?? id} />
-    </a>
   );
 }

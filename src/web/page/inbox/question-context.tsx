@@ -1,7 +1,9 @@
 import type { Queries } from '../../api.js';
+import { OUTCOMES } from '../decisions/wording.js';
 import { href } from '../shell/router.js';
-import type { Resource } from '../shell/use-api.js';
+import { type Resource, useApi } from '../shell/use-api.js';
 import { Badge } from '../ui/badge.js';
+import { FoldedMarkdown } from '../ui/markdown.js';
 import { Part } from '../ui/part.js';
 import { Loaded } from '../ui/states.js';
 import { count, InlineText } from '../ui/text.js';
@@ -10,7 +12,6 @@ import type { Question } from './items.js';
 type Found = Queries['/api/precedents']['output'];
 
 const FIRST_ENTRIES = 3;
-const OUTCOME_TONES = { worked: 'good', mixed: 'warn', did_not_work: 'bad', reversed: 'bad' } as const;
 
 export function Precedents({ resource }: { resource: Resource<Found> }) {
   return (
@@ -40,16 +41,16 @@ export function Precedents({ resource }: { resource: Resource<Found> }) {
 function Entries({ entries }: { entries: Found['rules'] }) {
   return (
     <ul class="plain-list inbox-entries">
-      {entries.map(({ id, type, enforcement, statement, outcome }) => (
+      {entries.map(({ id, type, enforcement, title, outcome }) => (
         <li key={id}>
           <Badge tone={enforcement === 'required' ? 'warn' : 'neutral'}>
             {enforcement === 'required' ? 'required' : type}
           </Badge>
           <span>
             <a class="inbox-entry" href={href('decisions', id)}>
-              <InlineText text={statement} />
+              <InlineText text={title} />
             </a>{' '}
-            {outcome && <Badge tone={OUTCOME_TONES[outcome.result]}>{outcome.result.replaceAll('_', ' ')}</Badge>}
+            {outcome && <Badge tone={OUTCOMES[outcome.result].tone}>{OUTCOMES[outcome.result].name}</Badge>}
           </span>
         </li>
       ))}
@@ -72,6 +73,21 @@ export function Unblocks({ question: { id, holds_up } }: { question: Question })
           </a>
         ))}
       </div>
+    </Part>
+  );
+}
+
+export function IssueText({ id }: { id: string }) {
+  return (
+    <Part title="The issue">
+      <Loaded resource={useApi('/api/timeline', { id })}>
+        {({ issue, text }) => (
+          <>
+            <FoldedMarkdown text={text} />
+            <p class="muted small mono prose">{issue.path}</p>
+          </>
+        )}
+      </Loaded>
     </Part>
   );
 }

@@ -1,17 +1,18 @@
 import { href } from '../shell/router.js';
+import { undoBy } from '../shell/use-action.js';
 import { useApi } from '../shell/use-api.js';
 import { Badge } from '../ui/badge.js';
 import { Button } from '../ui/button.js';
-import { Part } from '../ui/part.js';
+import { Markdown } from '../ui/markdown.js';
+import { Message } from '../ui/message.js';
 import { InlineText } from '../ui/text.js';
 import { AnswerInWords, useOptionKeys, useReason } from './controls.js';
 import type { Question } from './items.js';
-import { OptionCard } from './option-card.js';
-import { descriptionOf } from './option-text.js';
-import { OptionWhatIf } from './option-what-if.js';
-import { DetailHead, FoldedText } from './parts.js';
-import { Precedents, Unblocks } from './question-context.js';
-import { undoBy, useSettle } from './use-settle.js';
+import { OptionCard, OptionWhatIf, scoresDiffer } from './option-card.js';
+import { readDescription } from './option-text.js';
+import { DetailHead } from './parts.js';
+import { IssueText, Precedents, Unblocks } from './question-context.js';
+import { useSettle } from './use-settle.js';
 
 export function QuestionDetail({ question, onDone }: { question: Question; onDone: () => void }) {
   const { id, question_id, hash, options, suggested } = question;
@@ -19,30 +20,36 @@ export function QuestionDetail({ question, onDone }: { question: Question; onDon
   const [reason, reasonField] = useReason();
   const { settle, disabled, notice } = useSettle(hash, onDone);
   const answer = (choose: string) =>
-    settle('/api/answer', { id, question: question_id, seen: hash, choose, reason }, (report) => {
-      const entry = report.questions.find(({ state }) => state === 'decided')?.entry;
-      const takeBack = entry && { id: entry, reason: 'The answer was taken back.' };
-      return {
-        message: `${id}: ${report.selected ? `chose ${report.selected}` : 'answered'}. ${report.flag_set ? 'It has another question.' : 'It can go on.'}`,
-        undo: takeBack
-          ? undoBy('/api/dismiss', takeBack, `The answer is dismissed. Unless ${id} is finished, it waits again.`)
-          : undefined,
-      };
-    });
-  const keyOf = useOptionKeys(
+    settle(
+      '/api/answer',
+      { id, question: question_id, seen: hash, choose, reason },
+      ({ selected, flag_set, logged }) => ({
+        message: `${id}: ${selected ? `chose ${selected}` : 'answered'}. ${flag_set ? 'It has another question.' : 'It can go on.'}`,
+        undo:
+          logged &&
+          undoBy(
+            '/api/dismiss',
+            { ...logged, reason: 'The answer was taken back.' },
+            `The answer is dismissed. Unless ${id} is finished, it waits again.`,
+          ),
+      }),
+    );
+  const showScores = scoresDiffer(options);
+  const findKey = useOptionKeys(
     options.map(({ label }) => label),
     answer,
   );
   return (
     <article class="card stack">
       <DetailHead
-        title={question.question}
+        title={question.wording}
+        isMarkdown
         facts={
           <>
             <Badge tone="warn">Waiting</Badge>
             <Badge>{question.priority}</Badge>
             <a href={href('runs', id)}>{id}</a>
-            {question.title !== question.question && (
+            {question.title !== question.wording && (
               <span>
                 <InlineText text={question.title} />
               </span>
@@ -50,9 +57,13 @@ export function QuestionDetail({ question, onDone }: { question: Question; onDon
           </>
         }
       >
+        {question.context && <Markdown text={question.context} />}
         <p class="muted small">
-          <InlineText text={question.reason} />
-          {question.scored_by && !question.reason.includes(question.scored_by) && ` Scored by ${question.scored_by}.`}
+          <Message text={question.reason} />
+          {showScores &&
+            question.scored_by &&
+            !question.reason.includes(question.scored_by) &&
+            ` Scored by ${question.scored_by}.`}
         </p>
       </DetailHead>
       {notice}
@@ -63,13 +74,14 @@ export function QuestionDetail({ question, onDone }: { question: Question; onDon
             <OptionCard
               key={option.label}
               option={option}
-              description={descriptionOf(question.option_texts[option.label] ?? '', option.title)}
+              showScores={showScores}
+              description={readDescription(question.option_texts[option.label] ?? '', option.title)}
               mark={option.label === suggested ? 'Suggested' : undefined}
               whatIf={<OptionWhatIf decision={`${id}:${question_id}`} label={option.label} />}
               action={
                 <Button
                   variant={option.label === suggested ? 'primary' : 'secondary'}
-                  shortcut={keyOf(option.label)}
+                  shortcut={findKey(option.label)}
                   disabled={disabled}
                   onClick={() => answer(option.label)}
                 >
@@ -87,13 +99,10 @@ export function QuestionDetail({ question, onDone }: { question: Question; onDon
       />
       <div class="inbox-context">
         <Precedents resource={precedents} />
-        <div class="stack">
-          <Unblocks question={question} />
-          <Part title="The issue">
-            <FoldedText text={precedents.data?.summary ?? ''} />
-            <p class="muted small mono prose">{question.path}</p>
-          </Part>
-        </div>
+        <Unblocks question={question} />
+      </div>
+      <div class="inbox-context single">
+        <IssueText id={id} />
       </div>
     </article>
   );

@@ -1,7 +1,6 @@
-import { useLayoutEffect, useRef } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { useKeys } from '../shell/keys.js';
 import { href, navigate, useRoute } from '../shell/router.js';
-import { useMedia } from '../shell/use-media.js';
 import { findItem, type Item } from './items.js';
 
 /** As in inbox.css. */
@@ -10,8 +9,8 @@ const ONE_PANE = '(max-width: 900px)';
 interface Selection {
   /** Undefined when the open item has left the inbox. */
   readonly selected: Item | undefined;
-  /** False on a narrow screen that shows the list, where a key must not answer what cannot be seen. */
-  readonly isOpen: boolean;
+  /** The open item's key. There is none where a narrow screen shows the list: a key must not answer what is unseen. */
+  readonly key: string | undefined;
   /** Opens the next item, once this one is settled. */
   readonly moveOn: () => void;
 }
@@ -21,7 +20,7 @@ export function useSelection(items: readonly Item[]): Selection {
   const { id } = useRoute();
   const unlinked = useRef<string>();
   const settledHere = useRef<string>();
-  const opensFirst = !useMedia(ONE_PANE) && id === undefined && items.length > 0;
+  const opensFirst = !useMedia(ONE_PANE) && id === undefined;
   if (unlinked.current === settledHere.current && !items.some(({ key }) => key === unlinked.current))
     unlinked.current = undefined;
   unlinked.current = opensFirst ? (unlinked.current ?? items[0]?.key) : undefined;
@@ -42,8 +41,21 @@ export function useSelection(items: readonly Item[]): Selection {
     };
   }, [key]);
   const moveOn = () => {
-    settledHere.current = key;
+    settledHere.current = selected?.key;
     if (shown.current === key) open(items[at + 1] ?? items[at - 1]);
   };
-  return { selected, isOpen: key !== undefined, moveOn };
+  return { selected, key, moveOn };
+}
+
+/** Whether a media query matches, kept up to date. */
+function useMedia(query: string): boolean {
+  const [matches, setMatches] = useState(() => matchMedia(query).matches);
+  useLayoutEffect(() => {
+    const media = matchMedia(query);
+    media.onchange = () => setMatches(media.matches);
+    return () => {
+      media.onchange = null;
+    };
+  }, [query]);
+  return matches;
 }

@@ -1,11 +1,11 @@
 import type { ComponentChildren } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useContext, useEffect, useState } from 'preact/hooks';
 import type { Actions, Reply } from '../../api.js';
-import { describe, post } from '../shell/client.js';
-import { refresh } from '../shell/live.js';
+import { describe } from '../shell/client.js';
+import { DraftScope, dropDrafts } from '../shell/drafts.js';
+import { createStore } from '../shell/store.js';
 import { useAction } from '../shell/use-action.js';
-import { Button } from '../ui/button.js';
-import { Notice } from '../ui/states.js';
+import { ChangedNotice, Notice } from '../ui/states.js';
 import { InlineText } from '../ui/text.js';
 import { toast } from '../ui/toast.js';
 
@@ -13,9 +13,14 @@ import { toast } from '../ui/toast.js';
 const DOUBLE_PRESS_MS = 400;
 let settledAt = Number.NEGATIVE_INFINITY;
 
+/** The last refusal, which outlasts its item: that leaves the inbox when somebody else has settled it first. */
+export const refusal = createStore<{ scope: string; message: string } | undefined>(undefined);
+
 interface Done {
   readonly message: string;
   readonly undo?: (() => void) | undefined;
+  /** It says what is left to do, so it is not taken away. */
+  readonly stays?: boolean;
 }
 
 interface Settle {
@@ -24,6 +29,7 @@ interface Settle {
     input: Actions[Path]['input'],
     done: (reply: Reply<Actions[Path]['output']>) => Done,
   ): Promise<void>;
+  readonly busy: boolean;
   readonly disabled: boolean;
   /** Why the item cannot be settled, or was not. */
   readonly notice: ComponentChildren;
@@ -31,7 +37,8 @@ interface Settle {
 
 /** Settles an item, but only in the `version` that the person has read. */
 export function useSettle(version: string, onDone: () => void): Settle {
-  const { run, busy, error } = useAction();
+  const scope = useContext(DraftScope);
+  const { run, busy, error } = useAction(({ message }) => refusal.set({ scope, message }));
   const [read, setRead] = useState(version);
   const [armed, setArmed] = useState(performance.now() - settledAt > DOUBLE_PRESS_MS);
   useEffect(() => {
@@ -45,8 +52,13 @@ export function useSettle(version: string, onDone: () => void): Settle {
     const reply = disabled ? undefined : await run(path, input);
     if (!reply) return;
     settledAt = performance.now();
-    const { message, undo } = done(reply);
-    toast([message, ...reply.diagnostics.slice(0, 2).map(describe)].join(' '), undo);
+    dropDrafts(scope);
+    refusal.set(undefined);
+    const { message, undo, stays } = done(reply);
+    toast([message, ...reply.diagnostics.slice(0, 2).map(describe)].join(' '), {
+      undo,
+      stays: stays || undo !== undefined,
+    });
     onDone();
   };
   const notice = (error || changed) && (
@@ -56,28 +68,8 @@ export function useSettle(version: string, onDone: () => void): Settle {
           <InlineText text={error.message} />
         </Notice>
       )}
-      {changed && !busy && (
-        <Notice>
-          <div class="row">
-            This has changed since you opened it. Read it again before you answer.
-            <Button small onClick={() => setRead(version)}>
-              I have read it
-            </Button>
-          </div>
-        </Notice>
-      )}
+      {changed && !busy && <ChangedNotice onRead={() => setRead(version)} />}
     </>
   );
-  return { settle, disabled, notice };
-}
-
-/** An action for a toast's Undo. */
-export function undoBy<Path extends keyof Actions>(path: Path, input: Actions[Path]['input'], message = 'Undone.') {
-  return () =>
-    void post(path, input)
-      .then(
-        () => toast(message),
-        (error: Error) => toast(`Not undone. ${error.message}`),
-      )
-      .finally(refresh);
+  return { settle, busy, disabled, notice };
 }

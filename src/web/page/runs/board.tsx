@@ -1,17 +1,17 @@
 import { useState } from 'preact/hooks';
 import type { Board, Card as IssueCard } from '../../../inbox/index.js';
-import { SearchField } from '../decisions/parts.js';
 import { sentenceCase } from '../decisions/wording.js';
 import { href, navigate } from '../shell/router.js';
 import { useApi } from '../shell/use-api.js';
 import { Badge } from '../ui/badge.js';
 import { Button } from '../ui/button.js';
+import { SearchField } from '../ui/controls.js';
 import { Diagnostics } from '../ui/diagnostics.js';
 import { EmptyState, Loaded } from '../ui/states.js';
 import { InlineText } from '../ui/text.js';
 import { Machine } from './machine.js';
 import { RunSummary } from './run-summary.js';
-import { cost, toneOf } from './wording.js';
+import { chooseTone, cost, formatTime } from './wording.js';
 
 const FIRST_CARDS = 20;
 const MORE_CARDS = 50;
@@ -71,7 +71,7 @@ function Columns({ columns, text, more }: { columns: Board['columns']; text: str
       {columns
         .filter(({ name, total }) => total > 0 || (!text && STANDING[name]))
         .map(({ name, total, cards }) => (
-          <section key={name} class={`board-column tone-${toneOf(name)}`} aria-label={sentenceCase(name)}>
+          <section key={name} class={`board-column tone-${chooseTone(name)}`} aria-label={sentenceCase(name)}>
             <h2>
               {sentenceCase(name)} <span class="muted">{total.toLocaleString('en')}</span>
             </h2>
@@ -97,7 +97,8 @@ function Columns({ columns, text, more }: { columns: Board['columns']; text: str
 }
 
 function Issue({ card, text }: { card: IssueCard; text: string }) {
-  const { id, title, priority, column, state, reason, spent } = card;
+  const { id, title, priority, column, state, spent } = card;
+  const reason = card.wake_at ? `Rate limited until ${formatTime(card.wake_at)}.` : card.reason;
   return (
     <a class="board-card" href={href('runs', id, { q: text })}>
       <span class="row small muted">

@@ -6,15 +6,18 @@ type Point = Pick<Box, 'x' | 'y'>;
 type Place = readonly [step: number, lane: number];
 
 const PLACES: Readonly<Record<string, Place>> = {
+  admit: [0, 0],
   decide: [2, 0],
   waiting: [3, 0],
+  held: [5, 0],
   refine: [0, 1],
   'confidence-check': [1, 1],
   gate: [2, 1],
   implement: [3, 1],
   verify: [4, 1],
-  land: [5, 1],
-  done: [6, 1],
+  review: [5, 1],
+  land: [6, 1],
+  done: [7, 1],
   not_ready: [1, 2],
   blocked: [2, 2],
   ready: [3, 2],

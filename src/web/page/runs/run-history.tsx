@@ -1,15 +1,14 @@
 import type { RunList, RunRow } from '../../../inbox/index.js';
-import { Figures, Table } from '../decisions/parts.js';
 import { sentenceCase } from '../decisions/wording.js';
 import { useApi } from '../shell/use-api.js';
 import { Badge } from '../ui/badge.js';
 import { Card } from '../ui/card.js';
+import { Figures, Table } from '../ui/controls.js';
 import { Diagnostics } from '../ui/diagnostics.js';
 import { EmptyState, Loaded } from '../ui/states.js';
 import { RunReport } from './run-report.js';
-import { hostOf, runLink } from './run-summary.js';
-import { useRunTime } from './use-run-time.js';
-import { cost, duration, moment, spending, tokens, toneOf } from './wording.js';
+import { formatHosts, runLink, useRunTime } from './run-summary.js';
+import { chooseTone, cost, duration, formatTime, spending, tokens } from './wording.js';
 
 export function RunHistory({ chosen }: { chosen: string | null }) {
   return (
@@ -53,10 +52,10 @@ function Row({ run, isShown }: { run: RunRow; isShown: boolean }) {
         </a>
       </th>
       <td>
-        <Badge tone={toneOf(run.state)}>{sentenceCase(run.state)}</Badge>
+        <Badge tone={chooseTone(run.state)}>{sentenceCase(run.state)}</Badge>
       </td>
-      <td>{moment(run.started_at)}</td>
-      <td>{hostOf(run)}</td>
+      <td>{formatTime(run.started_at)}</td>
+      <td>{formatHosts(run)}</td>
       <td>{counts.join(', ') || 'None'}</td>
       <td>{time}</td>
       <td>{tokens(run.spent)}</td>
@@ -74,7 +73,7 @@ function Loops({ loops }: Pick<RunList, 'loops'>) {
             <th scope="row">{loop}</th>
             <td>{state}</td>
             <td>
-              <Badge tone={toneOf(status)}>{sentenceCase(status)}</Badge>
+              <Badge tone={chooseTone(status)}>{sentenceCase(status)}</Badge>
             </td>
           </tr>
         ))}

@@ -1,16 +1,16 @@
 import { useState } from 'preact/hooks';
 import type { NightReport } from '../../../workflow/index.js';
-import { Table } from '../decisions/parts.js';
 import { sentenceCase } from '../decisions/wording.js';
 import { href } from '../shell/router.js';
 import { useApi } from '../shell/use-api.js';
 import { Badge } from '../ui/badge.js';
 import { Button } from '../ui/button.js';
 import { Card } from '../ui/card.js';
+import { Table } from '../ui/controls.js';
 import { Part } from '../ui/part.js';
 import { Loaded, Notice } from '../ui/states.js';
 import { InlineText } from '../ui/text.js';
-import { cost, duration, tokens, toneOf } from './wording.js';
+import { chooseTone, cost, duration, tokens } from './wording.js';
 
 const ROWS = 50;
 
@@ -52,7 +52,7 @@ function Issues({ issues }: Pick<NightReport, 'issues'>) {
               </p>
             </td>
             <td>
-              <Badge tone={toneOf(state)}>{sentenceCase(state)}</Badge>
+              <Badge tone={chooseTone(state)}>{sentenceCase(state)}</Badge>
             </td>
             <td>{duration(spent.seconds)}</td>
             <td>{tokens(spent)}</td>

@@ -1,13 +1,13 @@
+import { useEffect, useState } from 'preact/hooks';
 import type { RunRow } from '../../../inbox/index.js';
-import { Figures } from '../decisions/parts.js';
 import { sentenceCase } from '../decisions/wording.js';
 import { href } from '../shell/router.js';
 import { Badge } from '../ui/badge.js';
 import { Card } from '../ui/card.js';
+import { Figures } from '../ui/controls.js';
 import { Notice } from '../ui/states.js';
 import { InlineText } from '../ui/text.js';
-import { useRunTime } from './use-run-time.js';
-import { moment, spending, toneOf } from './wording.js';
+import { chooseTone, duration, formatTime, spending } from './wording.js';
 
 const ADVICE: Partial<Record<RunRow['state'], string>> = {
   interrupted: 'Its process died. The command that started it resumes it.',
@@ -17,7 +17,7 @@ const ADVICE: Partial<Record<RunRow['state'], string>> = {
 
 export const runLink = (run: number | null): string => href('runs', undefined, { tab: 'history', run: `${run ?? ''}` });
 
-export function hostOf({ request: { host, agent } }: Pick<RunRow, 'request'>): string {
+export function formatHosts({ request: { host, agent } }: Pick<RunRow, 'request'>): string {
   return [...new Set([host, agent])].filter((name) => typeof name === 'string').join(' + ');
 }
 
@@ -39,9 +39,9 @@ export function RunSummary({ run }: { run: RunRow | null }) {
           <h2>
             <a href={runLink(run.run)}>Run {run.run}</a>
           </h2>
-          <Badge tone={toneOf(run.state)}>{sentenceCase(run.state)}</Badge>
+          <Badge tone={chooseTone(run.state)}>{sentenceCase(run.state)}</Badge>
         </div>
-        <p class="small muted">{[moment(run.started_at), hostOf(run)].filter(Boolean).join(' · ')}</p>
+        <p class="small muted">{[formatTime(run.started_at), formatHosts(run)].filter(Boolean).join(' · ')}</p>
         {advice && (
           <p class="small">
             <InlineText text={advice} />
@@ -51,4 +51,16 @@ export function RunSummary({ run }: { run: RunRow | null }) {
       <Figures of={{ Issues: issues, Time: time, ...spending(run.spent) }} />
     </Card>
   );
+}
+
+/** How long a run has been live. A long step changes no file, so the page counts on from the server's last answer. */
+export function useRunTime(run: RunRow | null): string {
+  const [counted, setCounted] = useState({ run, seconds: 0 });
+  useEffect(() => {
+    if (run?.state !== 'running') return;
+    const received = Date.now();
+    const timer = setInterval(() => setCounted({ run, seconds: (Date.now() - received) / 1000 }), 1000);
+    return () => clearInterval(timer);
+  }, [run]);
+  return duration((run?.seconds ?? 0) + (counted.run === run ? counted.seconds : 0));
 }

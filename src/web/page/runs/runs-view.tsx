@@ -1,6 +1,6 @@
 import { useEffect } from 'preact/hooks';
-import { Tabs } from '../decisions/parts.js';
 import { href, useRoute } from '../shell/router.js';
+import { Tabs } from '../ui/controls.js';
 import { PageHeader } from '../ui/page-header.js';
 import { Backlog } from './board.js';
 import { IssuePage } from './issue-page.js';

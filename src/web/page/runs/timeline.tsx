@@ -1,31 +1,46 @@
 import type { TimelineEvent } from '../../../inbox/index.js';
 import { sentenceCase } from '../decisions/wording.js';
 import type { Tone } from '../ui/badge.js';
+import { Message } from '../ui/message.js';
 import { Part } from '../ui/part.js';
-import { InlineText } from '../ui/text.js';
-import { clock, duration, moment, toneOf } from './wording.js';
+import { chooseTone, clock, duration, formatTime } from './wording.js';
 
 const EVENTS: Readonly<Record<string, readonly [string, Tone?]>> = {
   SCORED: ['Confidence scored'],
   GATE_READ: ['Gate read'],
   UNDECIDED: ['Left for a person to decide', 'warn'],
   PROVEN: ['Checks passed'],
-  REJECTED: ['Work rejected', 'bad'],
+  VERIFIED: ['Checks run'],
+  KEPT: ['Earlier work kept'],
+  HELD: ['Held for a person', 'warn'],
+  REJECTED: ['Refused by the checks', 'bad'],
   RECALLED: ['Called back to the gate', 'warn'],
   OBSTRUCTED: ['Could not land', 'warn'],
   RATE_LIMITED: ['Rate limited', 'warn'],
   FAILED: ['Step failed', 'bad'],
 };
 
-/** The latest run first, and each run's steps in their order. */
+const PERSON_STEPS: Readonly<Record<string, string>> = {
+  answer: 'answered',
+  'change-answer': 'changed the answer',
+  decide: 'logged a decision',
+  dismiss: 'dismissed it',
+  confirm: 'confirmed it',
+  outcome: 'recorded an outcome',
+  promote: 'promoted it to a rule',
+  undo: 'undid a change',
+};
+
+/** The latest run first, and each run's steps in their order. What people did stands between the runs. */
 export function Timeline({ events }: { events: readonly TimelineEvent[] }) {
-  const runs = [...new Set(events.map(({ run }) => run))].reverse();
+  const starts = events.flatMap(({ run }, at) => (at === 0 || run !== events[at - 1]?.run ? at : []));
+  const groups = starts.map((start, index) => events.slice(start, starts[index + 1])).reverse();
   return (
     <div class="stack">
-      {runs.map((run) => {
-        const own = events.filter((event) => event.run === run);
+      {groups.map((own) => {
+        const { run = null, at = null } = own[0] ?? {};
         return (
-          <Part key={run} title={`Run ${run} · ${moment(own[0]?.at ?? null)}`}>
+          <Part key={`${run} ${at}`} title={`${run === null ? 'By hand' : `Run ${run}`} · ${formatTime(at)}`}>
             <ol class="steps">
               {own.map((event, index) => (
                 <Step key={index} event={event} next={own[index + 1]} />
@@ -55,15 +70,16 @@ function Step({ event, next }: { event: TimelineEvent; next: TimelineEvent | und
       </div>
       {reason && !isRepeated && (
         <p class="small muted prose">
-          <InlineText text={reason} />
+          <Message text={reason} />
         </p>
       )}
     </li>
   );
 }
 
-function describe({ kind, event, to }: TimelineEvent): readonly [string, Tone?] {
-  if (kind === 'result') return [sentenceCase(to), toneOf(to)];
+function describe({ kind, event, to, by }: TimelineEvent): readonly [string, Tone?] {
+  if (kind === 'person') return [`${by} ${PERSON_STEPS[event ?? ''] ?? 'edited an entry'}`, 'accent'];
+  if (kind === 'result') return [sentenceCase(to), chooseTone(to)];
   if (event === null) return ['Started'];
   return EVENTS[event] ?? [sentenceCase(event.toLowerCase())];
 }

@@ -8,6 +8,8 @@ const STATE_TONES: Readonly<Record<string, Tone>> = {
   cancelled: 'neutral',
   stopped: 'neutral',
   waiting: 'warn',
+  held: 'warn',
+  handed_over: 'info',
   not_ready: 'warn',
   blocked: 'warn',
   exhausted: 'warn',
@@ -19,7 +21,7 @@ const STATE_TONES: Readonly<Record<string, Tone>> = {
 };
 
 /** Of an issue or a run. Any other state is work under way. */
-export const toneOf = (state: string): Tone => STATE_TONES[state] ?? 'accent';
+export const chooseTone = (state: string): Tone => STATE_TONES[state] ?? 'accent';
 
 export function duration(seconds: number): string {
   if (seconds < 9.95) return `${seconds.toFixed(1)} s`;
@@ -40,7 +42,7 @@ const MOMENT = new Intl.DateTimeFormat('en', { dateStyle: 'medium', timeStyle: '
 const CLOCK = new Intl.DateTimeFormat('en', { timeStyle: 'medium', hourCycle: 'h23' });
 
 export const tokens = (spent: Spent): string => COMPACT.format(spent.input_tokens + spent.output_tokens);
-export const moment = (time: string | null): string => formatted(MOMENT, time);
+export const formatTime = (time: string | null): string => formatted(MOMENT, time);
 export const clock = (time: string): string => formatted(CLOCK, time);
 
 function formatted(format: Intl.DateTimeFormat, time: string | null): string {

@@ -1,18 +1,21 @@
 import type { ComponentChildren } from 'preact';
 import { useEffect, useErrorBoundary } from 'preact/hooks';
+import { ReviewView } from '../review/review.js';
 import { Button } from '../ui/button.js';
 import { EmptyState, ErrorState, Notice } from '../ui/states.js';
 import { Toasts } from '../ui/toast.js';
 import { connection } from './live.js';
 import { href, useRoute } from './router.js';
 import { useStore } from './store.js';
-import { TopBar } from './top-bar.js';
+import { TopBar, VIEWS } from './top-bar.js';
 import { useApi } from './use-api.js';
-import { VIEWS } from './views.js';
+
+// It is reached from an issue, so it has no place in the navigation.
+const REVIEW = { name: 'review', title: 'Review', Component: ReviewView } as const;
 
 export function App() {
   const route = useRoute();
-  const view = VIEWS.find(({ name }) => name === route.view);
+  const view = [...VIEWS, REVIEW].find(({ name }) => name === route.view);
   const project = useApi('/api/project').data;
   const live = useStore(connection) === 'live';
   useEffect(() => {
@@ -25,6 +28,7 @@ export function App() {
         <Button onClick={() => document.querySelector('main')?.focus()}>Skip to the content</Button>
       </div>
       <TopBar project={project?.name} />
+      <Toasts />
       <main tabIndex={-1}>
         {!live && (
           <Notice>
@@ -34,7 +38,6 @@ export function App() {
         )}
         <Contained key={view?.name}>{view ? <view.Component /> : <NoSuchView />}</Contained>
       </main>
-      <Toasts />
     </>
   );
 }

@@ -1,6 +1,6 @@
 import { createStore, useStore } from './store.js';
 
-const VIEW_NAMES = ['inbox', 'runs', 'decisions', 'map'] as const;
+const VIEW_NAMES = ['inbox', 'runs', 'decisions', 'map', 'review'] as const;
 export type ViewName = (typeof VIEW_NAMES)[number];
 
 /** A link is `#/VIEW/ID?QUERY`. */

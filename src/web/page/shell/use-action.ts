@@ -1,5 +1,6 @@
 import { useRef, useState } from 'preact/hooks';
 import type { Actions, Reply } from '../../api.js';
+import { toast } from '../ui/toast.js';
 import { type ApiError, post } from './client.js';
 import { refresh } from './live.js';
 
@@ -14,7 +15,7 @@ interface Action {
 }
 
 /** Writes through the server, one action at a time, and then refreshes what the page shows. */
-export function useAction(): Action {
+export function useAction(onError?: (error: ApiError) => void): Action {
   const [state, setState] = useState<Omit<Action, 'run'>>({ busy: false, error: undefined });
   const underWay = useRef(false);
   const run: Action['run'] = async (path, input) => {
@@ -27,6 +28,7 @@ export function useAction(): Action {
       return reply;
     } catch (error) {
       setState({ busy: false, error: error as ApiError });
+      onError?.(error as ApiError);
       return undefined;
     } finally {
       underWay.current = false;
@@ -34,4 +36,20 @@ export function useAction(): Action {
     }
   };
   return { run, ...state };
+}
+
+/** An action for a toast's Undo. */
+export function undoBy<Path extends keyof Actions>(path: Path, input: Actions[Path]['input'], message = 'Undone.') {
+  return () =>
+    void post(path, input)
+      .then(
+        () => toast(message),
+        (error: Error) => toast(`Not undone. ${error.message}`, { stays: true }),
+      )
+      .finally(refresh);
+}
+
+/** Undoes one change of an entry, and is refused if the entry has changed again since. */
+export function undoChange({ id, hash, changed }: { id: string; hash: string; changed: boolean }) {
+  return changed ? undoBy('/api/undo', { id, seen: hash }) : undefined;
 }

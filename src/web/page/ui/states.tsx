@@ -45,6 +45,20 @@ export function Notice({ tone = 'warn', children }: { tone?: Tone; children: Com
   );
 }
 
+/** Asks a person to look again at something that has changed under them, before they may write to it. */
+export function ChangedNotice({ onRead }: { onRead: () => void }) {
+  return (
+    <Notice>
+      <div class="row">
+        This has changed since you opened it. Read it again before you go on.
+        <Button small onClick={onRead}>
+          I have read it
+        </Button>
+      </div>
+    </Notice>
+  );
+}
+
 /** Shows a resource from `useApi`: a placeholder, its error, or its data. A failed refresh keeps the data. */
 export function Loaded<T>({ resource, children }: { resource: Resource<T>; children: (data: T) => ComponentChildren }) {
   const { data, error, reload } = resource;
@@ -61,7 +75,7 @@ export function Loaded<T>({ resource, children }: { resource: Resource<T>; child
   );
 }
 
-function Loading() {
+export function Loading() {
   return (
     <div class="loading" role="status" aria-busy="true">
       <span class="sr-only">Loading</span>

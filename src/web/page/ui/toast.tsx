@@ -8,14 +8,18 @@ interface Toast {
   readonly undo?: (() => void) | undefined;
 }
 
+interface Options extends Pick<Toast, 'undo'> {
+  readonly stays?: boolean;
+}
+
 const SHOWN_MS = 8000;
 const shown = createStore<Toast | undefined>(undefined);
 
 /** Says that something was done. One that can be undone stays until it is closed or replaced. */
-export function toast(text: string, undo?: () => void): void {
+export function toast(text: string, { undo, stays = undo !== undefined }: Options = {}): void {
   const message = { text, undo };
   shown.set(message);
-  if (!undo) setTimeout(() => shown.get() === message && shown.set(undefined), SHOWN_MS);
+  if (!stays) setTimeout(() => shown.get() === message && shown.set(undefined), SHOWN_MS);
 }
 
 export function Toasts() {

@@ -1,9 +1,9 @@
-// Small pieces that the Decisions and Runs views share.
+// Search, tabs, figures and tables, which several views share.
 import type { ComponentChildren } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { useKeys } from '../shell/keys.js';
-import { Icon } from '../ui/icon.js';
-import './parts.css';
+import { Icon } from './icon.js';
+import './controls.css';
 
 const TYPING_PAUSE_MS = 200;
 
