@@ -15,7 +15,11 @@ const OPENERS: Partial<Record<NodeJS.Platform, readonly [string, ...string[]]>> 
 
 export function define(command: Command): void {
   command
-    .option('--port <n>', 'listen on this port of 127.0.0.1 (default: the same one for a project, if it is free)', wholeNumber(0, 65_535))
+    .option(
+      '--port <n>',
+      'listen on this port of 127.0.0.1 (default: the same one for a project, if it is free)',
+      wholeNumber(0, 65_535),
+    )
     .option('--no-open', 'print the link, and start no browser');
   command.action(async (options: { port?: number; open: boolean }) => {
     const project = await loadProject(command);

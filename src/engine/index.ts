@@ -1,5 +1,13 @@
 // Steps a machine and journals each event.
-export { drive, type Effect, definitionHash } from './driver.js';
-export { withDurableRun, type LiveRun, type StopReport, stopRun } from './durable-run.js';
-export { type Journal, type JournalRecord, appendToJournal, lastRecord, streamJournal, noJournal, readJournal } from './journal.js';
-export { runStore, type RunStore } from './run-store.js';
+export { definitionHash, drive, type Effect } from './driver.js';
+export { type LiveRun, type StopReport, stopRun, withDurableRun } from './durable-run.js';
+export {
+  appendToJournal,
+  type Journal,
+  type JournalRecord,
+  lastRecord,
+  noJournal,
+  readJournal,
+  streamJournal,
+} from './journal.js';
+export { type RunStore, runStore } from './run-store.js';

@@ -24,12 +24,18 @@ export {
   WHAT_IF_INPUT,
   type WhatIfResult,
 } from './compile/model.js';
-export { type ListedClaim, listClaimsToReview, listClaims } from './claims.js';
 export { architectureGraph } from './compile-project.js';
-export { mermaidOf } from './compile/mermaid.js';
-export { addTo, type EntityResult, type Graph, type GraphResult, type Element, type Impact, type Switched, type WhatIfResult, WHAT_IF_INPUT, GRAPH_INPUT, type Switch } from './compile/model.js';
-export { type SetAsideDelta, listSetAsideDeltas, type DeltaInput, type DeltaReport, editDelta } from './delta.js';
-export { ADD_ENTITY_INPUT, addEntity, addRelationship, listRecords, type RecordChange, type RecordList, removeRecord, judgeEntity } from './edit-records.js';
+export { type DeltaInput, type DeltaReport, editDelta, listSetAsideDeltas, type SetAsideDelta } from './delta.js';
+export {
+  ADD_ENTITY_INPUT,
+  addEntity,
+  addRelationship,
+  judgeEntity,
+  listRecords,
+  type RecordChange,
+  type RecordList,
+  removeRecord,
+} from './edit-records.js';
 export { INSPECT_INPUT, inspectEntity } from './entity.js';
 export {
   assertClaim,
@@ -41,5 +47,4 @@ export {
   undoReview,
 } from './review-claims.js';
 export { CODE_INPUT, showCode, showGraph, showNamed } from './show-graph.js';
-export { assertClaim, CORRECTION, REVIEW_INPUT, type ReviewResult, reviewRecord, UNDO_REVIEW_INPUT, undoReview } from './review-claims.js';
 export { parseSelections, whatIf } from './what-if.js';

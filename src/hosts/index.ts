@@ -1,10 +1,31 @@
 // The port to models and coding agents.
 export { type AgentName, agentSettings } from './agents/settings.js';
-export { type Host, type HostFailure, type HostResult, hostLabel, type ModelHost, type Usage, usageOf, isFatal, NO_USAGE, type AgentHost } from './host.js';
+export {
+  type AgentHost,
+  type Host,
+  type HostFailure,
+  type HostResult,
+  hostLabel,
+  isFatal,
+  type ModelHost,
+  NO_USAGE,
+  type Usage,
+  usageOf,
+} from './host.js';
 export { endLeftovers } from './leftovers.js';
-export { type Meter, createMeter, NO_ISSUE, addUsage } from './meter.js';
+export { addUsage, createMeter, type Meter, NO_ISSUE } from './meter.js';
 export { createEmbedder, type Embedder } from './openai/embeddings.js';
 export { Failed } from './openai/failure.js';
 export { isLocal, openAiSettings, serverName } from './openai/settings.js';
 export { projectRedactor, type Redactor } from './redact.js';
-export { selectHost, HOST_NAMES, selectHosts, chooseHost, chooseImplementer, isAgent, type Hosts, type HostChoice, selectReviewer } from './select-host.js';
+export {
+  chooseHost,
+  chooseImplementer,
+  HOST_NAMES,
+  type HostChoice,
+  type Hosts,
+  isAgent,
+  selectHost,
+  selectHosts,
+  selectReviewer,
+} from './select-host.js';

@@ -1,5 +1,5 @@
 // The backlog of Markdown issues.
-export { intactBlocks, authoredText, contentHash } from './authored-text.js';
+export { authoredText, contentHash, intactBlocks } from './authored-text.js';
 export { type Backlog, loadBacklog } from './backlog.js';
 export {
   dependencyOrder,
@@ -8,14 +8,13 @@ export {
   getDependencyGraph,
   unresolvedPrerequisites,
 } from './dependencies.js';
-export { findDependants, dependencyOrder, getDependencyGraph, unresolvedPrerequisites } from './dependencies.js';
 export { editIssue, withText } from './edit-issue.js';
 export { forgetEdits, hashIssueText, readStretches, withLf } from './edit-ledger.js';
-export { findIssueFile, listCategories, listIssueFiles, holdingFile, issueFolders } from './issue-files.js';
-export { isActive, type IssueSummary, type Issue, isResolved, idKey, isEpic } from './issue.js';
+export { type Issue, type IssueSummary, idKey, isActive, isEpic, isResolved } from './issue.js';
+export { findIssueFile, holdingFile, issueFolders, listCategories, listIssueFiles } from './issue-files.js';
 export { nextIds } from './numbering.js';
 export { affirmedBy, affirmedClauses, codeOf } from './questions/affirmed.js';
-export { PLACEHOLDER, assignAnswers } from './questions/answers.js';
+export { assignAnswers, PLACEHOLDER } from './questions/answers.js';
 export { readBackground } from './questions/background.js';
 export { findQuestions, openQuestions } from './questions/find-questions.js';
 export { readLabelAlone, shortened } from './questions/labels.js';
@@ -43,25 +42,17 @@ export {
   researchIssue,
 } from './research/research.js';
 export { firstPerFile, type Link } from './research/trace.js';
-export { shortened } from './questions/labels.js';
-export { getPage, type Page, type Verdict, type Span } from './questions/page.js';
-export { type Question, RAISE_COMMAND, type Option, AGENT_HEADING, lastWordedQuestion, AGENT_LEAD } from './questions/question.js';
-export { readIssueFile, readIssue, readIssueText } from './read-issue.js';
-export { namesIn, pathsIn, isCompound } from './research/names.js';
-export { openRepository, forgetRepository, type Repository } from './research/repository.js';
-export { readPlan, BACKGROUND, FILES_TO_CREATE, FILES_TO_MODIFY, plannedFiles, type Research, type Plan, researchIssue } from './research/research.js';
-export { type Link, firstPerFile } from './research/trace.js';
 export { adoptScores, scoreState, stampScores } from './score-stamp.js';
-export { addSessionLog, appendToSection, writeGeneratedBlock, endOfContent, insertParagraph } from './sections.js';
-export { readSentences, type Sentence, plainSentences } from './sentences.js';
+export { addSessionLog, appendToSection, endOfContent, insertParagraph, writeGeneratedBlock } from './sections.js';
+export { plainSentences, readSentences, type Sentence } from './sentences.js';
 export { setDecisionNeeded, setFields } from './set-fields.js';
 export { checkFlag, checkReadiness, READINESS_INPUT } from './use-cases/checks.js';
 export { CREATE_INPUT, createIssue } from './use-cases/create.js';
-export { selectIssues, type IssueRow, LIST_INPUT, listIssues, searchIssues, filterFor } from './use-cases/list.js';
+export { filterFor, type IssueRow, LIST_INPUT, listIssues, searchIssues, selectIssues } from './use-cases/list.js';
 export { checkDecidable, type LocatedOptions, locateOptions } from './use-cases/locate-options.js';
 export { NEXT_ISSUE_INPUT, nextIssue } from './use-cases/next-issue.js';
 export { SEQUENCE_INPUT, type SequenceRow, sequenceIssues } from './use-cases/sequence.js';
 export { SCORES_INPUT, setScores } from './use-cases/set-scores.js';
 export { STATUS_INPUT, setStatus } from './use-cases/set-status.js';
-export { type IssueCard, issuePath, showIssue, issueText } from './use-cases/show.js';
-export { ISSUE_ID, unknownWord, requireCategory } from './use-cases/vocabulary.js';
+export { type IssueCard, issuePath, issueText, showIssue } from './use-cases/show.js';
+export { ISSUE_ID, requireCategory, unknownWord } from './use-cases/vocabulary.js';

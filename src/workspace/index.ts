@@ -1,28 +1,45 @@
 // The one door to worktrees, branches, installs and landing.
-export { type Attempt, describeFindings, isRefused, type Proof, type Approval, type Diffstat, type Review, mayLand, needsRepair, type Criterion, type Evidence, type Finding, listFindings, NO_EVIDENCE, isHeld } from './attempt.js';
+export {
+  type Approval,
+  type Attempt,
+  type Criterion,
+  type Diffstat,
+  describeFindings,
+  type Evidence,
+  type Finding,
+  isHeld,
+  isRefused,
+  listFindings,
+  mayLand,
+  NO_EVIDENCE,
+  needsRepair,
+  type Proof,
+  type Review,
+} from './attempt.js';
 export { countChanges, findLandedCommit, readDiff, readWorkDiff } from './changes.js';
 export type { WorkspaceContext } from './context.js';
 export { displayPath } from './folders.js';
 export { agentEnvironment } from './install/environment.js';
 export { packageManager } from './install/node.js';
 export { SetUpError } from './install/run-command.js';
-export { refreshSetUp, QUESTION_FILE, readSetUpCost, type SetUpCost } from './install/set-up.js';
+export { QUESTION_FILE, readSetUpCost, refreshSetUp, type SetUpCost } from './install/set-up.js';
 export { readTable } from './install/tree-files.js';
 export { findWork } from './kept/find-work.js';
 export { holdsWork, unlandedFiles } from './kept/unlanded.js';
-export { requireRecentGit, checkLanding } from './land/check-landing.js';
+export { checkLanding, requireRecentGit } from './land/check-landing.js';
 export { finishLandings } from './land/finish.js';
 export { type LandMode, landModeOf } from './land/land-mode.js';
-export { type LandResult, type LandRequest, landWork } from './land/land-work.js';
+export { type LandRequest, type LandResult, landWork } from './land/land-work.js';
 export type { CapturedFile, CaptureScope } from './land/own-files.js';
+export { listLandings, readLanding } from './land/records.js';
 export { handedOver, isProven } from './land/standing.js';
 export { watchForCommits } from './land/stray-commits.js';
-export { removeCleanRooms, withCleanRoom, type CleanRoom } from './room/clean-room.js';
-export { repositoryOf, worktreeGit, checkoutGit, fromTop, tipOf } from './work-git.js';
-export { saveAttempt, readWork, listWork, whereKept, type Work } from './work.js';
+export { type CleanRoom, removeCleanRooms, withCleanRoom } from './room/clean-room.js';
+export { listWork, readWork, saveAttempt, type Work, whereKept } from './work.js';
+export { checkoutGit, fromTop, repositoryOf, tipOf, worktreeGit } from './work-git.js';
 export { readIssueCopy } from './worktree/issue-copy.js';
 export { checkedOutBranch } from './worktree/new-work.js';
-export { snapshotWork, type Snapshot } from './worktree/snapshot.js';
+export { type Snapshot, snapshotWork } from './worktree/snapshot.js';
 export { commitWork, keepUnfinished, markAsked, prepareTurn, recoverWork, startTurn } from './worktree/turns.js';
 export { findUnsavedWork } from './worktree/unsaved.js';
 export { closeWork, openWork } from './worktree/worktree.js';

@@ -63,7 +63,8 @@ test('a decision is a precedent, takes an outcome, and is promoted and taken bac
     rationale: 'Floats drift',
   };
   const { id } = await addToLog(await box.open(), decision);
-  const write = async (path, input) => app.post(path, { id, seen: (await app.get(`/api/entry?id=${id}`)).hash, ...input });
+  const write = async (path, input) =>
+    app.post(path, { id, seen: (await app.get(`/api/entry?id=${id}`)).hash, ...input });
   expect((await app.get('/api/precedents?id=BUG-001&question=q1')).decisions).toMatchObject([{ id }]);
   expect((await app.get('/api/why?query=whole+cents')).results).toMatchObject([{ id }]);
 

@@ -49,6 +49,9 @@ describe('a link to the log', () => {
   });
 
   it('filters nothing by values that it does not know', () => {
-    expect(toBrowseInput({ type: 'rules', status: 'x', only: 'constructor', page: '-1' })).toEqual({ offset: 0, limit: 50 });
+    expect(toBrowseInput({ type: 'rules', status: 'x', only: 'constructor', page: '-1' })).toEqual({
+      offset: 0,
+      limit: 50,
+    });
   });
 });

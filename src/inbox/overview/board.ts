@@ -91,7 +91,7 @@ export function buildCard(issue: IssueSummary, trace: Trace | undefined, work: W
   return {
     ...{ id, title, type, priority, path, status, column, confidence, outcome },
     state: state && Object.hasOwn(issueMachine.states, state) ? state : null,
-    reason: work && work.state === column ? work.reason : findReason(column, trace),
+    reason: findReason(column, trace, work),
     wake_at: (column === 'working' && trace?.wakeAt) || null,
     has_work: work !== undefined || trace?.outcome?.work !== undefined,
     run: trace?.run ?? null,
@@ -104,19 +104,19 @@ function chooseColumn({ status, decisionNeeded }: IssueSummary, trace?: Trace, w
   if (trace?.live && !trace.outcome) return trace.state === 'queued' ? 'queued' : 'working';
   if (work?.state === 'handed_over') return work.state;
   if (decisionNeeded) return 'waiting';
-  if (work?.state === 'held') return work.state;
+  if (work?.state === 'held' || work?.state === 'failed') return work.state;
+  if (work?.state === 'obstructed') return 'waiting';
   if (status !== 'open' && status !== 'in_progress') return 'blocked';
-  const { result, questions = [], branch } = trace?.outcome ?? {};
-  // Its question has been answered since, or it has been reopened.
-  if (
-    (result === 'waiting' && (questions.some(({ state }) => state !== 'decided') || !branch)) ||
-    (result === 'done' && !branch)
-  )
-    return 'open';
+  const result = trace?.outcome?.result;
+  // What it waited for has been settled since, or it has been reopened.
+  if (result === 'waiting' || result === 'done') return 'open';
   return result ?? 'open';
 }
 
-function findReason(column: Column, trace: Trace | undefined): string | null {
+function findReason(column: Column, trace?: Trace, work?: WorkRow): string | null {
+  if (work && (work.state === column || (work.state === 'obstructed' && column === 'waiting'))) {
+    return work.reason.charAt(0).toUpperCase() + work.reason.slice(1);
+  }
   if (trace?.outcome?.result === column) return trace.outcome.headline || trace.outcome.reason || null;
   if (column === 'open' && trace && !trace.outcome) return `Run ${trace.run} ended during ${trace.state}.`;
   return column === 'waiting' ? 'A decision is needed.' : null;

@@ -5,6 +5,7 @@ import { splitLines } from '../../formats/text.js';
 import { idKey, readIssue } from '../../issues/index.js';
 import type { Project } from '../../project/project.js';
 import { listWorkToReview, readHistory, type Spent, sumSpending, VERDICT_RUN } from '../../workflow/index.js';
+import type { Attempt } from '../../workspace/index.js';
 import { buildCard, type Card, type Trace } from './board.js';
 import { browseEntries, type EntryRow } from './entries.js';
 import { keptRuns } from './runs.js';
@@ -28,7 +29,7 @@ export interface TimelineEvent {
 
 export interface IssueTimeline {
   readonly issue: Card;
-  /** The issue's Markdown, without its frontmatter. */
+  /** The issue's Markdown, without its frontmatter and title. */
   readonly text: string;
   /** Oldest first, over all runs whose journals are kept. */
   readonly events: TimelineEvent[];
@@ -78,7 +79,7 @@ function listEvents(
     else if (record.type === 'step' && isIt(record.key)) {
       const { from, to, event } = record;
       const seconds = Math.max(0, Date.parse(at) - since) / 1000;
-      events.push({ ...blank, kind: 'step', from, to, event: event.type, reason: asText(event.reason), seconds });
+      events.push({ ...blank, kind: 'step', from, to, event: event.type, reason: describeStep(event), seconds });
     } else if (record.type === 'result' && isIt(record.key)) {
       events.push({ ...blank, kind: 'result', to: String(record.output.result), reason: asText(record.output.reason) });
     } else if (record.type !== 'resume') continue;
@@ -109,7 +110,18 @@ function latestInstant(time: string): number {
 
 function readBody(text: string): string {
   const body = splitLines(text).slice((findFrontmatter(text)?.close ?? -1) + 1);
-  return body.filter((line) => !/^<!-- \/?tiebreak\b.*-->\s*$/.test(line)).join('\n');
+  return body
+    .filter((line) => !/^<!-- \/?tiebreak\b.*-->\s*$/.test(line))
+    .join('\n')
+    .replace(/^\s*# .*/, '')
+    .trim();
+}
+
+/** Verify and review give findings in place of a reason. */
+function describeStep(event: Readonly<Record<string, unknown>>): string | null {
+  const { proof, review, approval } = event as Pick<Attempt, 'proof' | 'review' | 'approval'>;
+  const findings = (proof ?? review)?.findings.map(({ detail }) => detail).join('\n');
+  return asText(event.reason) ?? asText(findings) ?? asText(approval?.by && `By ${approval.by}.`);
 }
 
 function asText(value: unknown): string | null {

@@ -26,7 +26,11 @@ const CHOICES = {
 };
 
 export const QUERIES = {
-  '/api/project': route({}, ({ root }) => ({ name: basename(root), root, version: BUILD.version })),
+  '/api/project': route({}, ({ root, config }) => ({
+    name: config.project.name || basename(root),
+    root,
+    version: BUILD.version,
+  })),
   '/api/inbox': route({}, async (project) => {
     const { entries } = await browseEntries(project, { provisional: true, status: ['active'], limit: Infinity });
     const { listWorkToReview } = await import('../../workflow/index.js');

@@ -1,8 +1,7 @@
-import axe from 'axe-core';
 import { expect, test } from 'vitest';
 import { openView, settled, VIEWS } from '../../../scripts/browser.mjs';
 import { sandbox } from '../../support/sandbox.js';
-import { exampleAfterRun, useBrowser } from './app.js';
+import { exampleAfterRun, findViolations, useBrowser } from './app.js';
 
 const open = useBrowser();
 
@@ -14,21 +13,11 @@ const INNER_PAGES = [
   '#/map/reminder-job?select=ARCH-003=B',
 ];
 
-async function violations(page) {
-  // Evaluated through the debugger, since the page's policy refuses a script tag.
-  await page.evaluate(axe.source);
-  const results = await page.evaluate('axe.run()');
-  expect(results.passes.length).toBeGreaterThan(0);
-  return results.violations
-    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-    .flatMap(({ id, nodes }) => nodes.map(({ target, failureSummary }) => `${id} at ${target}: ${failureSummary}`));
-}
-
 async function expectAccessible(page, place) {
   await settled(page);
   for (const colorScheme of ['light', 'dark']) {
     await page.emulateMedia({ colorScheme });
-    expect.soft(await violations(page), `${place}, ${colorScheme}`).toEqual([]);
+    expect.soft(await findViolations(page), `${place}, ${colorScheme}`).toEqual([]);
   }
 }
 
@@ -64,6 +53,6 @@ test('at phone width, no view scrolls sideways or has a serious violation', asyn
   for (const view of VIEWS) {
     await openView(page, view);
     expect.soft(await page.evaluate('document.documentElement.scrollWidth'), view).toBeLessThanOrEqual(390);
-    expect.soft(await violations(page), view).toEqual([]);
+    expect.soft(await findViolations(page), view).toEqual([]);
   }
 });

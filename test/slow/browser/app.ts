@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import axe from 'axe-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { launchChromium, settled, startUi } from '../../../scripts/browser.mjs';
 import { copyExample, program, runExample } from '../../../scripts/example-copy.mjs';
@@ -102,6 +103,17 @@ export function useSharedExample() {
     rmSync(app.root, { recursive: true, force: true });
   });
   return app;
+}
+
+/** What axe finds serious on the page. */
+export async function findViolations(page) {
+  // Evaluated through the debugger, since the page's policy refuses a script tag.
+  await page.evaluate(axe.source);
+  const results = await page.evaluate('axe.run()');
+  expect(results.passes.length).toBeGreaterThan(0);
+  return results.violations
+    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    .flatMap(({ id, nodes }) => nodes.map(({ target, failureSummary }) => `${id} at ${target}: ${failureSummary}`));
 }
 
 async function watchForFaults(context, origin) {

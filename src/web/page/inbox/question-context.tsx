@@ -12,6 +12,8 @@ import type { Question } from './items.js';
 type Found = Queries['/api/precedents']['output'];
 
 const FIRST_ENTRIES = 3;
+// A mined record's statement is its whole body.
+const LONGEST_STATEMENT = 200;
 
 export function Precedents({ resource }: { resource: Resource<Found> }) {
   return (
@@ -41,14 +43,14 @@ export function Precedents({ resource }: { resource: Resource<Found> }) {
 function Entries({ entries }: { entries: Found['rules'] }) {
   return (
     <ul class="plain-list inbox-entries">
-      {entries.map(({ id, type, enforcement, title, outcome }) => (
+      {entries.map(({ id, type, enforcement, title, statement, outcome }) => (
         <li key={id}>
           <Badge tone={enforcement === 'required' ? 'warn' : 'neutral'}>
             {enforcement === 'required' ? 'required' : type}
           </Badge>
           <span>
             <a class="inbox-entry" href={href('decisions', id)}>
-              <InlineText text={title} />
+              <InlineText text={statement.length > LONGEST_STATEMENT ? title : statement} />
             </a>{' '}
             {outcome && <Badge tone={OUTCOMES[outcome.result].tone}>{OUTCOMES[outcome.result].name}</Badge>}
           </span>

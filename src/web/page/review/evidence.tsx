@@ -105,7 +105,7 @@ export function Criteria({ work: { criteria, reviewed_by } }: { work: Work }) {
     <Part title="Criteria">
       <Judged criteria={criteria} />
       <p class="small muted">
-        {reviewed_by ? `Reviewed by a model: ${reviewed_by}.` : 'No model has reviewed it against the issue.'}
+        {reviewed_by ? `Reviewed by the ${reviewed_by} host.` : 'No model has reviewed it against the issue.'}
       </p>
     </Part>
   );
@@ -115,19 +115,27 @@ export function Criteria({ work: { criteria, reviewed_by } }: { work: Work }) {
 export function Decisions({ issue, judged }: { issue: string; judged: readonly Criterion[] }) {
   const entries = useApi('/api/entries', { issue, status: ['active'] }).data?.entries ?? [];
   if (entries.length + judged.length === 0) return null;
+  const answers = entries.map((entry) => ({
+    ...entry,
+    review: judged.find(({ text }) => entry.question && text.startsWith(`${entry.question.text} → ${entry.statement}`)),
+  }));
   return (
     <Part title="Decisions behind it">
       <ul class="plain-list checks">
-        {entries.map(({ id, title, question, decided_by: by }) => (
-          <Check key={id} mark="note">
+        {answers.map(({ id, title, question, decided_by: by, review }) => (
+          <Check key={id} mark={review?.verdict ?? 'note'}>
             <EntryLink id={id} name={title} />
             <p class="small muted">
-              <InlineText text={[question?.text, by && `Decided by ${formatActor(by)}.`].filter(Boolean).join(' ')} />
+              <InlineText
+                text={[question?.text, by && `Decided by ${formatActor(by)}.`, review?.reason]
+                  .filter(Boolean)
+                  .join(' ')}
+              />
             </p>
           </Check>
         ))}
       </ul>
-      <Judged criteria={judged} />
+      <Judged criteria={judged.filter((one) => !answers.some(({ review }) => review === one))} />
     </Part>
   );
 }

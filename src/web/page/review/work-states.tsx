@@ -7,7 +7,8 @@ type State = ShownWork['state'];
 export const WORK_STATES: Readonly<Record<State, { name: string; tone: Tone }>> = {
   held: { name: 'Held', tone: 'warn' },
   failed: { name: 'Failed', tone: 'bad' },
-  proven: { name: 'Waits to land', tone: 'warn' },
+  proven: { name: 'Waits to land', tone: 'info' },
+  obstructed: { name: 'Obstructed', tone: 'warn' },
   unfinished: { name: 'Unfinished', tone: 'neutral' },
   handed_over: { name: 'Handed over', tone: 'info' },
   landed: { name: 'Landed', tone: 'good' },

@@ -75,9 +75,9 @@ function Issue({ issue, text, events, decisions, spent }: IssueTimeline) {
           )}
           <Figures of={{ ...scores, 'Work time': duration(spent.seconds), ...spending(spent) }} />
         </Card>
-        <Card class="stack" title="The issue">
+        <Card title="The issue">
           <FoldedMarkdown text={text} />
-          <p class="small muted mono prose">{path}</p>
+          <p class="small muted mono prose issue-path">{path}</p>
         </Card>
         <Machine
           caption={state ? `Now: ${sentenceCase(state).toLowerCase()}` : 'No run holds this issue now.'}

@@ -1,7 +1,7 @@
 import type { Chart } from '../../../loops/index.js';
 import { sentenceCase } from '../decisions/wording.js';
 import type { DiagramEdge, DiagramNode } from '../map/layout.js';
-import { isLeap } from './machine-layout.js';
+import { isLong } from './machine-layout.js';
 
 export interface Lighting {
   readonly current: readonly string[];
@@ -11,7 +11,7 @@ export interface Lighting {
   readonly path?: readonly { readonly from: string | null; readonly to: string }[];
 }
 
-/** One arrow for each pair of states. Long ways back show only once taken, and retries never: they would hide the flow. */
+/** One arrow for each pair of states. Long ones show only once taken, and retries never: they would hide the flow. */
 export function machineDrawing(chart: Chart, { current, counts, path = [] }: Lighting) {
   const names = new Set(chart.states.map(({ name }) => name));
   const nodes = chart.states.map(({ name }): DiagramNode => {
@@ -27,7 +27,7 @@ export function machineDrawing(chart: Chart, { current, counts, path = [] }: Lig
   for (const { from, to } of chart.edges) {
     if (from === to || !names.has(from)) continue;
     const taken = path.some((step) => step.from === from && step.to === to);
-    if (!taken && isLeap({ from, to })) continue;
+    if (!taken && isLong({ from, to })) continue;
     edges.set(`${from} ${to}`, { from, to, tone: taken ? 'visited' : undefined });
   }
   return { nodes, edges: [...edges.values()] };

@@ -9,7 +9,7 @@ const PLACES: Readonly<Record<string, Place>> = {
   admit: [0, 0],
   decide: [2, 0],
   waiting: [3, 0],
-  held: [5, 0],
+  held: [4, 0],
   refine: [0, 1],
   'confidence-check': [1, 1],
   gate: [2, 1],
@@ -25,14 +25,19 @@ const PLACES: Readonly<Record<string, Place>> = {
 };
 const LANES = 3;
 const MARGIN = 6;
-const SIZE = { width: 132, height: 46 };
-const PITCH = { across: { x: 164, y: 88 }, down: { x: 152, y: 78 } };
+const SIZE = { width: 140, height: 46 };
+const PITCH = { across: { x: 170, y: 88 }, down: { x: 158, y: 78 } };
 const TWO_WAY_GAP = 6;
 
-/** Whether an arrow would have to pass another state of the same lane. */
-export function isLeap({ from, to }: DiagramEdge): boolean {
+/** Whether an arrow joins two states that are not side by side. */
+export function isLong({ from, to }: DiagramEdge): boolean {
   const [one, other] = [PLACES[from], PLACES[to]];
-  return one !== undefined && other !== undefined && one[1] === other[1] && Math.abs(one[0] - other[0]) > 1;
+  return one !== undefined && other !== undefined && Math.abs(one[0] - other[0]) > 1;
+}
+
+/** Whether an arrow would have to pass another state of the same lane. */
+function isLeap(edge: DiagramEdge): boolean {
+  return isLong(edge) && PLACES[edge.from]?.[1] === PLACES[edge.to]?.[1];
 }
 
 /** A state without a place of its own goes in a further lane. */
