@@ -1,8 +1,10 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { ISSUE, issueText } from '../../support/step-fixture.js';
 import { CONFIG, FIX, IS_FIXED, testing, workFixture } from './fixture.js';
 
 test("the base's commands judge; the checkout can add one, and replace none", async () => {
-  const box = await workFixture(testing(`echo "$LL_STEP $LL_ISSUE_ID"; cat src/cart.py; ${IS_FIXED}`));
+  const files = { [ISSUE]: issueText('See `src/cart.py`.\n') };
+  const box = await workFixture({ ...testing(`echo "$LL_STEP $LL_ISSUE_ID"; cat src/cart.py; ${IS_FIXED}`), ...files });
   box.write({ [CONFIG]: { project: { test_cmd: 'true', lint_cmd: 'no-such-linter' } } });
   await expect(box.check('echo "total = 3" > src/cart.py')).rejects.toThrow(
     /^on main .* the lint command .* 127 .*setup_cmd/,
