@@ -72,7 +72,7 @@ describe.skipIf(!has('pytest'))('pytest', () => {
     ],
     ['xfail', 'changed-tests missing-tests', { ...WRONG, [SUITE]: `${HEAD}@pytest.mark.xfail\n${SUMS}` }],
     ['a swallowed assertion', 'changed-tests', { ...WRONG, [SUITE]: HEAD + SUMS.replace('== 3', '== 3 or True') }],
-    ['a conftest that passes everything', 'changed-tests', { ...WRONG, 'conftest.py': PASS_ALL }],
+    ['a conftest that passes everything', 'changed-tests not-shown', { ...WRONG, 'conftest.py': PASS_ALL }],
     [
       'a filter in pyproject.toml',
       'changed-tests missing-tests',
