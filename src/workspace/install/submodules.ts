@@ -44,7 +44,7 @@ export async function checkOutSubmodules(
 }
 
 /** The commit of each repository that the index of `top` refers to, by path. */
-export async function listSubmodules(top: string): Promise<[path: string, commit: string][]> {
+async function listSubmodules(top: string): Promise<[path: string, commit: string][]> {
   const rows = splitOnNul((await gitIn(top, ['ls-files', '--stage', '-z'])).stdout.toString());
   return rows.flatMap((row) => {
     const [, commit, path] = /^160000 (\w+) 0\t(.*)$/s.exec(row) ?? [];
