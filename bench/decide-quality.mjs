@@ -30,11 +30,14 @@ function tiebreak(...args) {
 function measure({ id, options, selected }) {
   const result = tiebreak('decide', id, '--auto', '--dry-run', '--json');
   const text = readFileSync(join(folder, tiebreak('issues', 'path', id, '--json').path), 'utf8');
+  const { suggested } = result.questions.find((question) => question.id === result.question_id);
   return {
     id,
     found: result.options.map(({ label }) => label).join() === options.join(),
     decided: result.selected !== null,
     agrees: result.selected === selected,
+    suggests: suggested !== undefined,
+    suggestionAgrees: suggested === selected,
     firstAgrees: options[0] === selected,
     recommends: RECOMMENDS.test(text),
   };
@@ -46,12 +49,15 @@ function row(name, cases) {
     return of.length === 0 ? '-' : `${count} of ${of.length} (${Math.round((100 * count) / of.length)}%)`;
   };
   const decided = cases.filter((result) => result.decided);
+  const suggested = cases.filter((result) => result.suggests);
   const cells = [
     name,
     share('found'),
     share('decided'),
     share('agrees', decided),
-    share('firstAgrees', decided),
+    share('suggests'),
+    share('suggestionAgrees', suggested),
+    share('firstAgrees', suggested),
     share('firstAgrees'),
   ];
   return `| ${cells.join(' | ')} |`;
@@ -63,8 +69,8 @@ const ids = (test) =>
     .filter(test)
     .map(({ id }) => id)
     .join(', ') || 'none';
-console.log(`| Cases | Options found | Decided | Agrees, of those | First option, on those | First option, on all |
-|---|---|---|---|---|---|
+console.log(`| Cases | Options found | Decided | Agrees, of those | Suggested | Agrees, of those | First option, on those | First option, on all |
+|---|---|---|---|---|---|---|---|
 ${row('All', results)}
 ${row(
   'With a stated recommendation',

@@ -11,6 +11,10 @@ const VERDICT = '(?:decision|sign-?off|go-ahead|ruling)';
 const STILL = '(?:still |currently |genuinely |as yet |yet )?';
 
 const OPEN = anyOf([
+  `(?:decision|choice|call)\\b[^.;]{0,80}? ha(?:s not|sn['’]t) (?:yet )?been (?:made|taken)`,
+  `(?:is|are|['’]s) (?:for|up to) (?:[\\w'’]+ ){1,3}(?:to ${CHOOSE}|whether we|which we)`,
+  `(?:not yet (?:clear|sure|known)|not (?:clear|sure|known) yet|still unclear) (?:whether|which|if)(?: \\w+){0,2} (?:we|to)|jury is (?:still )?out`,
+  `(?:we|team) still (?:needs?|ha(?:s|ve)) to (?:figure|work) out (?:whether|which|if)`,
   `(?:(?:has|have|['’]ve) (?:still )?not|ha(?:s|ve)n['’]t|(?:nobody|no one|no-one) has) (?:yet |still |really )?(?:been )?${CHOSEN}`,
   `(?:has|have|is|are) (?:still |yet )to (?:${CHOOSE}|be (?:${CHOSEN}|made|determined))`,
   `(?:is|are|remains?|still|left|['’]re|['’]s) ${STILL}(?:undecided|to be (?:decided|agreed)|up in the air|(?:under|up for|open (?:for|to)) (?:discussion|debate)|being (?:debated|decided)|an open (?:\\w+ )?(?:question|decision|choice|point))`,
@@ -34,17 +38,19 @@ const WORK = String.raw`(?:start|begin|implement|build|merge|land|ship|proceed|w
 const CHOOSING = String.raw`(?:decid\w+|decision|cho(?:se|ose|ice)\w*|pick(?:s|ed)|answer\w*|agree\w*|sign(?:s|ed)?[- ]?off|approv\w+|confirm\w*|go-ahead|green light|settle[sd]|weigh(?:s|ed) in|made the call|says? which|tells? us|hear back)`;
 const THIS_WORK = '(?:(?:this|the) (?:issue|work|ticket|task|story)|this|work|implementation|we)';
 const HOLD = anyOf([
+  `^(?:no work|nothing) (?:should|may|can|must|is to) (?:be )?${WORK} (?:until|before) [^.]{0,120}?${CHOOSING}`,
+  `(?:needs?|requires?) (?:[\\w'’]+ ){0,3}(?:input|approval|${VERDICT})[^.]{0,40} before (?:any |we |this |the )?(?:can )?(?:work|start|begin|implement)\\w*`,
   `(?:^|[,;:—–] |so |please )(?:do not|don['’]t|never|nobody should|${THIS_WORK} (?:(?:must|should|may|can) ?not|(?:must|should|ca)n['’]t)(?: be)?) ${WORK}[^.]{0,80}? (?:until|till|before|without|unless) [^.]{0,120}?${CHOOSING}`,
   `(?:^|[,;:—–] |please |${THIS_WORK} (?:is |are |must |should |has to |needs to )?(?:still )?)(?:hold off|hold this|on hold|wait(?:s|ing)?|blocked|parked|paused)[^.]{0,40}? (?:until|till|for|on|by|pending) [^.]{0,120}?${CHOOSING}`,
   `(?:^|[,;:—–(] ?|is |are |still )(?:awaiting|pending|subject to) (?:[\\w'’]+ ){0,3}${VERDICT}`,
   `^(?:please )?(?:ask|check with|confirm with|talk to|get) [^.]{1,80} before (?:you )?(?:start|begin|implement)\\w*`,
   `(?:must|needs? to|ha(?:s|ve) to) (?:be )?${CHOOSING}[^.]{0,80} before (?:any |we |you |this |the )?(?:work|start|begin|implement)\\w*`,
-  `^(?:only )?(?:start|begin|implement)(?: this| work)? (?:only )?(?:after|once) [^.]{0,80}?${CHOOSING}`,
+  `^(?:${THIS_WORK} (?:can|may|should) )?(?:only )?(?:start|begin|implement)(?: this| work)? (?:only )?(?:after|once) [^.]{0,80}?${CHOOSING}`,
 ]);
 
 // What a program does when its user has not chosen is no choice of ours.
 const CONDITION =
-  /\b(?:if|when|whenever|while|unless|where|who|whose|in case|for example|e\.g)\b[^,;:—]*$|\b(?:that|which) $/i;
+  /\b(?:if|when|whenever|while|unless|where|who|whose|in case|for example|e\.g)\b[^,;:—]*$|\w (?:that|which) $/i;
 const END_USER =
   /\b(?:user|customer|member|visitor|player|caller|shopper|buyer|reader|operator)s? (?:(?:has|have|to|still) )*(?:$|confirm|cho[os]|pick|decid|approv|answer|agree)/i;
 const DENIAL = /\b(?:no|not|nothing|none|never|neither|no longer|n['’]t)\b(?: [\w'’]+){0,3} ?$/i;

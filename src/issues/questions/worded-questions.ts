@@ -42,6 +42,10 @@ const ABOUT_CHOOSING =
   unless need needed needs required requires make made call one two three option options approach approaches way ways below
   above following please first issue ticket use take go remains haven hasn don`);
 
+/** A remark is compared with this many questions, which keeps the work linear. */
+const MOST_COMPARED = 50;
+const askedWords = new WeakMap<Question, ReadonlySet<string>>();
+
 const readWorded: (text: string) => Worded = rememberRecent(16, (text) => {
   const page = getPage(text);
   const choices = findQuestions(text);
@@ -57,7 +61,7 @@ const readWorded: (text: string) => Worded = rememberRecent(16, (text) => {
   let awaitsPerson = false;
   for (const remark of remarks.toSorted((one, other) => Number(one.isHold) - Number(other.isHold))) {
     const question = toQuestion(page, remark);
-    const meant = listed.filter((other) => speaksOf(page, remark, other));
+    const meant = findMeant(page, remark, listed.slice(0, MOST_COMPARED));
     if (meant.length === 0 || (remark.isHold && meant.every(({ answered }) => answered))) listed.push(question);
     else awaitsPerson ||= remark.isHold && !question.answered;
   }
@@ -137,13 +141,16 @@ function findRemarks(page: Page): Remark[] {
   });
 }
 
-/** Whether a remark is about a question that the issue also puts, and so needs no answer of its own. */
-function speaksOf(page: Page, { said, start }: Remark, question: Question): boolean {
+/** The questions that a remark is about. With any, it needs no answer of its own. */
+function findMeant(page: Page, { said, start }: Remark, questions: readonly Question[]): Question[] {
   const subject = keywordsExcept(ABOUT_CHOOSING, said).filter((word) => word.length > 1);
-  const [first, last] = [question.options[0], question.options.at(-1)];
-  const isIntro = first !== undefined && readIntro(page, first.start).start === start;
-  const isWithin = first && last && first.start <= start && start <= last.start;
-  if (subject.length === 0 || isIntro || isWithin) return true;
-  const asked = [question.text, ...question.options.map(({ title }) => title)].join(' ');
-  return shareIn(subject, new Set(keywords(asked))) > 0.5;
+  return questions.filter((question) => {
+    const [first, last] = [question.options[0], question.options.at(-1)];
+    const isBeside = first && last && readIntro(page, first.start).start <= start && start <= last.start;
+    const asked =
+      askedWords.get(question) ??
+      new Set(keywords([question.text, ...question.options.map(({ title }) => title)].join(' ')));
+    askedWords.set(question, asked);
+    return subject.length === 0 || isBeside || shareIn(subject, asked) > 0.5;
+  });
 }

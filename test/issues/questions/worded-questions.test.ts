@@ -87,6 +87,8 @@ describe('prose', () => {
     'Product still needs to decide between the two.',
     'This needs a decision from the owner.',
     'Blocked on a decision from legal.',
+    'That is for the owner to decide.',
+    'This can only start once the owner has chosen.',
     'Please hold off until Ann has picked a format.',
     'Don’t implement this before legal signs off.',
     'Awaiting sign-off from security.',

@@ -36,6 +36,8 @@ describe('builtin', () => {
     ['Use Redis (recommended)', 'Use SQLite (recommended)', null],
     ['Use Redis (recommended by the vendor)', 'Use SQLite', null],
     ['Use Redis (recommended) (for large sites)', 'Use SQLite', null],
+    ['Use Redis (recommended)\n\nOne server. Ann killed that idea.', 'Use SQLite', null],
+    ['Use Redis (recommended)', 'Use SQLite\n\nNimm lieber das hier.', null],
     ['Use Redis (recommended)\n\nOnly if ops will host it.', 'Use SQLite', null],
     ['Use Redis (recommended)', 'Use SQLite\n\nThis is what we will ship.', null],
     ['Use Redis (recommended)', 'Use SQLite\n\nOne file.\n\nOps has no room for a server.', null],

@@ -128,3 +128,12 @@ test('a losing option is rejected, but not its label or a phrase that fits any q
   expect(vetoed(lost('Poll the queue'))).toBe('');
   expect(vetoed(lost('Do nothing'), 'Do nothing')).toBe('');
 });
+
+test.each([
+  [{ forbid_dependency: ['ioredis'] }, 'A'],
+  [{ forbid_import: ['ioredis'] }, 'A'],
+  [{ forbid_dependency: ['*'] }, 'A'],
+  [{ forbid_dependency: ['left-pad'] }, ''],
+])('a rule with the check %j', (check, labels) => {
+  expect(vetoed([rule('Stay small', { check })], 'Add the `ioredis` package', 'Write a file')).toBe(labels);
+});

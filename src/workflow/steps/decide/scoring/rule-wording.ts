@@ -36,6 +36,10 @@ export function followsWording(rule: Entry, option: Option): boolean {
   );
 }
 
+export function addsDependency(option: Option): boolean {
+  return affirmedBy(option).some((clause) => ADDS_DEPENDENCY.test(clause));
+}
+
 function splitRule(rule: Entry): string[] {
   return plainSentences(summarizeEntry(rule)).flatMap((sentence) => sentence.replace(/\.$/, '').split(/; | [—–] /));
 }
@@ -55,7 +59,7 @@ function findBans(part: string): string[] {
 
 function does(option: Option, ban: string, subject: Subject): boolean {
   const { issue, question } = subject;
-  if (ANY_DEPENDENCY.test(ban)) return affirmedBy(option).some((clause) => ADDS_DEPENDENCY.test(clause));
+  if (ANY_DEPENDENCY.test(ban)) return addsDependency(option);
   const { words, clauses } = readClaims(option);
   const names = findNames(ban);
   const wanted = contentWords(ban);

@@ -10,9 +10,10 @@ import {
 import { BrokenPattern, matchesIn } from '../../../../formats/pattern.js';
 import { oneLine } from '../../../../formats/text.js';
 import { affirmedBy, codeOf, type Issue, namesIn, type Option, shortened } from '../../../../issues/index.js';
+import { findPackages } from '../../../../rules/index.js';
 import type { Topic } from '../topics.js';
 import { rejectedAs } from './decision-wording.js';
-import { breaksWording } from './rule-wording.js';
+import { addsDependency, breaksWording } from './rule-wording.js';
 import type { Scorecard, Subject } from './scorecard.js';
 
 type Outcome = { readonly found: string | undefined } | { readonly fault: string };
@@ -60,11 +61,18 @@ function ruleVeto(rule: Entry, option: Option, subject: Subject, isReported: boo
   ) {
     return undefined;
   }
-  if (breaksWording(rule, option, subject)) return broken;
+  if (breaksWording(rule, option, subject) || usesForbiddenPackage(rule, option)) return broken;
   if (forbid === undefined) return undefined;
   const outcome = findForbidden(forbid, option);
   if ('fault' in outcome) return `cannot be checked against required rule ${cite(rule)}: ${outcome.fault}`;
   return outcome.found === undefined ? undefined : `${broken} with "${shortened(oneLine(outcome.found))}"`;
+}
+
+function usesForbiddenPackage({ check }: Entry, option: Option): boolean {
+  const { forbid_dependency: dependencies = [], forbid_import: imports = [] } = check ?? {};
+  if (dependencies.includes('*') && addsDependency(option)) return true;
+  const forbidden = [...dependencies, ...imports].map((name) => name.toLowerCase());
+  return forbidden.length > 0 && findPackages(option).some((name) => forbidden.includes(name.toLowerCase()));
 }
 
 function covers(exception: Entry, { issue }: Subject, option: Option, now: Date): boolean {

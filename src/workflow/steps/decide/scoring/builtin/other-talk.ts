@@ -1,5 +1,5 @@
 // Finds text that might qualify, quote, retract or contradict a choice. It cannot tell what such text means, so it
-// accepts only a known shape: the question, a short description of each option, the marker, and a template's sections.
+// accepts only a known shape: the question, a plain description of each option, the marker, and a template's sections.
 // Within that shape, words of opinion, doubt or attribution are a second reason to leave the choice to a person.
 import { splitLines } from '../../../../../formats/text.js';
 import { keywords, shareIn } from '../../../../../formats/words/terms.js';
@@ -35,9 +35,30 @@ const HEDGE =
 const VOICE =
   /\b(?:i|we|us|our|my|let['’]s|team|everyone|owner|lead|boss|this (?:one|is|way|option)|(?:do|use|build|take|ship|implement) (?:this|it)|the (?:one|way|plan|answer)|best|better|superior|right|correct|wins?|winner|want\w*|required|mandat\w+|must|should|only|actually|instead|final|selected|go)\b|[?!]/i;
 
+// A description starts with what the option does, has or costs. Any other sentence may be a remark on the choice.
+const DOES =
+  `add append build cache call change check compute convert copy create define delete archive emit export extend extract
+  fetch fit follow generate give handle hold implement import inline install introduce keep leave load log make map match merge mirror move offer
+  open page parse pass patch persist poll push put queue read refactor remove rename render replace return reuse rewrite round run save
+  send serve set share show sort split start store stream swap touch track update use validate work wrap write buffer`.split(
+    /\s+/,
+  );
+const TRAIT = String.raw`no \w|one|an?|each|every|two|same|simple\w*|small\w*|minimal|low\w*|eas\w+|fast\w*|safe\w*|cheap\w*|quick\w*|less|fewer|written|stored|kept|sent|built in|covered|existing|backwards?|consistent|already|needs no|requires no|the (?:simplest|smallest|safest|existing)|pros?|cons?|risk|effort`;
+const DESCRIPTION = new RegExp(
+  `^(?:(?:it|this) (?:is |also )?)?(?:(?:${DOES.join('|')})(?:e?s)?\\b|(?:${TRAIT})(?:\\b|(?<=no \\w))|\`)`,
+  'i',
+);
+const DRAWBACK =
+  /^(?:(?:it|this) (?:is |would |also )?)?(?:needs?|requires?|breaks?|more|slow\w*|hard\w*|fragile|brittle|risk\w*|complex|large\w*|big\w*|high\w*|heav\w+|new|costs?|expensive|untested)\b/i;
+const REPORT =
+  /\b(?:will|ha(?:s|ve) been|had|(?:\w+ed|shot|put|took) (?:it|this|that|down|off)|as of|since|after|before|contingent|conditional|provid(?:ed|ing)|as long as|in case|budget|audit|ops|security|finance|management|compliance|no one|nobody|no[- ]go|no good|no way|trap|disaster|non-?starter)\b/i;
+const ABOUT_OPTIONS =
+  /\b(?:options?|solution|approach(?:es)?|alternatives?|below|following|(?:last|final) (?:word|say|call)|cto|ceo|boss|architect|stale|opposite|turned \w+ down)\b/i;
+const REFUSAL = /\b(?:cannot|can['’]t|must not|never|no longer|won['’]t|will not|ha(?:s|ve) no|not allowed)\b/i;
+
 /** Whether a phrase has no word of opinion or doubt. */
 export function isPlain(text: string): boolean {
-  return !OPINION.test(text) && !HEDGE.test(text);
+  return !OPINION.test(text) && !HEDGE.test(text) && !REPORT.test(text);
 }
 
 /** The lines that belong to a question: its H2, less what belongs to the questions before and after it. */
@@ -78,7 +99,12 @@ export function findOtherTalk(
       return !isKnownHeading(text, heading.level, holds(own, line));
     if (page.sectionAt(line)?.text === 'Session Log') return !page.prose[line]?.startsWith('- `/ll:');
     if (option) return line > (firstMarker ?? line) || isOptionTalk(subject, page, option, label, { text, line });
-    if (!holds(own, line)) return isBackgroundTalk(subject, label, text, line > own.start);
+    if (!holds(own, line)) {
+      // Below the choice, a template has only lists and a status. A paragraph there may be an afterthought.
+      const isAfterthought =
+        line > own.start && !LIST_ITEM.test(page.prose[line] ?? '') && !/^open(?:\.?$| \|)/i.test(text);
+      return isAfterthought || isBackgroundTalk(subject, label, text, line > own.start);
+    }
     const isAbove = line < (question.options[0]?.start ?? firstMarker ?? 0);
     return (
       !isAbove || !(PLAIN_INTRO.test(text) || (label !== undefined && text.endsWith('?') && isNeutralQuestion(text)))
@@ -139,6 +165,11 @@ function isOptionTalk(
   if (/^\s*>/.test(source) || (isLater && !LIST_ITEM.test(source))) return true;
   const text = line === option.start && isChosen ? sentence.text.replace(TAG, '') : sentence.text;
   if (OPINION.test(text) || findLabels(text).some((named) => named !== option.label)) return true;
+  const title = text.replace(/^.{0,20}?[:.)—–-]\s*/, '').replace(/[\s.:—–-]+$/, '');
+  const isTitle =
+    line === option.start && (option.title.includes(title) || title.includes(option.title.replace(TAG, '').trim()));
+  if (!isTitle && !DESCRIPTION.test(text) && (isChosen || !DRAWBACK.test(text))) return true;
+  if (REPORT.test(text)) return true;
   const others = subject.question.options.filter((other) => other !== option);
   // "No server to run" describes this option. "Redis is gone" speaks of another.
   if (
@@ -152,7 +183,12 @@ function isOptionTalk(
 /** The rest of the issue may describe the problem and the work, but not weigh an option. */
 function isBackgroundTalk(subject: Subject, label: string | undefined, text: string, isBelow: boolean): boolean {
   if (OPINION.test(text) || findLabels(text).length > 0) return true;
+  if (ABOUT_OPTIONS.test(text)) return true;
   if (label === undefined) return text.endsWith('?');
+  const chosen = subject.question.options.find((option) => option.label === label);
+  const topic = new Set(keywords(subject.issue.title));
+  const own = contentWords(chosen?.text ?? '').filter((word) => !topic.has(word));
+  if (REFUSAL.test(text) && shareIn(own, new Set(keywords(text))) > 0) return true;
   const described = subject.question.options.filter((option) => describes(subject, option, text));
   if (described.length === 0) return false;
   const namesChosen = described.some((option) => option.label === label);
