@@ -13,12 +13,13 @@ export interface Import {
 /** A file's static, dynamic and type imports. After a syntax error, there may be more than those found. */
 export function readImports({ language, root }: Source): Import[] {
   const { rule, read } = READERS[language];
-  const imports = root
-    .findAll({ rule: { any: [...rule] } })
-    .flatMap((node) =>
-      read(node, String(node.kind()), node.text()).map((found) => ({ ...found, line: lineNumber(node) })),
-    );
-  return language === 'rust' ? dropLocalPaths(imports, root) : imports;
+  const local = language === 'rust' ? listUsedNames(root) : undefined;
+  return root.findAll({ rule: { any: [...rule] } }).flatMap((node) => {
+    const kind = String(node.kind());
+    return read(node, kind, node.text())
+      .filter(({ module }) => kind === 'use_declaration' || !local?.has(module.split('::')[0] ?? ''))
+      .map((found) => ({ ...found, line: lineNumber(node) }));
+  });
 }
 
 const MAYBE_IMPORT =
@@ -142,12 +143,10 @@ function expandUse(node: SgNode | null): string[] {
 }
 
 /** After `use std::time`, `time::Duration` is no import of the crate `time`. */
-function dropLocalPaths(imports: readonly Import[], root: SgNode): Import[] {
+function listUsedNames(root: SgNode): Set<string> {
   const uses = root.findAll({ rule: { kind: 'use_declaration' } });
-  const lines = new Set(uses.map(lineNumber));
   const used = uses.flatMap((node) => expandUse(node.field('argument'))).map((path) => path.split('::'));
-  const local = new Set(used.flatMap((parts) => (parts[0] === parts.at(-1) ? [] : parts.slice(-1))));
-  return imports.filter(({ module, line }) => lines.has(line) || !local.has(module.split('::')[0] ?? ''));
+  return new Set(used.flatMap((parts) => (parts[0] === parts.at(-1) ? [] : parts.slice(-1))));
 }
 
 /** Within `mod tests { }`, `super` is the file itself. */
