@@ -38,14 +38,15 @@ test("an answer stops the agent, and once it is promoted, the next person's comm
   expect(promoted.stderr).toContain('--forbid-dependency ioredis --forbid-import ioredis');
   expect(promoted.stderr).toContain('The rule reads: Keep sessions: a JSON file, not a server (ioredis)');
   expect((await box.run(['init', '--yes'])).code).toBe(0);
-  box.commit('Record the rule');
+  const commitWithHooks = () => box.git('add', '--all') + box.git('commit', '--message', 'Change');
+  commitWithHooks();
 
   box.write({ 'src/cache.js': "const Redis = require('ioredis');\n" });
-  expect(() => box.commit('Add a cache')).toThrow(/src\/cache.js:1: error: it imports ioredis/);
+  expect(() => commitWithHooks()).toThrow(/src\/cache.js:1: error: it imports ioredis/);
   box.write({ 'src/cache.js': '', 'package.json': { dependencies: { ioredis: '5' } } });
-  expect(() => box.commit('Add a cache')).toThrow(/it adds the dependency ioredis/);
+  expect(() => commitWithHooks()).toThrow(/it adds the dependency ioredis/);
   box.write({ 'package.json': {} });
-  box.commit('Add a cache');
+  commitWithHooks();
 });
 
 test('a repair that follows the answer lands', async () => {
