@@ -60,7 +60,7 @@ function toLocation({ path, line }: { path: string; line: number }): object {
 }
 
 /** Where a code host shows a finding, from the repository's top: at its file, else at its entry in the log. */
-export function locateFinding(
+function locateFinding(
   { folder }: AuditReport,
   finding: AuditReport['findings'][number],
 ): { path: string; line: number } | undefined {

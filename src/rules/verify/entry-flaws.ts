@@ -16,7 +16,7 @@ import type { LogState } from '../log-state.js';
 import { readingFaults, type Unread, unreadParts } from './unread.js';
 
 /** Blank ids, days that do not exist, links that lead nowhere, and patterns that do not compile. */
-export function entryFlaws({ entries }: Log, unread: Unread): Flaw[] {
+function entryFlaws({ entries }: Log, unread: Unread): Flaw[] {
   const byId = new Map(entries.map((entry) => [entry.id, entry]));
   const flaws: Flaw[] = [];
   for (const entry of entries) {
