@@ -1,12 +1,11 @@
 import { LIMITS } from '../../base/limits.js';
 import type { Records } from '../../decisions/index.js';
-import type { Passage } from '../../formats/passages.js';
+import { type Passage, splitPassages } from '../../formats/passages.js';
 import { hostLabel, type ModelHost } from '../../hosts/index.js';
 import type { Project } from '../../project/project.js';
 import { askForArchitecture } from './ask-model.js';
 import { buildCatalog, type Catalog, newThing } from './catalog.js';
 import type { Documents } from './documents.js';
-import { spokenPassages } from './prose.js';
 import type { Survey } from './survey.js';
 import type { Placed } from './to-records.js';
 import { type ExtractedDelta, MINED } from './to-records.js';
@@ -43,9 +42,7 @@ export async function askDocuments(project: Project, host: ModelHost, setting: S
     [...stored.entities, ...stored.claims].flatMap((one) => (one.origin === origin && one.evidence) || []),
   );
   const cited = new Set(stored.evidence.filter(({ id }) => citing.has(id)).map(({ path }) => path));
-  const telling = new Set(
-    [...survey.findings.filter(({ statements }) => statements.length > 0), ...survey.choices].map(({ path }) => path),
-  );
+  const telling = new Set(survey.choices.map(({ path }) => path));
   const due = [...documents.stamps].filter(([path, stamp]) => {
     const isSeen = seen.has(path) ? seen.get(path) === `${origin} ${stamp}` : cited.has(path);
     return !isSeen && survey.speaks(path) && (telling.has(path) || ABOUT_ARCHITECTURE.test(path));
@@ -98,8 +95,21 @@ export async function askDocuments(project: Project, host: ModelHost, setting: S
 
 function firstPassages(text: string): Passage[] {
   let characters = 0;
-  return spokenPassages(text).filter((passage) => {
+  return listSpokenPassages(text).filter((passage) => {
     characters += passage.text.length;
     return characters <= LIMITS.architectureCharacters;
   });
+}
+
+/** The passages in which the author speaks: no code, table, quotation or comment. */
+function listSpokenPassages(text: string): Passage[] {
+  const comments = [...text.matchAll(/<!--[\s\S]*?(?:-->|$)/g)].map(([comment]) => comment);
+  const lines = text.split('\n');
+  const isCode = ({ fenced, line }: Passage): boolean =>
+    fenced || /^(?: {4}|\t)(?!\s*(?:[-*+]|\d+\.) )/.test(lines[line - 1] ?? '');
+  const isHidden = (passage: Passage): boolean =>
+    /<!--|-->/.test(passage.text) || comments.some((comment) => comment.includes(passage.text));
+  return splitPassages(text, 1).filter(
+    (passage) => !isCode(passage) && !/^[|><]/.test(passage.text) && !isHidden(passage),
+  );
 }

@@ -5,9 +5,7 @@ import { normalizeWording } from '../../formats/quotes.js';
 import { oneLine } from '../../formats/text.js';
 import { type HostResult, hostLabel, type ModelHost } from '../../hosts/index.js';
 import { buildCatalog, type Catalog, type Edge, nameKey, newThing } from './catalog.js';
-import type { Change } from './changes.js';
-import type { Finding } from './read-document.js';
-import { type ExtractedDelta, toOperations } from './to-records.js';
+import { type Change, type ExtractedDelta, type Finding, toOperations } from './to-records.js';
 
 const INSTRUCTIONS = `You read one text of a software project, and set out what it says of the system's architecture.
 

@@ -9,7 +9,6 @@ import {
 } from '../../decisions/index.js';
 import { caseFold } from '../../formats/passages.js';
 import { splitWords } from '../../formats/quotes.js';
-import { kindOfName } from './names.js';
 
 export interface Thing {
   readonly id: string;
@@ -50,7 +49,7 @@ export function nameKey(name: string): string {
 
 /** Its id depends on its name alone, and is the one that Switchplinth gives. */
 export function newThing(name: string, kind?: string): Thing {
-  return { id: derivedId('entity', caseFold(name)), kind: kind || kindOfName(name) || 'technology', name };
+  return { id: derivedId('entity', caseFold(name)), kind: kind || 'technology', name };
 }
 
 /** What the records say, with the selected options of the active decisions applied. */

@@ -3,7 +3,6 @@ import { LIMITS } from '../../base/limits.js';
 import { decodeText } from '../../formats/utf8.js';
 import { readListedFile } from '../../platform/files.js';
 import type { Project } from '../../project/project.js';
-import { type Finding, findingsIn } from './read-document.js';
 
 /** The Markdown files that extraction reads. */
 export interface Documents {
@@ -34,20 +33,4 @@ export function listDocuments(
       }
     },
   };
-}
-
-type Row = readonly [path: string, stamp: string, findings: readonly Finding[]];
-
-/** What each document says, by path. Only changed files are opened, and one that cannot be read is left out. */
-export function scanDocuments(project: Project, { stamps, textOf }: Documents): Map<string, readonly Finding[]> {
-  const known = new Map(project.cache.read<Row[]>('architecture-documents', '')?.map((row) => [row[0], row]));
-  const rows = [...stamps].flatMap(([path, stamp]): Row[] => {
-    const cached = known.get(path);
-    if (cached?.[1] === stamp) return [cached];
-    const text = textOf(path);
-    return text === undefined ? [] : [[path, stamp, findingsIn(text)]];
-  });
-  const isChanged = rows.length !== known.size || rows.some((row) => row !== known.get(row[0]));
-  if (isChanged) project.cache.write('architecture-documents', '', rows);
-  return new Map(rows.map(([path, , findings]) => [path, findings]));
 }

@@ -5,7 +5,6 @@ import { standingCatalog } from './catalog.js';
 import { MINED, type Placed, toRecords } from './to-records.js';
 
 export interface Found {
-  readonly builtin: readonly Placed[];
   /** What a model has read in this run, and the documents that it was shown. */
   readonly model?: {
     readonly origin: string;
@@ -35,23 +34,21 @@ export function planRecords(stored: Records, entries: readonly Entry[], found: F
   const add = (records: readonly ArchitectureRecord[]): void => {
     for (const record of records) if (!planned.has(recordKey(record))) planned.set(recordKey(record), record);
   };
-  const infer = (findings: readonly Placed[], origin: string): void =>
-    add(toRecords(findings, { origin, stored, catalog: standingCatalog(sorted(planned.values()), entries) }));
-
-  infer(found.builtin, MINED);
   const isCurrent = currentTest(stored, found);
   const isReread = (id: string): boolean => found.model?.paths.has(isCurrent(id) ?? '') ?? false;
-  // A model's reading cannot be made again for free, so it stands while its passages do.
+  // A reading cannot be made again for free, so it stands while its passages do.
   add(
     all.filter(
       (record) =>
         isMinedRecord(record) &&
         'evidence' in record &&
-        record.origin !== MINED &&
         record.evidence?.some((id) => isCurrent(id) && !isReread(id)),
     ),
   );
-  if (found.model) infer(found.model.findings, found.model.origin);
+  if (found.model) {
+    const { findings, origin } = found.model;
+    add(toRecords(findings, { origin, stored, catalog: standingCatalog(sorted(planned.values()), entries) }));
+  }
 
   // What anything that stays refers to stays too. A map's iterator also visits what is added meanwhile.
   const spare = all.filter((record) => !planned.has(recordKey(record)));
@@ -93,11 +90,9 @@ function namedBy(record: ArchitectureRecord): string[] {
   return [...evidence, ...ends, ...(record.supersedes ?? []), record.reviews ?? ''];
 }
 
-/** Leaves out the deltas that are about to be made anew. */
-function namedByDeltas({ options = [], history = [] }: Entry): string[] {
-  const isFrozen = history.some(({ action, old }) => action !== MINED && ('options' in old || 'type' in old));
+function namedByDeltas({ options = [] }: Entry): string[] {
   return options
-    .flatMap(({ delta }) => (delta && isDelta(delta) && (isFrozen || delta.origin !== MINED) ? delta.operations : []))
+    .flatMap(({ delta }) => (delta && isDelta(delta) ? delta.operations : []))
     .flatMap(({ id, relationship }) => (relationship ? [relationship.from, relationship.to] : (id ?? [])));
 }
 

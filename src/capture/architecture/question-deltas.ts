@@ -5,10 +5,11 @@ import type { Question } from '../../issues/index.js';
 import type { Project } from '../../project/project.js';
 import { askForArchitecture } from './ask-model.js';
 import { standingCatalog } from './catalog.js';
-import { changesIn } from './changes.js';
-import { type ExtractedDelta, toOperations } from './to-records.js';
+import { type Change, type ExtractedDelta, toOperations } from './to-records.js';
 
 const STEP = 'decide';
+const REPLACES = /^(?:replace (?:the )?(.+?) (?:with|by)|(?:switch|migrate|move) from (?:the )?(.+?) to) (?:the |an? )?([^,;:(]+?)\.?$/i;
+const REMOVES = /^(?:remove|drop|retire|stop using) (?:the )?(.+?)\.?$/i;
 
 interface Setting {
   readonly issueId: string;
@@ -25,13 +26,13 @@ export async function questionDeltas(
   setting: Setting,
 ): Promise<Map<string, ExtractedDelta>> {
   const { host, issueId, signal } = setting;
-  const stated = question.options.map(({ label, title, text }) => ({ label, changes: changesIn(title, text) }));
+  const stated = question.options.map(({ label, title }) => ({ label, changes: readChanges(title) }));
   const deltas = new Map<string, ExtractedDelta>();
   if (!host && stated.every(({ changes }) => changes.length === 0)) return deltas;
   const catalog = standingCatalog(await readArchitecture(project), setting.entries);
   for (const { label, changes } of stated) {
-    const { operations } = toOperations(changes, catalog);
-    if (operations.length > 0) deltas.set(label, { operations, origin: STEP });
+    const { operations, faults } = toOperations(changes, catalog);
+    if (operations.length > 0 && faults.length === 0) deltas.set(label, { operations, origin: STEP });
   }
   if (!host || catalog.things.length === 0) return deltas;
 
@@ -55,6 +56,15 @@ export async function questionDeltas(
   // The scores are paid for, and a choice does not rest on its deltas.
   project.warn({ message: `${issueId}: the options' deltas were read without the model: ${result.failure.message}` });
   return deltas;
+}
+
+/** A title that replaces or removes something. It has an effect only if that is an entity on record. */
+function readChanges(title: string): Change[] {
+  const plain = title.replace(/[`*]/g, '').trim();
+  const [, replaced, left, target] = REPLACES.exec(plain) ?? [];
+  if (target) return [{ op: 'replace', name: replaced ?? left ?? '', target }];
+  const [, name] = REMOVES.exec(plain) ?? [];
+  return name ? [{ op: 'remove', name }] : [];
 }
 
 /** Options whose deltas leave out what has come about since they were scored, so that an answer adds no conflict. */

@@ -6,13 +6,23 @@ import {
   type EntityRecord,
   foldName,
   type Records,
-  standing,
 } from '../../decisions/index.js';
 import { anchorId, headingText, toAnchor } from '../../formats/anchors.js';
+import type { Passage } from '../../formats/passages.js';
 import { buildCatalog, type Catalog, type Edge, nameKey, newThing, type Thing } from './catalog.js';
-import type { Change } from './changes.js';
-import { kindOfName } from './names.js';
-import type { Finding } from './read-document.js';
+
+/** What one passage says of the architecture as it is. */
+export interface Finding {
+  readonly passage: Passage;
+  readonly names: readonly { readonly name: string; readonly kind?: string; readonly aliases?: readonly string[] }[];
+  readonly statements: readonly { readonly subject: string; readonly predicate: string; readonly object: string }[];
+}
+
+/** What an option would do, in names. */
+export type Change =
+  | { readonly op: 'add' | 'remove'; readonly name: string; readonly kind?: string }
+  | { readonly op: 'replace'; readonly name: string; readonly target: string; readonly kind?: string }
+  | { readonly op: 'link' | 'unlink'; readonly name: string; readonly target: string; readonly predicate?: string };
 
 export type Placed = Finding & { readonly path: string };
 
@@ -28,7 +38,7 @@ type Inferred = EntityRecord | AliasRecord | ClaimRecord;
 const MOST_EVIDENCE = 3;
 const CONFIDENCE = { once: 0.6, repeated: 0.8 };
 
-/** The origin of what mining infers without a model. A model's name follows it after a colon. */
+/** The origin of what mining infers. The model's name follows it after a colon. */
 export const MINED = 'mine';
 
 type Expect = { readonly exists: boolean };
@@ -63,26 +73,20 @@ export function toRecords(findings: readonly Placed[], { origin, catalog, stored
 
   const onFile = buildCatalog(stored.entities);
   const rejected = new Set(stored.entities.filter((one) => one.epistemic_state === 'rejected').map(({ id }) => id));
-  const refused = new Set(
-    standing(stored.aliases).flatMap(({ epistemic_state, name }) => (epistemic_state === 'rejected' ? name : [])),
-  );
-  const fullNames = findFullNames(findings);
   const things = new Map<string, Thing>();
   const aliasOf = ({ id: entity_id }: Thing, name: string, finding: Placed): void =>
     cite(
       { ...common, record_type: 'alias', id: derivedId('alias', entity_id, foldName(name)), entity_id, name },
       finding,
     );
-  const thingFor = (written: string, finding: Placed, kind?: string): Thing | undefined => {
-    const known = catalog.find(written);
+  const thingFor = (name: string, finding: Placed, kind?: string): Thing | undefined => {
+    const known = catalog.find(name);
     if (known) return known;
-    const name = (!refused.has(written) && fullNames.get(written)) || written;
     // An entity keeps the id and the spelling that it was first given.
-    const thing = catalog.find(name) ?? things.get(nameKey(name)) ?? newThing(onFile.find(name)?.name ?? name, kind);
+    const thing = things.get(nameKey(name)) ?? newThing(onFile.find(name)?.name ?? name, kind);
     if (rejected.has(onFile.find(name)?.id ?? '')) return undefined;
     things.set(nameKey(name), thing);
-    if (!catalog.find(name)) cite({ ...common, record_type: 'entity', ...thing }, finding);
-    if (name !== written) aliasOf(thing, written, finding);
+    cite({ ...common, record_type: 'entity', ...thing }, finding);
     return thing;
   };
 
@@ -104,25 +108,6 @@ export function toRecords(findings: readonly Placed[], { origin, catalog, stored
     }
   }
   return [...records.values()];
-}
-
-/** "Kafka" stands for "Apache Kafka" where one document has both, and no other name ends in it. */
-function findFullNames(findings: readonly Placed[]): Map<string, string> {
-  const mentions = findings.flatMap(({ path, names, statements }) =>
-    [...names.map(({ name }) => name), ...statements.flatMap(({ subject, object }) => [subject, object])].map(
-      (name) => ({ path, name }),
-    ),
-  );
-  const written = new Set(mentions.map(({ path, name }) => `${path}\n${name}`));
-  const [candidates, seenTogether] = [new Map<string, Set<string>>(), new Set<string>()];
-  for (const { path, name } of mentions) {
-    const [, short, ...more] = name.split(' ');
-    if (short === undefined || more.length > 0 || kindOfName(name)) continue;
-    candidates.set(short, (candidates.get(short) ?? new Set<string>()).add(name));
-    if (written.has(`${path}\n${short}`)) seenTogether.add(short);
-  }
-  const sure = [...candidates].filter(([short, names]) => names.size === 1 && seenTogether.has(short));
-  return new Map(sure.flatMap(([short, names]) => [...names].map((name) => [short, name] as const)));
 }
 
 /** The operations that make these changes to the catalog, and why any change could not be made. */

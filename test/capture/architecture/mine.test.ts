@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { mineDecisions } from '../../../src/capture/mine/mine.js';
 import { readArchitecture } from '../../../src/decisions/architecture/read-architecture.js';
@@ -27,6 +27,11 @@ The Depot Service publishes scans to Flume, and the tracking worker consumes the
 
 Nimbus MQ would cost less to run.
 `;
+const STORES = 'The cart service stores carts in MoroDB.';
+const adr = (status) =>
+  `# Cart storage\n\nStatus: ${status}\n\n## Considered Options\n\n* MoroDB\n* VexDB\n* Do nothing\n\n## Decision Outcome\n\nChosen option: "MoroDB", because it is fast.\n\n${STORES}\n`;
+const DESIGN = 'The tax service uses MoroDB.\n\nThe tax service calls Vex.\n';
+const TAX = [['tax service', 'uses', 'MoroDB'], ['tax service', 'calls', 'Vex']];
 const QUIET = { added: [], updated: [], architecture: { added: 0, updated: 0, removed: 0 } };
 
 function project(files) {
@@ -51,44 +56,45 @@ const steps = ({ delta }) =>
     .map(({ op, entity, relationship }) => `${op} ${entity?.name ?? relationship?.kind ?? ''}`.trim())
     .sort();
 
-test('mining records what a document says, gives the alternative a delta, and then has nothing to do', async () => {
-  const box = project({ 'docs/parcels.md': `\uFEFF${PARCELS.replaceAll('\n', '\r\n')}` });
-  const dry = await box.mine({ dryRun: true });
-  expect((await box.records()).entities).toEqual([]);
-  expect((await box.mine()).architecture).toEqual(dry.architecture);
+/** A model that reads each `[subject, predicate, object]` from the sentence that has both names. */
+function reader(text, statements, options = []) {
+  const quoteFor = (...names) => text.split('\n').find((line) => names.every((name) => line.includes(name)));
+  const names = new Set(statements.flatMap(([subject, , object]) => [subject, object]));
+  const reading = {
+    entities: [...names].map((name) => ({ name, kind: 'service', aliases: [], quote: quoteFor(name) })),
+    claims: statements.map(([subject, predicate, object]) => ({ subject, predicate, object, quote: quoteFor(subject, object) })),
+    options,
+  };
+  return scriptedModel(() => reading);
+}
 
-  expect(await box.claims()).toEqual([
-    'Depot Service publishes_to Acme Flume',
-    'tracking worker depends_on Acme Flume',
-  ]);
-  const { aliases, claims, evidence } = await box.records();
-  expect(aliases.map(({ name }) => name)).toEqual(['Flume']);
-  expect(evidence.find(({ id }) => id === claims[0].evidence[0])).toMatchObject({
-    path: 'docs/parcels.md',
-    quote: expect.stringContaining('publishes scans'),
-  });
-  const [entry] = await box.entries();
-  expect(entry).toMatchObject({ selected: '1', options: [{ title: 'Acme Flume' }, { title: 'Nimbus MQ' }] });
-  expect(entry.options.map(steps)).toEqual([
-    undefined,
-    ['add_entity Nimbus MQ', 'add_relationship depends_on', 'add_relationship publishes_to', 'remove_entity'],
-  ]);
-  expect(await box.faults()).toEqual([]);
-  box.touch();
-  expect(await box.mine()).toMatchObject(QUIET);
-
-  rmSync(`${box.root}/.ll/architecture`, { recursive: true });
-  expect((await box.mine()).architecture).toEqual(dry.architecture);
+test('without a model, prose gives no entity', async () => {
+  const box = project({ 'docs/parcels.md': PARCELS });
+  expect((await box.mine()).architecture).toMatchObject(QUIET.architecture);
+  expect([(await box.entries()).length, (await box.records()).entities]).toEqual([1, []]);
 });
 
-test('an ADR moves only its own relationships, and stops speaking once it is superseded', async () => {
-  const adr = (status) =>
-    `# Cart storage\n\nStatus: ${status}\n\n## Considered Options\n\n* MoroDB\n* VexDB\n* Do nothing\n\n## Decision Outcome\n\nChosen option: "MoroDB", because it is fast.\n\nThe cart service stores carts in MoroDB.\n`;
-  const box = project({ 'docs/adr/0001-cart.md': adr('accepted'), 'README.md': 'The tax service uses MoroDB.\n' });
+test('records, options and deltas that were mined without a model stand while their text does', async () => {
+  const box = project({ 'docs/parcels.md': PARCELS });
+  const stored = JSON.parse(readFileSync(new URL('stored-parcels.json', import.meta.url), 'utf8'));
+  box.write(stored);
   await box.mine();
+  for (const [path, text] of Object.entries(stored)) expect(JSON.parse(box.read(path))).toEqual(text);
+  expect(await box.claims()).toEqual(['Depot Service publishes_to Acme Flume', 'tracking worker depends_on Acme Flume']);
+
+  box.write({ 'docs/parcels.md': PARCELS.replace(/The Depot.*/s, '') });
+  await box.mine();
+  expect([await box.claims(), (await box.entries())[0].options, await box.faults()]).toEqual([[], undefined, []]);
+});
+
+test("an ADR's options keep a model's deltas, and it stops speaking once it is superseded", async () => {
+  const box = project({ 'docs/adr/0001-cart.md': adr('accepted') });
+  const changes = [{ op: 'replace', name: 'MoroDB', target: 'VexDB', kind: '' }];
+  const model = await reader(STORES, [['cart service', 'stores_in', 'MoroDB']], [{ option: 'o2', quote: 'VexDB', changes }]);
+  await box.mine({}, model.env);
   expect((await box.entries())[0].options.map(steps)).toEqual([
     undefined,
-    ['add_entity VexDB', 'add_relationship stores_in', 'remove_relationship'],
+    ['add_entity VexDB', 'add_relationship stores_in', 'remove_entity'],
     undefined,
   ]);
   for (const source of [undefined, ['markdown'], ['adr']]) {
@@ -97,21 +103,20 @@ test('an ADR moves only its own relationships, and stops speaking once it is sup
   }
   box.write({ 'docs/adr/0001-cart.md': adr('superseded') });
   await box.mine();
-  expect(await box.claims()).toEqual(['tax service uses MoroDB']);
-  expect(await box.faults()).toEqual([]);
+  expect([await box.claims(), await box.faults()]).toEqual([[], []]);
 });
 
 test("a person's records are cited and never changed, and what they judged outlives its text", async () => {
-  const box = project({ 'README.md': 'The tax service uses MoroDB.\n\nThe mail service calls Vex.\n' });
+  const box = project({ 'docs/design.md': DESIGN });
   const own = { schema_version: 1, record_type: 'entity', id: 'tax', kind: 'service', name: 'Tax-Service' };
   await writeRecords(await box.open(), [own]);
-  await box.mine();
-  const { origin, ...claim } = (await box.records()).claims.find(({ subject }) => subject === 'tax');
+  await box.mine({}, (await reader(DESIGN, TAX)).env);
+  const { origin, ...claim } = (await box.records()).claims.find(({ predicate }) => predicate === 'uses');
   const review = { ...claim, id: 'mine-own', epistemic_state: 'confirmed', reviewer: 'human', reviews: claim.id };
   await writeRecords(await box.open(), [review]);
   expect(await box.mine()).toMatchObject(QUIET);
 
-  box.write({ 'README.md': 'Nothing here.\n' });
+  box.write({ 'docs/design.md': 'Nothing here.\n' });
   await box.mine();
   const { entities, claims, evidence } = await box.records();
   expect(entities).toEqual([expect.objectContaining({ name: 'MoroDB' }), own]);
@@ -120,7 +125,7 @@ test("a person's records are cited and never changed, and what they judged outli
 });
 
 test('a rejected entity takes its claims with it, and stays out until that is undone', async () => {
-  const box = project({ 'README.md': 'The tax service uses MoroDB.\n\nThe tax service calls Vex.\n' });
+  const box = project({ 'docs/design.md': DESIGN });
   const judge = async (verdict) => judgeEntity(await box.open(), { entity: 'vex', verdict, reason: 'A person.' });
   const graph = async () => {
     const { entities, relationships, invalid_assumptions } = await architectureGraph(await box.open(), {});
@@ -131,7 +136,7 @@ test('a rejected entity takes its claims with it, and stays out until that is un
       (await listClaims(await box.open())).length,
     ];
   };
-  await box.mine();
+  await box.mine({}, (await reader(DESIGN, TAX)).env);
   expect((await judge('reject')).record).toMatchObject({ epistemic_state: 'rejected', reason: 'A person.' });
   expect((await judge('reject')).result).toBe('unchanged');
   expect(await graph()).toEqual([2, 1, 0, 1]);
@@ -148,7 +153,7 @@ test('a rejected entity takes its claims with it, and stays out until that is un
 });
 
 test("a model's faults are sent back once, its sound part is kept, and a bad delta is set aside", async () => {
-  const box = project({ 'docs/parcels.md': `${PARCELS}\n## Notes\n\nLabels come out of a thing we call inkwell.\n` });
+  const box = project({ 'docs/adr/0001-cart.md': `${adr('accepted')}\n## Notes\n\nLabels come out of a thing we call inkwell.\n` });
   await box.mine();
   const quote = 'Labels come out of a thing we call inkwell.';
   const changes = [{ op: 'remove', name: 'Ghost', target: '', kind: '' }];
@@ -156,16 +161,17 @@ test("a model's faults are sent back once, its sound part is kept, and a bad del
     {
       entities: [
         { name: 'inkwell', kind: 'service', aliases: [], quote },
+        { name: 'cart service', kind: 'service', aliases: [], quote: STORES },
         { name: 'Oracle', kind: 'datastore', aliases: [], quote: 'It all lives in Oracle.' },
       ],
-      claims: [{ subject: 'Depot Service', predicate: 'calls', object: 'inkwell', quote }],
-      options: [{ option: 'o2', quote: 'Nimbus MQ would cost less to run.', changes }],
+      claims: [{ subject: 'cart service', predicate: 'calls', object: 'inkwell', quote }],
+      options: [{ option: 'o2', quote: 'VexDB', changes }],
     },
   ]);
   expect(await box.mine({}, model.env)).toMatchObject({ ok: true, architecture: { set_aside: 1 } });
   expect(model.requests).toHaveLength(2);
   expect(model.requests[1].messages.at(-1).content).toMatch(/"Oracle" is in 0 passages.*no entity "Ghost"/);
-  expect(await box.claims()).toContain('Depot Service calls inkwell');
+  expect(await box.claims()).toContain('cart service calls inkwell');
   expect((await box.records()).entities.map(({ name }) => name)).not.toContain('Oracle');
   expect((await box.entries())[0].options[1].delta).toMatchObject({
     operations: [],
@@ -178,9 +184,9 @@ test("a model's faults are sent back once, its sound part is kept, and a bad del
     expect(await box.mine({}, env)).toMatchObject(QUIET);
   }
   expect(model.requests).toHaveLength(2);
-  box.write({ 'docs/parcels.md': PARCELS });
+  box.write({ 'docs/adr/0001-cart.md': adr('accepted') });
   await box.mine();
-  expect(await box.claims()).not.toContain('Depot Service calls inkwell');
+  expect(await box.claims()).not.toContain('cart service calls inkwell');
 });
 
 test('a delta that was set aside waits in the inbox until a person clears it', async () => {
