@@ -64,7 +64,11 @@ export function createExtractor(project: Project, files: ReadonlyMap<string, str
  * The options of each mined decision with their deltas, by entry id. `earlier` is the log as it is. What was chosen
  * is part of the architecture as it stands, so the selected option has no delta.
  */
-function listMinedOptions({ choices }: Survey, earlier: readonly Entry[], read?: ModelRun['deltas']): Map<string, Options> {
+function listMinedOptions(
+  { choices }: Survey,
+  earlier: readonly Entry[],
+  read?: ModelRun['deltas'],
+): Map<string, Options> {
   const before = new Map(earlier.map(({ id, options }) => [id, options]));
   // A passage lists no options, so those of its entry go when the text stops naming them.
   const lapsed = earlier.filter(({ source, options }) => source === 'markdown' && options);

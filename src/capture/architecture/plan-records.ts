@@ -40,9 +40,7 @@ export function planRecords(stored: Records, entries: readonly Entry[], found: F
   add(
     all.filter(
       (record) =>
-        isMinedRecord(record) &&
-        'evidence' in record &&
-        record.evidence?.some((id) => isCurrent(id) && !isReread(id)),
+        isMinedRecord(record) && 'evidence' in record && record.evidence?.some((id) => isCurrent(id) && !isReread(id)),
     ),
   );
   if (found.model) {

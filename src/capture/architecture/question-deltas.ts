@@ -8,7 +8,8 @@ import { standingCatalog } from './catalog.js';
 import { type Change, type ExtractedDelta, toOperations } from './to-records.js';
 
 const STEP = 'decide';
-const REPLACES = /^(?:replace (?:the )?(.+?) (?:with|by)|(?:switch|migrate|move) from (?:the )?(.+?) to) (?:the |an? )?([^,;:(]+?)\.?$/i;
+const REPLACES =
+  /^(?:replace (?:the )?(.+?) (?:with|by)|(?:switch|migrate|move) from (?:the )?(.+?) to) (?:the |an? )?([^,;:(]+?)\.?$/i;
 const REMOVES = /^(?:remove|drop|retire|stop using) (?:the )?(.+?)\.?$/i;
 
 interface Setting {

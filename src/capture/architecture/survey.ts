@@ -31,7 +31,8 @@ export function surveyDocuments(documents: Documents, entries: readonly Entry[],
       if (path === undefined || !documents.stamps.has(path) || !speaks(path) || !holds(entry)) return [];
       const known = before.get(entry.id);
       // Options that the log has, and the document does not list, stand for as long as it names them.
-      const isNamed = (): boolean => known?.options?.every(({ title }) => documents.textOf(path)?.includes(title)) ?? false;
+      const isNamed = (): boolean =>
+        known?.options?.every(({ title }) => documents.textOf(path)?.includes(title)) ?? false;
       const listing = entry.source === 'adr' && entry.options?.length ? entry : isNamed() ? known : undefined;
       return { entry, path, options: listing?.options ?? [], selected: listing?.selected };
     });

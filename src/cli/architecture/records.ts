@@ -60,7 +60,5 @@ function formatList({ entities, relationships, scenarios }: RecordList): string 
           '  ',
         )}`,
     );
-  return (
-    sections.join('\n\n') || 'No records yet. Run `tiebreak decisions mine`, or `tiebreak architecture add-entity`.'
-  );
+  return sections.join('\n\n') || 'No records yet. Add one with `tiebreak architecture add-entity`.';
 }

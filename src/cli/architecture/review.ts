@@ -78,7 +78,7 @@ export const rejectEntity = defineCommand({
       if (!undo) {
         return `${changed ? 'Now' : 'Already'} rejected: ${id}\nTake it back with \`tiebreak architecture reject-entity ${id} --undo\`.`;
       }
-      return changed ? `Restored ${id}. \`tiebreak decisions mine\` finds its claims again.` : `${id} is not rejected.`;
+      return changed ? `Restored ${id}.` : `${id} is not rejected.`;
     });
   },
 });

@@ -57,7 +57,7 @@ function formatDependencyChange({ change, name, importers, declared_in }: Depend
   if (change === 'added') return [[styled('green', '+'), name, 'new to the project']];
   const sign = change === 'dropped' ? styled('red', '-') : '=';
   const uses = [
-    ...importers.map(({ part, files }) => `imported by ${part} (${counted(files, 'file')})`),
+    ...importers.map(({ part, files }) => `imported by ${counted(files, 'file')} in ${part}`),
     ...declared_in.map(({ path, line }) => `declared in ${path}:${line}`),
   ];
   return uses.map((use, index) => (index === 0 ? [sign, name, use] : ['', '', use]));

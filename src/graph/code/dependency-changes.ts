@@ -1,4 +1,5 @@
 // The packages that other choices would give up or take up, and the parts of the code that import them.
+import { somePaths } from '../../base/wording.js';
 import { type Log, summarizeEntry } from '../../decisions/index.js';
 import type { Project } from '../../project/project.js';
 import { expandProducts, findPackages, readAnswer } from '../../rules/index.js';
@@ -47,6 +48,10 @@ export async function findDependencyChanges(
     }
     for (const name of after.fresh)
       changes.push({ decision, change: 'added', id: null, name, declared_in: [], importers: [] });
+  }
+  if (scan.unread.length > 0 && changes.length > 0) {
+    const paths = somePaths(scan.unread.map(({ path }) => path));
+    project.warn({ message: `more may import these packages, since not all could be read of ${paths}` });
   }
   return changes;
 }

@@ -160,7 +160,7 @@ function placeViolations(hits: readonly Hit[], { files, declarations }: Scan, ow
       ? toPackage(declared.name, declared.ecosystem)
       : found && (found.package ?? listTargets(found, owners)[0]);
     // Nothing is being added here, as it is in an audit.
-    const plain = declared ? `it declares ${declared.name}` : detail;
+    const plain = declared ? `it declares ${declared.name}` : detail.replace(/^an added line matches \/.*?\/\w*: /, '');
     return { ...hit, detail: plain, part: owners.get(path)?.id ?? null, target: target?.id ?? null };
   });
 }

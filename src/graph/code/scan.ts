@@ -51,7 +51,16 @@ type OnFault = (path: string, error: unknown) => void;
 const BUILT = /(^|\/)(node_modules|dist|\.yarn|\.?venv|site-packages)\/|[.-]min\.js$/;
 const NO_PARSER = /\.(kt|scala|groovy|rb|php|cs|swift|dart|exs?|astro|lua|c|cc|cpp|zig|hs|clj|erl)$/;
 
-export async function scanCode(project: Project): Promise<Scan> {
+let latest: Promise<unknown> = Promise.resolve();
+
+/** Scans take turns: the app asks for several at once, and all but the first then find the cache filled. */
+export function scanCode(project: Project): Promise<Scan> {
+  const scan = latest.then(() => scanTree(project));
+  latest = scan.catch(() => undefined);
+  return scan;
+}
+
+async function scanTree(project: Project): Promise<Scan> {
   const tree = await openCodeTree(workingTree(project));
   const paths = [...tree.paths].sort();
   const own = paths.filter((path) => !BUILT.test(path) && findVendored(path) === undefined);

@@ -17,7 +17,7 @@ async function waiting(model) {
   const edge = { schema_version: 1, record_type: 'relationship', id: 'r', from: 'cart', to: 'moro', kind: 'uses' };
   await writeRecords(await box.open(), [entity('cart', 'Cart'), entity('moro', 'Moro'), edge]);
   await box.step(decideIssue, { decider: 'human', model });
-  return { box, options: waitingOptions(await box.open(), 'BUG-001', findQuestions(box.text())[0]) };
+  return { box, options: waitingOptions(await box.open(), 'BUG-001', { question: findQuestions(box.text())[0] }) };
 }
 const ops = ({ delta }) => delta?.operations.map(({ op }) => op);
 

@@ -31,7 +31,10 @@ const STORES = 'The cart service stores carts in MoroDB.';
 const adr = (status) =>
   `# Cart storage\n\nStatus: ${status}\n\n## Considered Options\n\n* MoroDB\n* VexDB\n* Do nothing\n\n## Decision Outcome\n\nChosen option: "MoroDB", because it is fast.\n\n${STORES}\n`;
 const DESIGN = 'The tax service uses MoroDB.\n\nThe tax service calls Vex.\n';
-const TAX = [['tax service', 'uses', 'MoroDB'], ['tax service', 'calls', 'Vex']];
+const TAX = [
+  ['tax service', 'uses', 'MoroDB'],
+  ['tax service', 'calls', 'Vex'],
+];
 const QUIET = { added: [], updated: [], architecture: { added: 0, updated: 0, removed: 0 } };
 
 function project(files) {
@@ -62,7 +65,12 @@ function reader(text, statements, options = []) {
   const names = new Set(statements.flatMap(([subject, , object]) => [subject, object]));
   const reading = {
     entities: [...names].map((name) => ({ name, kind: 'service', aliases: [], quote: quoteFor(name) })),
-    claims: statements.map(([subject, predicate, object]) => ({ subject, predicate, object, quote: quoteFor(subject, object) })),
+    claims: statements.map(([subject, predicate, object]) => ({
+      subject,
+      predicate,
+      object,
+      quote: quoteFor(subject, object),
+    })),
     options,
   };
   return scriptedModel(() => reading);
@@ -80,7 +88,10 @@ test('records, options and deltas that were mined without a model stand while th
   box.write(stored);
   await box.mine();
   for (const [path, text] of Object.entries(stored)) expect(JSON.parse(box.read(path))).toEqual(text);
-  expect(await box.claims()).toEqual(['Depot Service publishes_to Acme Flume', 'tracking worker depends_on Acme Flume']);
+  expect(await box.claims()).toEqual([
+    'Depot Service publishes_to Acme Flume',
+    'tracking worker depends_on Acme Flume',
+  ]);
 
   box.write({ 'docs/parcels.md': PARCELS.replace(/The Depot.*/s, '') });
   await box.mine();
@@ -90,7 +101,11 @@ test('records, options and deltas that were mined without a model stand while th
 test("an ADR's options keep a model's deltas, and it stops speaking once it is superseded", async () => {
   const box = project({ 'docs/adr/0001-cart.md': adr('accepted') });
   const changes = [{ op: 'replace', name: 'MoroDB', target: 'VexDB', kind: '' }];
-  const model = await reader(STORES, [['cart service', 'stores_in', 'MoroDB']], [{ option: 'o2', quote: 'VexDB', changes }]);
+  const model = await reader(
+    STORES,
+    [['cart service', 'stores_in', 'MoroDB']],
+    [{ option: 'o2', quote: 'VexDB', changes }],
+  );
   await box.mine({}, model.env);
   expect((await box.entries())[0].options.map(steps)).toEqual([
     undefined,
@@ -153,7 +168,9 @@ test('a rejected entity takes its claims with it, and stays out until that is un
 });
 
 test("a model's faults are sent back once, its sound part is kept, and a bad delta is set aside", async () => {
-  const box = project({ 'docs/adr/0001-cart.md': `${adr('accepted')}\n## Notes\n\nLabels come out of a thing we call inkwell.\n` });
+  const box = project({
+    'docs/adr/0001-cart.md': `${adr('accepted')}\n## Notes\n\nLabels come out of a thing we call inkwell.\n`,
+  });
   await box.mine();
   const quote = 'Labels come out of a thing we call inkwell.';
   const changes = [{ op: 'remove', name: 'Ghost', target: '', kind: '' }];

@@ -37,7 +37,7 @@ test('the Map of a project with no records shows its code, a violation, and what
   await page.getByRole('radio', { name: /undici/ }).check();
   await part(/^billing.*affected$/).waitFor();
   expect(await part(/affected$/).count()).toBe(2);
-  await page.getByText('imported by src/billing (8 files), src/store (1 file)').waitFor();
+  await page.getByText('imported by 8 files in src/billing, 1 file in src/store').waitFor();
 
   await page.getByRole('link', { name: 'Open the folder' }).click();
   await part(/^report.ts.*1 violation, affected$/).waitFor();

@@ -31,7 +31,7 @@ export function CodeCanvas({ map, link, linkWith, changes }: Props) {
     parts.length > 0 && (
       <p class="row code-chips">
         <span class="muted small">{label}</span>
-        {parts.map(({ id, name, files, violations }) => (
+        {parts.map(({ id, name, role, files, violations }) => (
           <a
             key={id}
             class="code-chip"
@@ -39,7 +39,7 @@ export function CodeCanvas({ map, link, linkWith, changes }: Props) {
             aria-current={id === link.part}
             href={linkWith({ part: id === link.part ? '' : id })}
           >
-            {name.replace(/^\((.*)\)$/, '$1')} <span class="muted">{files}</span>
+            {name.replace(/^\((.*)\)$/, '$1')} {role !== 'outside' && <span class="muted">{files}</span>}
             {violations > 0 && ` ✕${violations}`}
           </a>
         ))}

@@ -7,10 +7,6 @@ import type { Box } from './curves.js';
 import { ARROWHEAD, pressable } from './diagram-shapes.js';
 import { shorten } from './layout.js';
 
-/** More would tangle the drawing. The rest show when their part is pointed at. */
-const MOST_CYCLES_DRAWN = 4;
-const MOST_VIOLATIONS_DRAWN = 12;
-const SMALLEST_SCALE = 0.75;
 const LINE_TONES = ['plain', 'imports', 'importer', 'cycle', 'violation'] as const;
 
 interface Props {
@@ -36,19 +32,13 @@ export function CodeDiagram({ map, selected, affected, onSelect, onOpen }: Props
     return () => observer.disconnect();
   }, []);
   const layout = useMemo(() => layOutCode(map, Math.max(room, 320), createMeasure()), [map, room]);
-  const scale = Math.max(SMALLEST_SCALE, Math.min(1, room / layout.width));
+  const scale = Math.min(1, room / layout.width);
   const focus = layout.boxes.has(pointed) ? pointed : selected;
   const relations = listRelations(map, focus);
-  const atRest = new Set([
-    ...map.imports.filter(({ kind }) => kind === 'direct'),
-    ...map.imports.filter(({ violations }) => violations > 0).slice(0, MOST_VIOLATIONS_DRAWN),
-    ...map.imports.filter(({ kind }) => kind === 'cycle').slice(0, MOST_CYCLES_DRAWN),
-  ]);
-  const lines = [...layout.paths].filter(([one]) => atRest.has(one) || one.from === focus || one.to === focus);
+  const lines = [...layout.lines].filter(([{ from, to }, { isHidden }]) => !isHidden || from === focus || to === focus);
 
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: a scrolling frame must be reachable by keyboard
-    <section class="code-frame" ref={frame} aria-label="Map of the code" tabIndex={0}>
+    <section class="code-frame" ref={frame} aria-label="Map of the code">
       {/* biome-ignore lint/a11y/noSvgWithoutTitle: the frame names it, and a title would cover every part's own */}
       <svg
         viewBox={`${layout.left} 0 ${layout.width} ${layout.height}`}
@@ -56,11 +46,11 @@ export function CodeDiagram({ map, selected, affected, onSelect, onOpen }: Props
         height={layout.height * scale}
       >
         {LINE_TONES.map((tone) => (
-          <marker key={tone} id={`${arrow}-${tone}`} data-tone={tone} {...ARROWHEAD}>
+          <marker key={tone} id={`${arrow}-${tone}`} data-tone={tone} {...ARROWHEAD} orient="auto-start-reverse">
             <path d="M1 1L8 4L1 7z" />
           </marker>
         ))}
-        {lines.map(([one, path]) => {
+        {lines.map(([one, { path, isReversed }]) => {
           const tone = chooseLineTone(one, focus);
           const isDim = relations.size > 0 && one.from !== focus && one.to !== focus;
           return (
@@ -68,7 +58,7 @@ export function CodeDiagram({ map, selected, affected, onSelect, onOpen }: Props
               <path
                 d={path}
                 style={{ strokeWidth: Math.min(3.2, 1 + Math.log2(one.files) / 2.2) }}
-                marker-end={`url(#${arrow}-${tone})`}
+                {...{ [isReversed ? 'marker-start' : 'marker-end']: `url(#${arrow}-${tone})` }}
               />
             </g>
           );

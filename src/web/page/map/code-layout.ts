@@ -8,15 +8,31 @@ export interface Tag {
   readonly width: number;
 }
 
+interface Line {
+  readonly path: string;
+  /** It is drawn from its target, so its arrowhead is at the start. */
+  readonly isReversed?: boolean;
+  /** It shows only while one of its ends is in focus. */
+  readonly isHidden?: boolean;
+}
+
 export interface CodeLayout {
   readonly left: number;
   readonly width: number;
   readonly height: number;
   readonly boxes: ReadonlyMap<string, Box>;
-  /** The way of each import that can be drawn. An implied one is not, unless a rule forbids it. */
-  readonly paths: ReadonlyMap<PartImport, string>;
+  /** An implied import has no line, unless a rule forbids it. */
+  readonly lines: ReadonlyMap<PartImport, Line>;
 }
 
+type Size = Pick<Box, 'width' | 'height'>;
+
+/** More would tangle the drawing. */
+const MOST_CYCLES_DRAWN = 4;
+const MOST_VIOLATIONS_DRAWN = 12;
+/** Below this the text is too small to read. */
+const SMALLEST_SCALE = 0.72;
+const GAP = 10;
 const HEIGHT = { plain: 28, withPackages: 42 };
 export const PADDING = 10;
 /** The rows move apart until the drawing is about this tall. */
@@ -63,7 +79,7 @@ export function listPackages({ id }: Part, { dependencies }: CodeMap): string {
   return `${shorten(shown.join(', '))}${names.length > shown.length ? ` +${names.length - shown.length}` : ''}`;
 }
 
-/** Only the direct imports shape the drawing. A layer that is wider than `room` takes several rows. */
+/** With lines where the drawing fits into `room`, and in plain rows where it does not. */
 export function layOutCode(map: CodeMap, room: number, measure: Measure): CodeLayout {
   const parts = map.parts.filter(({ layer }) => layer !== null);
   const sizes = parts.map((part) => {
@@ -72,34 +88,75 @@ export function layOutCode(map: CodeMap, room: number, measure: Measure): CodeLa
     const text = Math.max(measure(shorten(part.name), '600 13px') + tags, measure(packages, '11px'));
     return { width: Math.ceil(text + 2 * PADDING), height: packages ? HEIGHT.withPackages : HEIGHT.plain };
   });
-  const arcs = map.imports.filter(({ kind, violations }) => kind === 'cycle' || (kind === 'implied' && violations > 0));
-  const side = arcs.length > 0 ? ARC_ROOM : 0;
+  const forbidden = map.imports.filter(({ kind, violations }) => kind !== 'aside' && violations > 0);
+  const cycles = map.imports.filter(({ kind }) => kind === 'cycle');
   const direct = map.imports.filter(({ kind }) => kind === 'direct');
-  const linked = new Set(direct.flatMap(({ from, to }) => [from, to]));
-  const rows = new Map<string, number>();
-  let [row, used] = [0, 0];
-  let layer: number | null = null;
-  for (const [index, part] of parts.entries()) {
-    if (!linked.has(part.id)) continue;
-    const width = (sizes[index]?.width ?? 0) + 20;
-    if (part.layer !== layer || used + width > room - side) [row, used] = [row + 1, 0];
-    [layer, used] = [part.layer, used + width];
-    rows.set(part.id, row);
+  const marked = forbidden.slice(0, MOST_VIOLATIONS_DRAWN);
+  const routed = [...new Set([...direct, ...marked, ...cycles.slice(0, MOST_CYCLES_DRAWN)])];
+  const linked = layOutWithLines(parts, sizes, routed, room);
+  const drawn = linked.width * SMALLEST_SCALE <= room ? linked : layOutInRows(parts, sizes, room);
+  const lines = new Map(drawn.lines);
+  for (const one of [...cycles, ...forbidden].filter((arc) => !lines.has(arc))) {
+    const [from, to] = [drawn.boxes.get(one.from), drawn.boxes.get(one.to)];
+    if (from && to) lines.set(one, { path: drawArc(from, to), isHidden: !marked.includes(one) });
   }
-  const gap = GOOD_HEIGHT / Math.max(row, 1) - HEIGHT.withPackages;
-  const drawn = layOut(
+  const side = lines.size > drawn.lines.size ? ARC_ROOM : 0;
+  return { ...drawn, lines, left: -side, width: drawn.width + 2 * side };
+}
+
+function layOutWithLines(parts: Part[], sizes: Size[], routed: PartImport[], room: number): Omit<CodeLayout, 'left'> {
+  const linked = new Set(routed.flatMap(({ from, to }) => [from, to]));
+  const rows = fillRows(parts, sizes, room).filter((row) => row.some(({ id }) => linked.has(id)));
+  const findRow = (id: string): number => rows.findIndex((row) => row.some((part) => part.id === id));
+  const gap = GOOD_HEIGHT / Math.max(rows.length, 1) - HEIGHT.withPackages;
+  const { width, height, boxes, lines } = layOut(
     parts.map(({ id, name }, index) => ({ id, label: name, size: sizes[index] })),
-    direct.map(({ from, to }) => ({ from, to, span: (rows.get(to) ?? 0) - (rows.get(from) ?? 0) })),
+    routed.map(({ from, to, kind }) => ({
+      ...(kind === 'cycle' ? { from: to, to: from } : { from, to }),
+      span: Math.abs(findRow(to) - findRow(from)),
+    })),
     'TB',
-    { ranksep: Math.min(ROW_GAP.most, Math.max(ROW_GAP.least, gap)), rowWidth: room - 2 * side },
+    { ranksep: Math.min(ROW_GAP.most, Math.max(ROW_GAP.least, gap)), rowWidth: room },
   );
-  const boxes = new Map(parts.flatMap(({ id }, index) => (drawn.boxes[index] ? [[id, drawn.boxes[index]]] : [])));
-  const paths = new Map<PartImport, string>();
-  for (const one of [...direct, ...arcs]) {
-    const [from, to] = [boxes.get(one.from), boxes.get(one.to)];
-    if (from && to) paths.set(one, drawn.lines[direct.indexOf(one)]?.path ?? drawArc(from, to));
+  return {
+    width,
+    height,
+    boxes: new Map(parts.flatMap(({ id }, index) => (boxes[index] ? [[id, boxes[index]]] : []))),
+    lines: new Map(
+      routed.map((one, index) => [one, { path: lines[index]?.path ?? '', isReversed: one.kind === 'cycle' }]),
+    ),
+  };
+}
+
+/** For a phone, or very many parts: the layers alone. */
+function layOutInRows(parts: Part[], sizes: Size[], room: number): Omit<CodeLayout, 'left'> {
+  const boxes = new Map<string, Box>();
+  const rows = fillRows(parts, sizes, room);
+  const width = Math.max(room, ...sizes.map((size) => size.width + 2 * GAP));
+  let top = 0;
+  for (const [index, row] of rows.entries()) {
+    top += row[0]?.layer === rows[index - 1]?.[0]?.layer ? GAP / 2 : 2 * GAP;
+    const height = Math.max(...row.map((one) => one.height));
+    let left = (width - row.reduce((sum, one) => sum + one.width + GAP, -GAP)) / 2;
+    for (const one of row) {
+      boxes.set(one.id, { x: left + one.width / 2, y: top + height / 2, width: one.width, height: one.height });
+      left += one.width + GAP;
+    }
+    top += height;
   }
-  return { left: -side, width: drawn.width + 2 * side, height: drawn.height, boxes, paths };
+  return { width, height: top + GAP, boxes, lines: new Map() };
+}
+
+/** A layer that is wider than `room` takes several rows. */
+function fillRows(parts: Part[], sizes: Size[], room: number): (Part & Size)[][] {
+  const rows: (Part & Size)[][] = [];
+  for (const [index, part] of parts.entries()) {
+    const [sized, row = []] = [{ ...part, width: 0, height: 0, ...sizes[index] }, rows.at(-1)];
+    const width = [...row, sized].reduce((sum, one) => sum + one.width + GAP, GAP);
+    if (row[0]?.layer === part.layer && width <= room) row.push(sized);
+    else rows.push([sized]);
+  }
+  return rows;
 }
 
 /** Downwards on the left, and upwards on the right, clear of the parts that lie between. */

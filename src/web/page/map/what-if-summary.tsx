@@ -52,7 +52,7 @@ function groupsOf(result: WhatIfResult): Group[] {
 
 function describeDependency({ change, name, importers }: DependencyChange): string {
   if (change === 'added') return `\`${name}\`, new to the project`;
-  const parts = importers.map(({ part, files }) => `${part} (${count(files, 'file')})`);
+  const parts = importers.map(({ part, files }) => `${count(files, 'file')} in ${part}`);
   return `\`${name}\`, ${parts.length > 0 ? `imported by ${parts.join(', ')}` : 'which nothing imports'}`;
 }
 
