@@ -17,7 +17,7 @@ export const COMMANDS: readonly CommandEntry[] = [
     },
     {
       name: 'inbox',
-      summary: 'List the questions that wait for a person, and answer them',
+      summary: 'List the questions and work that wait for you, and answer',
       load: () => import('./steps/inbox.js'),
     },
     {
@@ -29,6 +29,16 @@ export const COMMANDS: readonly CommandEntry[] = [
       name: 'approve',
       summary: 'Land work that is held for a person',
       load: async () => (await import('./run/verdicts.js')).approve,
+    },
+    {
+      name: 'retry',
+      summary: 'Send work back to the agent, with a hint',
+      load: async () => (await import('./run/verdicts.js')).retry,
+    },
+    {
+      name: 'reject',
+      summary: 'Drop held work or revert landed work, and reopen its issue',
+      load: async () => (await import('./run/verdicts.js')).reject,
     },
     { name: 'ui', summary: 'Open the inbox, runs, decisions and map in a browser', load: () => import('./ui.js') },
   ]),

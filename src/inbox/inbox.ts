@@ -5,13 +5,15 @@ import type { ListedClaim, SetAsideDelta } from '../graph/index.js';
 import { type WaitingAsk, waitingAsks } from '../loops/index.js';
 import { isFolder } from '../platform/files.js';
 import type { Project } from '../project/project.js';
-import type { InboxItem } from '../workflow/index.js';
-import { inboxKey } from '../workflow/index.js';
+import type { InboxItem, WorkRow } from '../workflow/index.js';
+import { inboxKey, listWaitingWork } from '../workflow/index.js';
 
 export type { InboxItem, Proposal };
 
 export interface Inbox {
   readonly questions: InboxItem[];
+  /** Work that is held, has failed, or waits in another way for a person, each with its next step. */
+  readonly work: WorkRow[];
   /** The questions at which loops wait. */
   readonly asks: WaitingAsk[];
   /** The entries that wait to be confirmed or dismissed, best first. */
@@ -29,7 +31,7 @@ interface Reading {
   readonly warnings: readonly Diagnostic[];
 }
 
-/** Every waiting question of issues and loops, and every proposal and unjudged claim. It asks no model, and writes only its cache. */
+/** All that waits for a person: questions, work, proposals and claims. It asks no model, and writes only its cache. */
 export async function listInbox(project: Project): Promise<Inbox> {
   const key = inboxKey(project);
   const cached = key === undefined ? undefined : project.cache.read<Reading>('inbox', key);
@@ -38,6 +40,7 @@ export async function listInbox(project: Project): Promise<Inbox> {
   for (const warning of reading.warnings) project.warn(warning);
   return {
     questions: reading.questions,
+    work: await listWaitingWork(project),
     asks: waitingAsks(project),
     proposals: reading.proposals,
     claims: await waitingClaims(project),

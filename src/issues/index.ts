@@ -12,6 +12,7 @@ export { editIssue, withText } from './edit-issue.js';
 export { forgetEdits, hashIssueText, readStretches, withLf } from './edit-ledger.js';
 export { type Issue, type IssueSummary, idKey, isActive, isEpic, isResolved } from './issue.js';
 export { findIssueFile, holdingFile, issueFolders, listCategories, listIssueFiles } from './issue-files.js';
+export { ISSUE_TRAILER, type Landed, listLanded, REJECTS_TRAILER } from './landed.js';
 export { nextIds } from './numbering.js';
 export { affirmedBy, affirmedClauses, codeOf } from './questions/affirmed.js';
 export { assignAnswers, PLACEHOLDER } from './questions/answers.js';
@@ -43,7 +44,15 @@ export {
 } from './research/research.js';
 export { firstPerFile, type Link } from './research/trace.js';
 export { adoptScores, scoreState, stampScores } from './score-stamp.js';
-export { addSessionLog, appendToSection, endOfContent, insertParagraph, writeGeneratedBlock } from './sections.js';
+export {
+  addFeedback,
+  addSessionLog,
+  appendToSection,
+  endOfContent,
+  FEEDBACK,
+  insertParagraph,
+  writeGeneratedBlock,
+} from './sections.js';
 export { plainSentences, readSentences, type Sentence } from './sentences.js';
 export { setDecisionNeeded, setFields } from './set-fields.js';
 export { checkFlag, checkReadiness, READINESS_INPUT } from './use-cases/checks.js';

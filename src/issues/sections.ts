@@ -73,3 +73,14 @@ export function writeGeneratedBlock(text: string, { name, section, lines }: Gene
   const isSame = existing[earlier.start]?.trimEnd() === block[0];
   return isSame ? text : spliceLines(text, earlier.start, earlier.end, block);
 }
+
+/** The name of the blocks that hold what people said of an issue's work. */
+export const FEEDBACK = 'feedback';
+
+/**
+ * Adds a person's verdict, once. As a block of ours it leaves the scores current, and is never read as a question.
+ */
+export function addFeedback(text: string, lines: readonly string[]): string {
+  const block = markAsGenerated(FEEDBACK, lines);
+  return splitLines(text).includes(block[0] ?? '') ? text : appendToSection(text, 'Review Feedback', block);
+}

@@ -90,7 +90,7 @@ function requireJudged({ id, attempt }: IssueContext): { id: string; attempt: At
 
 function explainHold({ id, attempt }: { id: string; attempt: Attempt }): string {
   const next = isRefused(attempt)
-    ? 'and add to the issue to send it back'
+    ? `and \`tiebreak retry ${id} --hint "what to do"\` to send it back`
     : `and \`tiebreak approve ${id}\` to land it`;
   return `Held: ${describeFindings(attempt).replace(/(?<![.!?…])$/, '.')} Run \`tiebreak review ${id}\` to see it, ${next}.`;
 }

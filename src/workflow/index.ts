@@ -33,6 +33,8 @@ export { describeFailure, runInCheckout, summarizeFailure } from './steps/verify
 export { projectCommands } from './steps/verify/commands.js';
 export { STEPS } from './steps.js';
 export { APPROVE_INPUT, approveWork } from './verdicts/approve.js';
-export { listWorkToReview, REVIEW_INPUT, type ShownWork, showWork, type WorkRow } from './verdicts/show-work.js';
+export { listWaitingWork, listWorkToReview, type WorkRow } from './verdicts/list-work.js';
+export { REVIEW_INPUT, type ShownWork, showWork } from './verdicts/show-work.js';
+export { REJECT_INPUT, RETRY_INPUT, rejectWork, retryWork } from './verdicts/turn-down.js';
 export { type CleanedWork, type CleanReport, cleanWorktrees } from './worktrees/clean.js';
 export { type KeptWork, listWorktrees, type WorktreeList } from './worktrees/list.js';

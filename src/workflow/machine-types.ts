@@ -52,6 +52,8 @@ export interface GateReading {
 export type Refusal =
   | { readonly type: 'ALREADY_DONE'; readonly reason: string }
   | { readonly type: 'BLOCKED'; readonly reason: string }
+  /** Its commit was reverted by hand, and nobody has said why. */
+  | { readonly type: 'REVERTED'; readonly reason: string }
   | { readonly type: 'UNDECIDED'; readonly reason: string; readonly questions?: readonly QuestionReport[] }
   | { readonly type: 'FAILED'; readonly reason: string };
 
@@ -72,6 +74,9 @@ export type IssueEvent = { readonly usage?: Usage } & (
   | { readonly type: 'REVIEWED'; readonly review: Review }
   | { readonly type: 'HELD'; readonly reason: string; readonly land: LandMode }
   | { readonly type: 'APPROVED'; readonly approval: Approval }
+  | { readonly type: 'SENT_BACK'; readonly reason: string }
+  /** `commit` is the one that takes landed work back. */
+  | { readonly type: 'TURNED_DOWN'; readonly reason: string; readonly commit?: string }
   | LandResult
   | { readonly type: 'RATE_LIMITED'; readonly wakeAt: string }
   | { readonly type: 'TIMED_OUT'; readonly reason: string }

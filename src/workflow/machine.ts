@@ -91,7 +91,7 @@ export const issueMachine = setup({
     note: assign(({ context, event }) => ({
       attempt: nextAttempt(context.attempt, event),
       questions: 'questions' in event ? [...context.questions, ...(event.questions ?? [])] : context.questions,
-      commit: event.type === 'LANDED' ? event.commit : undefined,
+      commit: 'commit' in event ? event.commit : undefined,
     })),
     forgetAttempt: assign({ attempt: undefined }),
     countRepair: assign(({ context }) => ({
@@ -120,6 +120,7 @@ export const issueMachine = setup({
         ALREADY_DONE: 'done',
         BLOCKED: 'blocked',
         UNDECIDED: 'waiting',
+        REVERTED: 'waiting',
       },
     },
     refine: {
@@ -173,10 +174,14 @@ export const issueMachine = setup({
         RATE_LIMITED: 'review',
       },
     },
+    // A person's verdict starts here, whether the work is held, has failed or has landed.
     held: {
       on: {
         HELD: { target: 'waiting', actions: 'note' },
         APPROVED: { guard: 'mayLand', target: 'land', actions: 'note' },
+        SENT_BACK: 'reopened',
+        TURNED_DOWN: { target: 'reopened', actions: 'note' },
+        OBSTRUCTED: 'waiting',
       },
     },
     land: {
@@ -190,6 +195,8 @@ export const issueMachine = setup({
     },
     done: { type: 'final', entry: { type: 'end', params: 'done' } },
     ready: { type: 'final', entry: { type: 'end', params: 'ready' } },
+    // The next run takes it from the start, and so through the gate.
+    reopened: { type: 'final', entry: { type: 'end', params: 'ready' } },
     waiting: { type: 'final', entry: { type: 'end', params: 'waiting' } },
     not_ready: { type: 'final', entry: { type: 'end', params: 'not_ready' } },
     blocked: { type: 'final', entry: { type: 'end', params: 'blocked' } },

@@ -1,4 +1,6 @@
 // What a piece of work changes, read from git alone.
+import { ISSUE_TRAILER, REJECTS_TRAILER } from '../issues/index.js';
+import { readLog } from '../platform/git/log.js';
 import { git } from '../platform/git/run.js';
 import type { Project } from '../project/project.js';
 import type { Diffstat } from './attempt.js';
@@ -37,6 +39,7 @@ export async function readWorkDiff(project: Project, { base, branch }: Work): Pr
 
 /** The newest commit on any local branch that closed the issue. */
 export async function findLandedCommit(project: Project, id: string): Promise<string | undefined> {
-  const search = ['rev-list', '--max-count=1', '--extended-regexp', `--grep=^Tiebreak-Issue: ${id}$`, '--branches'];
-  return (await checkoutGit(project).ask(search)) || undefined;
+  const search = ['--extended-regexp', `--grep=^${ISSUE_TRAILER}: ${id}$`, '--branches'];
+  const commits = await readLog(repositoryOf(project).top, search);
+  return commits.find(({ message }) => !message.includes(`\n${REJECTS_TRAILER}: `))?.id;
 }

@@ -42,7 +42,7 @@ const EVENTS = [
   { type: 'REJECTED', proof: proof([DOUBT], 'b') },
   approved([DOUBT, UNMET, REFUSAL]),
   { type: 'RATE_LIMITED', wakeAt: '2026-01-01T00:00:00Z' },
-  ...'ALREADY_DONE BLOCKED UNDECIDED ASKED RECALLED HELD CHANGED LANDED OBSTRUCTED TIMED_OUT FAILED'
+  ...'ALREADY_DONE BLOCKED UNDECIDED ASKED RECALLED HELD SENT_BACK TURNED_DOWN REVERTED CHANGED LANDED OBSTRUCTED TIMED_OUT FAILED'
     .split(' ')
     .map((type) => ({ type, reason: '' })),
 ];
@@ -184,7 +184,8 @@ test('a repair that leaves the same tree ends the issue, and one that changes it
 
 test('whatever the steps report, an issue ends within a bounded number of them', () => {
   const working = EVENTS.filter(
-    ({ type }) => !/RATE_LIMITED|FAILED|TIMED_OUT|UNDECIDED|BLOCKED|ALREADY|APPROVED/.test(type),
+    ({ type }) =>
+      !/RATE_LIMITED|FAILED|TIMED_OUT|UNDECIDED|BLOCKED|ALREADY|APPROVED|REVERTED|SENT_BACK|TURNED_DOWN/.test(type),
   );
   fc.assert(
     fc.property(fc.infiniteStream(fc.nat()), (choices) => {

@@ -5,6 +5,8 @@ const STYLES: Readonly<Record<string, Style>> = {
   landed: 'green',
   ready: 'green',
   held: 'yellow',
+  obstructed: 'yellow',
+  reverted: 'yellow',
   waiting: 'yellow',
   not_ready: 'yellow',
   blocked: 'dim',

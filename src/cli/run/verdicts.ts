@@ -1,12 +1,18 @@
 // The commands with which a person looks at work, and gives a verdict on it.
+import type { Command } from 'commander';
 import { oneLine } from '../../formats/text.js';
 import {
   APPROVE_INPUT,
   approveWork,
   describeRecord,
+  type IssueOutcome,
   listWorkToReview,
   PLAIN,
+  REJECT_INPUT,
+  RETRY_INPUT,
   REVIEW_INPUT,
+  rejectWork,
+  retryWork,
   type ShownWork,
   showWork,
   type WorkRow,
@@ -15,6 +21,7 @@ import { loadProject, report } from '../command.js';
 import { defineCommand } from '../define-command.js';
 import { EXIT } from '../exit-codes.js';
 import { styled } from '../output.js';
+import { shortId } from '../short-id.js';
 import { formatTable } from '../table.js';
 import { interruptible } from './interrupt.js';
 import { styledState } from './results.js';
@@ -36,12 +43,37 @@ export const approve = defineCommand({
   async run(input, command) {
     const project = await loadProject(command);
     const outcome = await interruptible((signal) => approveWork(project, { ...input, signal }));
-    report(command, outcome, ({ id, result, reason }) =>
-      result === 'done' ? `Approved ${id}. ${reason}` : `${id} did not land: ${reason}`,
-    );
-    if (outcome.result !== 'done') process.exitCode = outcome.result === 'failed' ? EXIT.failed : EXIT.needsPerson;
+    reportVerdict(command, outcome, 'done', `Approved ${outcome.id}.`, 'did not land');
   },
 });
+
+export const reject = defineCommand({
+  input: REJECT_INPUT,
+  notes: 'Work that has not landed is dropped. Landed work is reverted in a new commit, which must pass the checks.',
+  examples: ['tiebreak reject FEAT-002 --reason "It rounds each line, and should round the total"'],
+  async run(input, command) {
+    const project = await loadProject(command);
+    const outcome = await interruptible((signal) => rejectWork(project, { ...input, signal }));
+    reportVerdict(command, outcome, 'ready', `Rejected ${outcome.id}.`, 'was not rejected');
+  },
+});
+
+export const retry = defineCommand({
+  input: RETRY_INPUT,
+  notes: 'It starts no agent. The next run does, in the same worktree.',
+  examples: ['tiebreak retry FEAT-002 --hint "Use the clock in test/support"'],
+  async run(input, command) {
+    const project = await loadProject(command);
+    const outcome = await interruptible((signal) => retryWork(project, { ...input, signal }));
+    reportVerdict(command, outcome, 'ready', `Sent ${outcome.id} back.`, 'was not sent back');
+  },
+});
+
+function reportVerdict(command: Command, outcome: IssueOutcome, wanted: string, done: string, notDone: string): void {
+  const { id, result, reason } = outcome;
+  report(command, outcome, () => (result === wanted ? `${done} ${reason}` : `${id} ${notDone}: ${reason}`));
+  if (result !== wanted) process.exitCode = result === 'failed' ? EXIT.failed : EXIT.needsPerson;
+}
 
 function formatList(rows: readonly WorkRow[]): string {
   if (rows.length === 0) return 'There is no work to look at.';
@@ -64,6 +96,7 @@ function formatWork(shown: ShownWork): string {
     [...(findings.length === 0 ? [reason] : []), ...place].join(' '),
     section(state === 'held' ? 'Why it is held' : 'Why it failed', bullets(findings.map(({ detail }) => detail))),
     section('What was shown', bullets(work ? describeRecord(work, PLAIN) : [])),
+    section('The decisions behind it', bullets(shown.answers.map(formatAnswer))),
     ...failures.map(({ name, output }) => section(`Output of ${oneLine(name)}`, indent(output))),
     section("The agent's last message", indent(work?.agent_message ?? '')),
     section('Diff', diff.trimEnd().split('\n').map(colourDiffLine).join('\n')),
@@ -73,10 +106,24 @@ function formatWork(shown: ShownWork): string {
     .join('\n\n');
 }
 
-function describeNext({ id, state, next }: ShownWork): string {
-  if (state !== 'held') return next ? `To go on: ${next}` : '';
-  const lead = next ? `To land it: ${next}` : 'It fails its checks, so it cannot be approved.';
-  return `${lead}\nTo send it back to the agent, add what you want to the issue, and run \`tiebreak run ${id}\`.`;
+function formatAnswer({ entry, text, by, reason }: ShownWork['answers'][number]): string {
+  return `${text} (${by}, ${shortId(entry)}): ${reason}`;
+}
+
+function describeNext({ id, state, next, verdicts, work, commit }: ShownWork): string {
+  const shown = (work?.tree ?? commit)?.slice(0, 12);
+  const tree = shown ? ` --tree ${shown}` : '';
+  const purposes = { landed: 'To revert it', reverted: 'To say why' };
+  const commands = {
+    approve: `To land it: tiebreak approve ${id}${tree}`,
+    retry: `To send it back: tiebreak retry ${id} --hint "what to do"`,
+    reject: `${state === 'landed' || state === 'reverted' ? purposes[state] : 'To drop it'}: tiebreak reject ${id}${tree} --reason "why"`,
+  };
+  const lines = verdicts.map((verdict) => commands[verdict]);
+  if (next && !/^tiebreak (approve|reject|retry) /.test(next)) lines.unshift(`To go on: ${next}`);
+  if (state === 'held' && !verdicts.includes('approve'))
+    lines.unshift('It fails its checks, so it cannot be approved.');
+  return lines.join('\n');
 }
 
 function section(title: string, body: string): string {

@@ -5,6 +5,7 @@ import { formatSetAsideDeltas, formatWaitingClaims } from '../architecture/claim
 import { addExamples, commonOptions, loadProject, report } from '../command.js';
 import { formatAsk } from '../loop/run-text.js';
 import { isInteractive, styled } from '../output.js';
+import { styledState } from '../run/results.js';
 import { skipOptimiser } from '../short-lived.js';
 import { formatQuestion, waitingLines } from './decide-view.js';
 import { formatProposals } from './proposal-view.js';
@@ -26,6 +27,7 @@ export function define(command: Command): void {
 
 function formatInbox(inbox: Inbox): string {
   return [
+    formatWork(inbox.work),
     formatQuestions(inbox),
     formatProposals(inbox.proposals),
     formatWaitingClaims(inbox.claims),
@@ -33,6 +35,18 @@ function formatInbox(inbox: Inbox): string {
   ]
     .filter(Boolean)
     .join('\n\n');
+}
+
+function formatWork(work: Inbox['work']): string {
+  const rows = work.map(({ id, title, state, reason, next }) =>
+    [
+      `${styled('bold', id)}  ${styledState(state)}  ${oneLine(title)}`,
+      oneLine(reason),
+      `Look: tiebreak review ${id}`,
+      ...(next ? [`Next: ${next}`] : []),
+    ].join('\n  '),
+  );
+  return rows.join('\n\n');
 }
 
 function formatQuestions({ questions, asks }: Inbox): string {

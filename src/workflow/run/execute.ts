@@ -3,7 +3,7 @@ import type { Journal, LiveRun } from '../../engine/index.js';
 import type { Meter } from '../../hosts/index.js';
 import { endLeftovers, hostLabel } from '../../hosts/index.js';
 import type { Project } from '../../project/project.js';
-import { finishLandings } from '../../workspace/index.js';
+import { finishLandings, restoreReverts } from '../../workspace/index.js';
 import { CapReachedError, countAttempts, countdown } from '../scheduler/caps.js';
 import type { RunContext } from '../scheduler/context.js';
 import { failurePolicy } from '../scheduler/failures.js';
@@ -87,7 +87,10 @@ export async function execute(
 async function recover(project: Project): Promise<string[]> {
   const ended = await endLeftovers(project);
   if (ended > 0) project.warn({ message: 'a killed run had left processes behind; they have been ended' });
-  return project.git ? finishLandings(project) : [];
+  if (!project.git) return [];
+  const finished = await finishLandings(project);
+  await restoreReverts(project);
+  return finished;
 }
 
 /** The meter goes on from where the journal left it, so that no resume lifts a cap. */

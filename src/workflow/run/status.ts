@@ -52,6 +52,14 @@ export function runStatus(project: Project): RunStatus {
   return { ...run, issues };
 }
 
+/** The issues that a live run has taken up, and has no result for. */
+export function listIssuesAtWork(project: Project): string[] {
+  if (!runStore(project, BACKLOG_RUN).runner()) return [];
+  return runStatus(project).issues.flatMap(({ id, result, state }) =>
+    result === null && state !== 'queued' ? id : [],
+  );
+}
+
 /** A run as its journal tells it; by default the live or last one. */
 export function readRun(store: RunStore, number?: number): RunState & { readonly records: readonly JournalRecord[] } {
   // The lock is read first: a run that ends in between then shows its end record, and never looks killed.

@@ -1,9 +1,9 @@
 import { formatDiagnostic } from '../../base/diagnostics.js';
 import { TiebreakError } from '../../base/errors.js';
 import { runStore } from '../../engine/index.js';
-import { type IssueSummary, isEpic, readIssue } from '../../issues/index.js';
+import { type IssueSummary, isEpic, listLanded, readIssue } from '../../issues/index.js';
 import type { Project } from '../../project/project.js';
-import { type Attempt, handedOver, readWork } from '../../workspace/index.js';
+import { type Attempt, handedOver, lacksReason, type Revert, readWork } from '../../workspace/index.js';
 import type { Refusal } from '../machine-types.js';
 import { VERDICT_RUN } from '../run/status.js';
 import type { StepContext } from './context.js';
@@ -23,14 +23,23 @@ export async function admitIssue(
   { id, until, refusal }: AdmitInput,
 ): Promise<Refusal | { type: 'ADMITTED'; attempt?: Attempt }> {
   if (refusal) return refusal;
-  const readKept = (): Attempt | undefined => (until === 'done' ? readWork(project, id)?.attempt : undefined);
-  if (readKept()?.held) {
-    // A person may be landing it just now. One who starts later sees this turn in the journal, and is refused.
+  if (until === 'done' && readWork(project, id)) {
+    // A person may be giving a verdict on it just now. One who starts later sees this turn in the journal, and is refused.
     while (runStore(project, VERDICT_RUN).runner()) await project.clock.sleep(POLL_MS, signal);
   }
   const refused =
     whyUnworkable(await readIssue(project, id)) ?? (until === 'done' && (await whyHandedOver(project, id)));
-  return refused || { type: 'ADMITTED', attempt: readKept() };
+  if (refused) return refused;
+  const landed = (await listLanded(project)).get(id);
+  if (lacksReason(landed)) {
+    const next = `Run \`tiebreak reject ${id} --reason "why"\`, or the same work would land again.`;
+    return { type: 'REVERTED', reason: `${describeRevert(landed)} ${next}` };
+  }
+  return { type: 'ADMITTED', attempt: until === 'done' ? readWork(project, id)?.attempt : undefined };
+}
+
+export function describeRevert({ commit, revertedBy }: Revert): string {
+  return `It landed as ${commit.slice(0, 7)}, and ${revertedBy.slice(0, 7)} reverted that without a reason.`;
 }
 
 /** Its work is on a branch that this checkout lacks, so it must not be implemented again. */

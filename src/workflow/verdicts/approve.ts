@@ -1,8 +1,8 @@
 import { timestamp } from '../../base/clock.js';
-import { TiebreakError } from '../../base/errors.js';
+import { errorMessage, TiebreakError } from '../../base/errors.js';
 import { argument, field, type Input } from '../../base/input.js';
-import { definitionHash, withDurableRun } from '../../engine/index.js';
-import { contentHash, type Issue, idKey, readIssue } from '../../issues/index.js';
+import { selectHost } from '../../hosts/index.js';
+import { contentHash, type Issue, readIssue } from '../../issues/index.js';
 import { requirePerson } from '../../project/person.js';
 import type { Project } from '../../project/project.js';
 import {
@@ -17,18 +17,17 @@ import {
   type Proof,
   readWork,
   saveAttempt,
-  whereKept,
 } from '../../workspace/index.js';
-import { driveIssue, type IssueEffect, issueEffects } from '../drive-issue.js';
-import { initialContext, issueMachine } from '../machine.js';
-import { runStatus, VERDICT_RUN } from '../run/status.js';
-import { type IssueOutcome, toOutcome } from '../scheduler/outcome.js';
+import { type IssueEffect, issueEffects } from '../drive-issue.js';
+import { extractionAfterLanding } from '../run/extract-after.js';
+import type { IssueOutcome } from '../scheduler/outcome.js';
 import type { StepContext } from '../steps/context.js';
 import { whyRecalled } from '../steps/gate.js';
+import { giveVerdict, readExactIssue, requireShownTree, SHOWN_TREE } from './verdict.js';
 
 export const APPROVE_INPUT = {
   id: argument(field.text('the issue whose work is held')),
-  tree: field.text('refuse unless the work is this git tree, as `review` showed it', { takes: 'id', min: 7 }),
+  tree: SHOWN_TREE,
   land: field.oneOf(['merge', 'branch', 'pr'], 'what becomes of it; as in the run that held it by default', {
     takes: 'how',
   }),
@@ -38,33 +37,16 @@ type ApproveInput = Input<typeof APPROVE_INPUT> & { readonly signal?: AbortSigna
 
 /**
  * Lands held work as a person's verdict. If the target has moved, it is merged in and checked as for any landing: a
- * conflict or a failure keeps the work from landing, and a new finding holds it again. No model or agent is started.
+ * conflict or a failure keeps the work from landing, and a new finding holds it again. No agent is started.
  */
 export async function approveWork(project: Project, input: ApproveInput): Promise<IssueOutcome> {
-  const person = await requirePerson(project, 'approve work');
-  const issue = await readIssue(project, input.id);
+  const by = await requirePerson(project, 'approve work');
+  const issue = await readExactIssue(project, input.id, 'approve');
   const { id } = issue;
-  // Other commands go on with the issue of that number, which is too loose for a verdict.
-  if (/^[a-z]+-/i.test(input.id) && idKey(input.id) !== idKey(id)) {
-    throw new TiebreakError(`nothing was approved, as ${input.id} is not ${id}`, { remedy: 'Give its own id.' });
-  }
-  const busy = (pid?: number) =>
-    new TiebreakError(`another approval is landing (process ${pid ?? 'unknown'})`, {
-      remedy: 'Try again when it has ended.',
-    });
-  const plan = {
-    name: VERDICT_RUN,
-    definition: definitionHash(issueMachine),
-    request: { approve: id },
-    resumes: () => false,
-    busy,
-  };
-  return withDurableRun(project, plan, async ({ journal, stopped }) => {
-    const signal = input.signal ?? stopped;
-    const step: StepContext = { project, host: { kind: 'builtin', name: 'builtin' }, dryRun: false, signal };
-    const { attempt, proof } = await requireHeldWork(step, issue, input.tree);
+  const outcome = await giveVerdict(project, { name: 'approve', issue, by, signal: input.signal }, async (step) => {
+    const { attempt, proof } = await requireHeldWork(step, await readIssue(project, id), input.tree);
     const findings = listFindings(attempt).map(({ repair, ...finding }) => finding);
-    const approval = { by: person.name, at: timestamp(project.clock), tree: proof.tree, findings };
+    const approval = { by: by.name, at: timestamp(project.clock), tree: proof.tree, findings };
     const land = input.land ?? attempt.held?.land ?? landModeOf(project.config);
     const effects = issueEffects(step, { decider: 'human', land });
     // Should landing hold the work again, that is for the person to see first.
@@ -73,16 +55,22 @@ export async function approveWork(project: Project, input: ApproveInput): Promis
       saveAttempt(project, id, { ...attempt, approval });
       return { type: 'APPROVED', approval };
     };
-    const limits = { id, until: 'done', maxRefinements: 0, maxRepairs: 0, maxRounds: 0 } as const;
-    const from = { state: 'held', context: { ...initialContext(limits), attempt } };
-    const end = await driveIssue(step, { input: limits, effects: { ...effects, held }, journal, signal, from });
-
-    const work = readWork(project, id);
-    const outcome = toOutcome(issue.title, end, work && whereKept(project, work));
-    journal.append({ type: 'result', key: id, output: { ...outcome } });
-    journal.append({ type: 'end', status: 'finished', summary: {} });
-    return outcome;
+    return { attempt, effects: { ...effects, held } };
   });
+  if (outcome.result === 'done') await extractRules(project, id, input.signal);
+  return outcome;
+}
+
+/** As a run does after a landing. The work has landed, so a host that cannot be had is only a warning. */
+async function extractRules(project: Project, id: string, signal = new AbortController().signal): Promise<void> {
+  if (!project.config.decisions.extract_on_completion) return;
+  try {
+    const extraction = extractionAfterLanding(project, await selectHost(project, {}), signal);
+    extraction.start(id);
+    await extraction.finish();
+  } catch (error) {
+    project.warn({ message: `no rules were extracted from ${id}: ${errorMessage(error)}` });
+  }
 }
 
 /** The held attempt, if the issue and the worktree are still what it was judged for. */
@@ -97,10 +85,6 @@ async function requireHeldWork(
     throw new TiebreakError(message, { remedy });
   };
   const rerun = `Run \`tiebreak run ${id}\``;
-  const { state, issues } = runStatus(project);
-  if (state === 'running' && issues.some((one) => one.id === id && one.result === null && one.state !== 'queued')) {
-    refuse(`a run is working on ${id}`, 'Wait for its result; `tiebreak status` shows it.');
-  }
   if (issue.status === 'done') refuse(`${id} is done already`, `\`tiebreak review ${id}\` shows what landed.`);
   const attempt = readWork(project, id)?.attempt;
   const proof = attempt?.proof;
@@ -108,17 +92,12 @@ async function requireHeldWork(
   if (isRefused(attempt)) {
     refuse(
       `the work on ${id} failed its checks, and nobody can approve that: ${describeFindings(attempt)}`,
-      `${rerun} once the cause is mended.`,
+      `Send it back with \`tiebreak retry ${id} --hint "what to do"\`.`,
     );
   }
   if (!isHeld(attempt) && !(attempt.held && mayLand(attempt)))
     refuse(`the work on ${id} is not held`, `${rerun} to go on with it.`);
-  if (shownTree !== undefined && !proof.tree.startsWith(shownTree.toLowerCase())) {
-    refuse(
-      `the work on ${id} is the tree ${proof.tree.slice(0, 12)}, not ${shownTree}`,
-      `Look at it again with \`tiebreak review ${id}\`.`,
-    );
-  }
+  requireShownTree(id, shownTree, proof.tree);
   if (attempt.issueHash !== contentHash(issue.text)) {
     refuse(`${id} has changed since the agent read it`, `${rerun} to bring the work up to date, or undo the edit.`);
   }

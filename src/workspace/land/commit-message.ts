@@ -2,13 +2,18 @@ import { TiebreakError } from '../../base/errors.js';
 import { truncated } from '../../base/wording.js';
 import { oneLine } from '../../formats/text.js';
 import { projectRedactor } from '../../hosts/index.js';
-import { findQuestions, type Issue, readPlan } from '../../issues/index.js';
+import {
+  findQuestions,
+  ISSUE_TRAILER,
+  type Issue,
+  type Landed,
+  REJECTS_TRAILER,
+  readPlan,
+} from '../../issues/index.js';
 import { readLog, splitMessage } from '../../platform/git/log.js';
 import { git } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
 import { repositoryOf } from '../work-git.js';
-
-export const TRAILER = 'Tiebreak-Issue';
 
 const FIELDS = ['id', 'title', 'type', 'summary', 'body'] as const;
 const FIELD = /\{(\w+)\}/g;
@@ -39,7 +44,7 @@ export async function draftMessages(project: Project, issue: Issue, parent: stri
     body: describeChange(issue, content),
   };
   const finish = (subject: string, rest: string): string =>
-    `${[subject, rest.trim(), `${TRAILER}: ${id}`].filter(Boolean).join('\n\n')}\n`;
+    `${[subject, rest.trim(), `${ISSUE_TRAILER}: ${id}`].filter(Boolean).join('\n\n')}\n`;
 
   const template = project.config.workflow.commit_message;
   if (template !== undefined) {
@@ -51,6 +56,25 @@ export async function draftMessages(project: Project, issue: Issue, parent: stri
   const plain = finish(cut(`${id}: ${title}`, SUBJECT_LENGTH), fields.body);
   const subject = cut(`${fields.type}: ${fields.summary}`, CONVENTIONAL_LENGTH - ` (${id})`.length);
   const conventional = finish(`${subject} (${id})`, fields.body);
+  return (await usesConventionalCommits(project, parent)) ? [conventional, plain] : [plain, conventional];
+}
+
+/** The same for the commit that turns landed work down. It names that as `git revert` would, unless that has. */
+export async function draftRevertMessages(
+  project: Project,
+  { id, title }: Issue,
+  { landed, reason, parent }: { landed: Landed; reason: string; parent: string },
+): Promise<string[]> {
+  const { commit, revertedBy } = landed;
+  const name = oneLine(projectRedactor(project).content(title));
+  const body = [
+    revertedBy ? `Keeps the decisions that were reverted in\n${revertedBy}.` : `This reverts commit ${commit}.`,
+    reason && wrap(truncated(`Reason: ${oneLine(reason)}`, PROBLEM_LENGTH)),
+    `${REJECTS_TRAILER}: ${commit}\n${ISSUE_TRAILER}: ${id}\n`,
+  ];
+  const finish = (subject: string): string => [subject, ...body].filter(Boolean).join('\n\n');
+  const plain = finish(cut(`${id}: ${revertedBy ? 'Reopen' : 'Revert'} "${name}"`, SUBJECT_LENGTH));
+  const conventional = finish(revertedBy ? `chore: reopen ${id}` : `revert: take back ${id}`);
   return (await usesConventionalCommits(project, parent)) ? [conventional, plain] : [plain, conventional];
 }
 
@@ -93,7 +117,7 @@ async function usesConventionalCommits(project: Project, parent: string): Promis
     '--no-merges',
     `--max-count=${COMMITS_SAMPLED}`,
     '--invert-grep',
-    `--grep=^${TRAILER}: `,
+    `--grep=^${ISSUE_TRAILER}: `,
     parent,
     '--',
   ];

@@ -11,7 +11,7 @@ import { findCheckout, findOccupiedPaths, refuseIfBusy, refuseIfInTheWay } from 
 import { type HeldIndex, refreshedStatus, releaseIndex, withIndex } from './held-index.js';
 import { Obstruction } from './obstruction.js';
 import { dropLanding, type Landing, saveLanding } from './records.js';
-import { resolved } from './resolution.js';
+import { reopened, resolved } from './resolution.js';
 
 /**
  * Moves the target to the commit, and its working tree with it. Moving the branch is the one step that counts: before
@@ -64,7 +64,7 @@ export async function resumeFastForward(project: Project, landing: Landing): Pro
   if (checkout && (await tipOf(checkoutGit(project), target)) === commit) {
     const changes = await changesBetween(cwd, parent, commit);
     await withIndex(checkout, (index) => updateFiles(project, landing, checkout, index, changes));
-  } else if (checkout) await markDone(project, landing, checkout);
+  } else if (checkout) await markIssue(project, landing, checkout);
   return settle(project, landing, checkout);
 }
 
@@ -105,7 +105,7 @@ async function updateFiles(
   const { options, keep } = index;
   const edited = async (): Promise<string[]> =>
     (await refreshedStatus(index)).filter((row) => /^.[MT]/.test(row)).map((row) => row.slice(3));
-  await markDone(project, landing, checkout);
+  await markIssue(project, landing, checkout);
   // Git leaves a file alone once the index has its new version. These were written before a kill, or are the user's.
   const spared = new Set([...own, ...(await edited()), ...findOccupiedPaths(checkout.top, changes)]);
   const kept = changes.filter(({ path }) => spared.has(path));
@@ -126,19 +126,27 @@ async function updateFiles(
   });
 }
 
-async function markDone(project: Project, { id, resolution }: Landing, checkout: GitLayout): Promise<void> {
+async function markIssue(project: Project, { id, resolution, reverts }: Landing, checkout: GitLayout): Promise<void> {
   if (!isOwn(project, checkout)) return;
+  const status = reverts ? 'open' : 'done';
   try {
-    await editIssue(project, id, ({ text }) => resolved(text, resolution));
+    await editIssue(project, id, ({ text }) =>
+      reverts ? reopened(text, resolution.lines) : resolved(text, resolution),
+    );
   } catch (error) {
     // The commit is on the target, so an issue that was broken or removed since must not hold up all later landings.
     if (!(error instanceof TiebreakError)) throw error;
-    const message = `${id} has landed, but your copy of it could not be marked done: ${error.diagnostic.message}`;
-    project.warn({ ...error.diagnostic, message, remedy: `Run \`tiebreak issues set-status ${id} done\`.` });
+    const message = `${id} has ${reverts ? 'been reverted' : 'landed'}, but your copy of it could not be marked ${status}: ${error.diagnostic.message}`;
+    project.warn({ ...error.diagnostic, message, remedy: `Run \`tiebreak issues set-status ${id} ${status}\`.` });
   }
 }
 
 function settle(project: Project, landing: Landing, checkout: GitLayout | undefined): Landing {
+  // A revert leaves no worktree to remove, and must never pass for the issue's landing.
+  if (landing.reverts) {
+    dropLanding(project, landing.id);
+    return landing;
+  }
   return saveLanding(project, { ...landing, stage: isOwn(project, checkout) ? 'merged' : 'handed-over' });
 }
 

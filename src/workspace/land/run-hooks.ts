@@ -3,6 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { LIMITS } from '../../base/limits.js';
 import { shellLine, shellWord } from '../../formats/shell.js';
 import { projectRedactor } from '../../hosts/index.js';
+import { ISSUE_TRAILER } from '../../issues/index.js';
 import { readBytes } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
 import { splitOnNul } from '../../platform/git/run.js';
@@ -12,7 +13,6 @@ import type { WorkspaceContext } from '../context.js';
 import { type CleanRoom, withCleanRoom } from '../room/clean-room.js';
 import type { Work } from '../work.js';
 import { checkoutGit, worktreeGit } from '../work-git.js';
-import { TRAILER } from './commit-message.js';
 import type { Hook } from './find-hooks.js';
 import { Obstruction } from './obstruction.js';
 
@@ -186,7 +186,7 @@ async function chooseMessage(stage: Stage, messages: readonly string[]): Promise
     first ??= refusal;
     if (refusal) continue;
     const edited = readBytes(file, { maxBytes: LIMITS.configBytes })?.toString().trim() || message.trim();
-    const trailer = `${TRAILER}: ${stage.work.id}`;
+    const trailer = `${ISSUE_TRAILER}: ${stage.work.id}`;
     return edited.includes(trailer) ? `${edited}\n` : `${edited}\n\n${trailer}\n`;
   }
   const subject = JSON.stringify(messages[0]?.split('\n')[0]);

@@ -1,8 +1,8 @@
+import { ISSUE_TRAILER } from '../../issues/index.js';
 import { readLog, splitMessage } from '../../platform/git/log.js';
 import type { Project } from '../../project/project.js';
 import { readWork } from '../work.js';
 import { checkoutGit, tipOf } from '../work-git.js';
-import { TRAILER } from './commit-message.js';
 
 interface StrayCommit {
   readonly id: string;
@@ -20,7 +20,7 @@ export async function watchForCommits(project: Project, id: string): Promise<() 
   return async () => {
     const now = target && (await tipOf(git, target));
     if (!target || !before || !now || now === before) return [];
-    const notOurs = ['--invert-grep', `--grep=^${TRAILER}: `, `--max-count=${MOST_NAMED}`];
+    const notOurs = ['--invert-grep', `--grep=^${ISSUE_TRAILER}: `, `--max-count=${MOST_NAMED}`];
     const commits = await readLog(project.root, [...notOurs, `${before}..${now}`, '--']);
     return commits.map((commit) => ({ id: commit.id, subject: splitMessage(commit.message).subject, target }));
   };

@@ -12,10 +12,12 @@ export const WORK_STATES: Readonly<Record<State, { name: string; tone: Tone }>> 
   unfinished: { name: 'Unfinished', tone: 'neutral' },
   handed_over: { name: 'Handed over', tone: 'info' },
   landed: { name: 'Landed', tone: 'good' },
+  reverted: { name: 'Reverted', tone: 'warn' },
+  rejected: { name: 'Rejected', tone: 'neutral' },
 };
 
 export function needsPerson({ state }: { state: State }): boolean {
-  return state !== 'landed' && state !== 'unfinished';
+  return state !== 'landed' && state !== 'rejected' && state !== 'unfinished';
 }
 
 export function WorkBadge({ state }: { state: State }) {

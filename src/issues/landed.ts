@@ -1,0 +1,75 @@
+// What the checked-out history says of each issue's work: the commit that landed it, and whether that was reverted.
+import { readLog } from '../platform/git/log.js';
+import { isAncestor, readHead } from '../platform/git/revisions.js';
+import type { Project } from '../project/project.js';
+
+export const ISSUE_TRAILER = 'Tiebreak-Issue';
+/** Marks the commit that gives a person's reason for turning another down. */
+export const REJECTS_TRAILER = 'Tiebreak-Rejects';
+
+export interface Landed {
+  readonly id: string;
+  readonly commit: string;
+  /** The other issues of a squashed commit. */
+  readonly alongside: readonly string[];
+  /** The commit that undid it, unless that was reverted in turn. */
+  readonly revertedBy?: string;
+  /** A person has said why it was turned down. */
+  readonly isRejected: boolean;
+}
+
+interface MarkedCommit {
+  readonly commit: string;
+  readonly issues: readonly string[];
+  /** `git revert --reference` abbreviates these. */
+  readonly reverts: readonly string[];
+  readonly rejects: readonly string[];
+}
+
+/** The latest landing of each issue, by its id. */
+export async function listLanded(project: Project): Promise<Map<string, Landed>> {
+  const marked = await readMarkedCommits(project);
+  const undoing: MarkedCommit[] = [];
+  const landed = new Map<string, Landed>();
+  // Newest first, so that whatever undoes a commit has been seen before it.
+  for (const one of marked) {
+    const { commit, issues, reverts, rejects } = one;
+    const revertedBy = undoing.findLast((later) => later.reverts.some((id) => commit.startsWith(id)))?.commit;
+    if (reverts.length + rejects.length > 0 && !revertedBy) undoing.push(one);
+    if (rejects.length > 0) continue;
+    const isRejected = undoing.some((later) => later.rejects.includes(commit));
+    for (const id of issues.filter((issue) => !landed.has(issue))) {
+      landed.set(id, { id, commit, alongside: issues.filter((other) => other !== id), revertedBy, isRejected });
+    }
+  }
+  return landed;
+}
+
+/** Only the commits since the last call are searched, as a history may be long. */
+async function readMarkedCommits(project: Project): Promise<readonly MarkedCommit[]> {
+  const { git, root, cache } = project;
+  const head = git && (await readHead(git));
+  if (!git || !head) return [];
+  const cached = cache.read<{ head: string; commits: MarkedCommit[] }>('landed', root);
+  if (cached?.head === head) return cached.commits;
+  const known = cached && (await isAncestor(root, cached.head, head)) ? cached : undefined;
+  // Another project in the same repository may use the same ids.
+  const folder = root === git.top ? ['--'] : ['--full-history', '--', '.'];
+  const search = ['--topo-order', '--basic-regexp', `--grep=^${ISSUE_TRAILER}: `, '--grep=^This reverts commit '];
+  const found = await readLog(root, [...search, known ? `${known.head}..${head}` : head, ...folder]);
+  const commits = [...found.map(({ id, message }) => parseMarks(id, message)), ...(known?.commits ?? [])];
+  cache.write('landed', root, { head, commits });
+  return commits;
+}
+
+function parseMarks(commit: string, message: string): MarkedCommit {
+  const find = (pattern: string): string[] => [
+    ...new Set([...message.matchAll(new RegExp(`^${pattern}`, 'gm'))].map(([, value = '']) => value)),
+  ];
+  return {
+    commit,
+    issues: find(`${ISSUE_TRAILER}: (\\S+)\\s*$`),
+    reverts: find('This reverts commit ([0-9a-f]{7,64})\\b'),
+    rejects: find(`${REJECTS_TRAILER}: ([0-9a-f]+)\\s*$`),
+  };
+}

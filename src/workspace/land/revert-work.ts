@@ -1,0 +1,191 @@
+// Takes landed work back in a commit of its own, which lands as the work did. The log keeps every entry.
+import { join } from 'node:path';
+import { timestamp } from '../../base/clock.js';
+import { TiebreakError } from '../../base/errors.js';
+import { somePaths } from '../../base/wording.js';
+import { encodeText } from '../../formats/utf8.js';
+import { type Issue, type Landed, listLanded, readIssue, readIssueText, withLf } from '../../issues/index.js';
+import { fs } from '../../platform/fs.js';
+import { git, splitOnNul } from '../../platform/git/run.js';
+import { withScratchFolder } from '../../platform/scratch-folder.js';
+import type { Project } from '../../project/project.js';
+import type { Finding } from '../attempt.js';
+import type { WorkspaceContext } from '../context.js';
+import type { Work } from '../work.js';
+import { checkoutGit, commitTree, fromTop, repositoryOf, separateIndexGit } from '../work-git.js';
+import { checkedOutBranch } from '../worktree/new-work.js';
+import { type Change, stage } from './changes.js';
+import { draftRevertMessages } from './commit-message.js';
+import { createCommit } from './create-commit.js';
+import { fastForward } from './fast-forward.js';
+import { findHooks } from './find-hooks.js';
+import { resumeMerges } from './finish.js';
+import { Obstruction } from './obstruction.js';
+import { textAt } from './own-files.js';
+import { reopened } from './resolution.js';
+import { listRecordChanges, restoreRecords } from './reverted.js';
+import { runHooks } from './run-hooks.js';
+import { inTurn } from './turn.js';
+
+export interface RevertRequest {
+  readonly id: string;
+  /** The commit that landed it. */
+  readonly commit: string;
+  readonly reason: string;
+  /** The lines that tell the next agent why, for the issue. */
+  readonly note: readonly string[];
+  /** What speaks against the target as it would be, given as a commit on top of `work.base`. */
+  readonly check: (work: Work, commit: string) => Promise<readonly Finding[]>;
+}
+
+export type RevertResult =
+  | { readonly type: 'TURNED_DOWN'; readonly reason: string; readonly commit: string }
+  | { readonly type: 'OBSTRUCTED' | 'FAILED'; readonly reason: string };
+
+const TRIES = 5;
+
+/** Reverts an issue's commit and reopens the issue. Where a person has reverted it already, only the rest is committed. */
+export async function revertWork(step: WorkspaceContext, request: RevertRequest): Promise<RevertResult> {
+  try {
+    return await inTurn(step.project, step.signal, async () => {
+      await resumeMerges(step.project);
+      for (let tries = 0; tries < TRIES; tries++) {
+        const result = await withScratchFolder((scratch) => tryRevert(step, request, scratch));
+        if (result) return result;
+      }
+      throw new Obstruction('The issue or its branch changed at each attempt to revert it.');
+    });
+  } catch (error) {
+    if (error instanceof Obstruction) return { type: 'OBSTRUCTED', reason: error.message };
+    throw error;
+  }
+}
+
+/** Undefined when the user committed, or saved the issue, in the middle of it. */
+async function tryRevert(
+  step: WorkspaceContext,
+  { id, commit: shown, reason, note, check }: RevertRequest,
+  scratch: string,
+): Promise<RevertResult | undefined> {
+  const { project, signal } = step;
+  const { tip, target } = await checkedOutBranch(project);
+  const landed = requireLanded(id, shown, (await listLanded(project)).get(id), target);
+  const branch = `tiebreak/${id}`;
+  // Checks and hooks run in a clean room, so this work needs no worktree.
+  const work: Work = { id, branch, path: scratch, root: scratch, target, base: tip, asked: false, excluded: [] };
+  const short = shown.slice(0, 7);
+  const byHand = `Revert it with \`git revert ${short}\`, mend the result, and run this command again.`;
+
+  let proven = `${tip}^{tree}`;
+  if (!landed.revertedBy) {
+    const undone = await undoCode(project, landed, tip, scratch);
+    if ('conflicts' in undone) {
+      return { type: 'FAILED', reason: `Later commits have changed ${somePaths(undone.conflicts)} too. ${byHand}` };
+    }
+    proven = undone.tree;
+    const findings = await check(work, await commitTree(checkoutGit(project), proven, [tip], `Revert ${id}\n`));
+    const details = findings.map(({ detail }) => detail.replace(/\.$/, '')).join('; ');
+    if (details) return { type: 'FAILED', reason: `Without ${short} the checks fail: ${details}. ${byHand}` };
+  }
+
+  const restored = landed.revertedBy ? await restoreRecords(project, landed) : [];
+  const issue = await readIssue(project, id);
+  const reopening = await reopenCommitted(project, issue, landed, tip, note);
+  const changes = [...restored, ...(reopening ? [reopening.change] : [])];
+  const tree = await changeTree(project, proven, changes, scratch);
+  const own = changes.map(({ path }) => path);
+
+  const messages = await draftRevertMessages(project, issue, { landed, reason, parent: tip });
+  let [message = ''] = messages;
+  const hooks = await findHooks(project, tip);
+  if (hooks.length > 0) {
+    const result = await runHooks(step, work, hooks, { proven, tree, ownPaths: own, messages, takesFixes: false });
+    if (result.type === 'refused') return { type: 'FAILED', reason: `Without ${short}, ${result.finding.detail}` };
+    if (result.type === 'passed') message = result.message;
+  }
+
+  const commit = await createCommit(step, { tree, parent: tip, message });
+  signal?.throwIfAborted();
+  const resolution = { at: timestamp(project.clock), lines: [...note] };
+  const landing = { schema_version: 1, id, mode: 'merge', stage: 'committed', target, branch, parent: tip } as const;
+  const moved = await fastForward(
+    project,
+    { ...landing, commit, proven, own, resolution, reverts: shown },
+    reopening?.isPersonal ? reopening.change.path : undefined,
+    () => readIssueText(project, issue).text === issue.text,
+  );
+  const done = landed.revertedBy
+    ? `Committed the reason and the decisions of ${short}`
+    : `Reverted ${short}, but for its decisions,`;
+  return moved && { type: 'TURNED_DOWN', reason: `${done} as ${commit.slice(0, 7)} on ${target}.`, commit };
+}
+
+function requireLanded(id: string, commit: string, landed: Landed | undefined, target: string): Landed {
+  const refuse = (message: string, remedy: string): never => {
+    throw new TiebreakError(message, { remedy });
+  };
+  const short = commit.slice(0, 7);
+  if (landed?.commit !== commit) {
+    return refuse(`${short}, which landed ${id}, is not on ${target}`, 'Switch to the branch that has it.');
+  }
+  if (landed.isRejected) refuse(`${id} has been rejected already`, `\`tiebreak run ${id}\` starts it again.`);
+  if (landed.alongside.length > 0 && !landed.revertedBy) {
+    refuse(
+      `${short} also holds ${landed.alongside.join(', ')}`,
+      `To undo them all, run \`git revert ${short}\` first.`,
+    );
+  }
+  return landed;
+}
+
+/** Merges the commit's inverse into `tip`, in a folder of its own. The backlog and the log are left out of it. */
+async function undoCode(
+  project: Project,
+  landed: Landed,
+  tip: string,
+  scratch: string,
+): Promise<{ tree: string } | { conflicts: string[] }> {
+  const { commit } = landed;
+  const inverse = await changeTree(project, `${commit}^`, await listRecordChanges(project, landed), scratch);
+  const top = join(scratch, 'files');
+  fs.mkdirSync(top);
+  const bound = separateIndexGit(project, top, join(scratch, 'merge.index'));
+  await bound.run(['read-tree', tip]);
+  const undone = await commitTree(bound, inverse, [commit], 'Inverse\n');
+  if ((await bound.ask(['merge-recursive', commit, '--', tip, undone])) !== undefined) {
+    return { tree: await bound.run(['write-tree']) };
+  }
+  const unmerged = splitOnNul(await bound.run(['ls-files', '--unmerged', '-z']));
+  const paths = unmerged.map((row) => row.slice(row.indexOf('\t') + 1));
+  return { conflicts: paths.length > 0 ? [...new Set(paths)] : ['its files'] };
+}
+
+async function changeTree(project: Project, from: string, changes: Change[], scratch: string): Promise<string> {
+  const options = { cwd: repositoryOf(project).top, env: { GIT_INDEX_FILE: join(scratch, 'index') } };
+  await git(['read-tree', from], options);
+  await stage(options, changes);
+  return (await git(['write-tree'], options)).trim();
+}
+
+/** The issue as the commit is to hold it, without what is uncommitted in the user's copy. Undefined if git has none. */
+async function reopenCommitted(
+  project: Project,
+  issue: Issue,
+  { commit, revertedBy }: Landed,
+  tip: string,
+  note: readonly string[],
+): Promise<{ change: Change; isPersonal: boolean } | undefined> {
+  const [now, before, after] = await Promise.all(
+    [tip, `${commit}^`, commit].map((revision) => textAt(project, revision, issue.path)),
+  );
+  const committed = revertedBy && now === before ? after : now;
+  if (committed === undefined) return undefined;
+  const text = reopened(committed, note);
+  const path = fromTop(project, issue.path);
+  const input = encodeText(text, readIssueText(project, issue).bytes);
+  const blob = await git(['hash-object', '-w', '--stdin', `--path=${path}`], { cwd: repositoryOf(project).top, input });
+  return {
+    change: { path, mode: '100644', blob: blob.trim(), status: 'changed' },
+    isPersonal: withLf(text) !== withLf(reopened(issue.text, note)),
+  };
+}

@@ -1,0 +1,162 @@
+import { chmodSync, existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { listInbox } from '../../src/inbox/inbox.js';
+import { verify } from '../../src/rules/verify/verify.js';
+import { answer } from '../../src/workflow/index.js';
+import { showWork } from '../../src/workflow/verdicts/show-work.js';
+import { rejectWork, retryWork } from '../../src/workflow/verdicts/turn-down.js';
+import { job, night, pathOf } from '../overnight/night.js';
+import { DILIGENT } from '../support/agent-project.js';
+
+const ID = 'FEAT-001';
+const FILE = `src/${ID}.txt`;
+const GIVES_UP = `${DILIGENT}; echo '{"stop":"unfinished","reason":"No clock."}' > "$LL_QUESTION_FILE"`;
+const CHOICE = '## Proposed Solution\n\nWhere is it kept?\n\n**Option A**: In a file.\n\n**Option B**: In memory.\n';
+
+function morning(files, agent) {
+  const box = night(files, { agent, config: { project: { test_cmd: `! test -f src/needs.txt || test -f ${FILE}` } } });
+  return Object.assign(box, {
+    reject: async (more, options) => rejectWork(await box.open(options), { id: ID, reason: 'Too slow.', ...more }),
+    retry: async (more, options) => retryWork(await box.open(options), { id: ID, ...more }),
+    show: async () => showWork(await box.open(), { id: ID }),
+    inbox: async () => (await listInbox(await box.open())).work,
+    has: (path) => existsSync(join(box.root, path)),
+    log: () => box.git('ls-tree', '-r', 'HEAD', '.ll/decisions.d'),
+  });
+}
+
+async function held() {
+  const box = morning(job(1), GIVES_UP);
+  await box.work();
+  box.setAgent(`ls src > "$SCRATCH/found"; ${DILIGENT}`);
+  return box;
+}
+
+/** Work that has landed with an answer. */
+async function landed({ isCommitted = true } = {}) {
+  const issue = job(1, { body: CHOICE, fields: 'decision_needed: true\n' });
+  const box = morning(isCommitted ? issue : {}, DILIGENT);
+  box.write(issue);
+  await answer(await box.open(), { id: ID, choose: 'A', reason: 'It must survive a restart.' });
+  const { commit } = (await box.work()).issues[0];
+  expect(box.log()).not.toBe('');
+  return Object.assign(box, { landing: commit });
+}
+
+test('retry gives the same work back to the agent with the hint, which stays text', async () => {
+  const box = await held();
+  expect(await box.inbox()).toMatchObject([{ id: ID, state: 'held', next: expect.stringContaining('approve') }]);
+  const hint = 'Should it use the fake clock?\n## Options\n**Option A**: yes\n**Option B**: no\n<!-- /tiebreak -->';
+  expect(await box.retry({ hint })).toMatchObject({ result: 'ready' });
+  expect([await box.inbox(), box.calls()]).toEqual([[], [ID]]);
+  expect((await box.work()).issues[0].result).toBe('done');
+  expect(box.prompt(ID)).toContain('Should it use the fake clock?');
+  expect(box.readScratch('found')).toContain(ID);
+  expect(box.git('status', '--porcelain')).toBe('');
+  await expect(box.retry()).rejects.toMatchObject({ diagnostic: { remedy: expect.stringContaining('reject') } });
+});
+
+test('reject drops held work recoverably, and the next agent starts afresh, knowing why', async () => {
+  const box = await held();
+  const inStep = { env: { LL_STEP: 'implement' } };
+  await expect(box.reject({}, inStep)).rejects.toThrow('only a person');
+  await expect(box.retry({}, inStep)).rejects.toThrow('only a person');
+  await expect(box.reject({ tree: '0000000' })).rejects.toThrow(/is the tree \w+, not/);
+  await expect(box.reject({ reason: ' ' })).rejects.toThrow('is empty');
+
+  const { reason } = await box.reject({ tree: (await box.show()).work.tree });
+  expect([box.branches(), box.worktrees(), await box.inbox()]).toEqual([[], [], []]);
+  box.git('gc', '--quiet', '--prune=now');
+  expect(box.git('show', `${/[0-9a-f]{12}/.exec(reason)[0]}:${FILE}`)).toBe(`${ID}\n`);
+  expect((await box.work()).issues[0].result).toBe('done');
+  expect(box.prompt(ID)).toContain('> Too slow.');
+  expect(box.readScratch('found')).not.toContain(ID);
+});
+
+test('failed and handed-over work is in the inbox with its next step, and can be rejected', async () => {
+  const box = morning(job(1), `${DILIGENT}; exit 1`);
+  await box.work();
+  expect(await box.inbox()).toMatchObject([{ state: 'failed', next: expect.stringContaining(`retry ${ID}`) }]);
+  box.setAgent(DILIGENT);
+  await box.work({ land: 'branch' });
+  expect(await box.inbox()).toMatchObject([{ state: 'handed_over', next: expect.stringMatching(/^git merge /) }]);
+  expect(await box.reject()).toMatchObject({ result: 'ready' });
+  expect([box.branches(), await box.inbox()]).toEqual([[], []]);
+});
+
+test('reject reverts landed work through the hooks, keeps the log, and leaves uncommitted work alone', async () => {
+  const box = await landed();
+  const log = box.log();
+  box.write({ 'src/later.txt': 'later\n' });
+  box.commit('Later');
+  box.write({
+    'src/index.js': 'mine\n',
+    [pathOf(1)]: box.read(pathOf(1)).replace('Do it.', 'Do it. A private note.'),
+    '.git/hooks/commit-msg': '#!/bin/sh\necho "Hooked: yes" >> "$1"\n',
+  });
+  chmodSync(join(box.root, '.git/hooks/commit-msg'), 0o755);
+  expect((await box.show()).answers[0]).toMatchObject({ reason: 'It must survive a restart.' });
+  await expect(box.reject({ tree: '0000000' })).rejects.toThrow(/is the tree/);
+
+  expect(await box.reject({ tree: box.landing })).toMatchObject({ result: 'ready' });
+  expect([box.has(FILE), box.has('src/later.txt'), box.log()]).toEqual([false, true, log]);
+  expect(box.git('log', '-1', '--format=%B')).toMatch(/This reverts commit.*Reason: Too slow.*Hooked: yes/s);
+  expect(box.git('status', '--porcelain')).toBe(` M ${pathOf(1)}\n M src/index.js\n`);
+  const committed = box.git('show', `HEAD:${pathOf(1)}`);
+  expect(committed).toMatch(/^status: open$.*> Too slow\./ms);
+  expect(committed).not.toMatch(/private|Resolution|completed_at/);
+  expect(box.read(pathOf(1)).replace(' A private note.', '')).toBe(committed);
+  expect(await verify(await box.open(), { against: box.landing })).toMatchObject({ ok: true });
+  await expect(box.reject()).rejects.toThrow('rejected already');
+
+  // All that another clone would have is the commit.
+  box.git('checkout', '--', '.');
+  expect((await box.work()).issues[0].result).toBe('done');
+  expect(box.prompt(ID)).toMatch(/Too slow.*It must survive a restart/s);
+  expect((await box.show()).state).toBe('landed');
+});
+
+test('a revert that fails the checks, conflicts, or meets an uncommitted edit changes nothing', async () => {
+  const box = await landed();
+  const expectRefusal = async (result, words) => {
+    const before = [box.git('rev-parse', 'HEAD'), box.git('status', '--porcelain')];
+    expect(await box.reject()).toMatchObject({ result, reason: expect.stringContaining(words) });
+    expect([box.git('rev-parse', 'HEAD'), box.git('status', '--porcelain')]).toEqual(before);
+  };
+  box.write({ [FILE]: 'mine\n' });
+  await expectRefusal('waiting', 'in the way');
+  box.commit('Change it');
+  await expectRefusal('failed', `changed ${FILE}`);
+  box.write({ [FILE]: `${ID}\n`, 'src/needs.txt': '' });
+  box.commit('Build on it');
+  await expectRefusal('failed', 'the checks fail');
+});
+
+test.each([
+  ['reject', true],
+  ['retry', false],
+])('after a plain git revert the decision is kept, and the issue waits for %s', async (verdict, isCommitted) => {
+  const box = await landed({ isCommitted });
+  const log = box.log();
+  box.git('revert', '--no-edit', box.landing);
+  expect(await box.inbox()).toMatchObject([{ id: ID, state: 'reverted', next: expect.stringContaining('reject') }]);
+  const warnings = [{ remedy: expect.stringContaining(`tiebreak reject ${ID}`) }];
+  expect(await verify(await box.open(), { against: box.landing })).toMatchObject({ ok: true, warnings });
+  expect((await box.work()).issues).toMatchObject([{ result: 'waiting', reason: expect.stringContaining('reverted') }]);
+  expect(box.calls()).toEqual([ID]);
+  expect(await verify(await box.open(), { against: box.landing })).toMatchObject({ ok: true, warnings: [] });
+
+  expect(await box[verdict]({ hint: 'Too slow.' })).toMatchObject({ result: 'ready' });
+  expect([box.log(), box.git('status', '--porcelain'), await box.inbox()]).toEqual([log, '', []]);
+  expect((await box.work()).issues[0].result).toBe('done');
+  expect(box.prompt(ID)).toMatch(/Too slow.*It must survive a restart/s);
+});
+
+test('a revert that was reverted in turn waits for nothing', async () => {
+  const box = await landed();
+  box.git('revert', '--no-edit', 'HEAD');
+  expect((await box.show()).state).toBe('reverted');
+  box.git('revert', '--no-edit', 'HEAD');
+  expect([(await box.show()).state, await box.inbox()]).toEqual(['landed', []]);
+});
