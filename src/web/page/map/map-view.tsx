@@ -90,8 +90,9 @@ export function MapView() {
               {id && <EntityPanel entity={id} link={link} linkTo={(entity) => linkWith({ entity })} />}
             </div>
             <div class="stack map-details">
-              <Outcome result={shown} />
+              {!part && <Outcome result={shown} />}
               {code.data && <CodePanel map={code.data} selected={part} linkWith={linkWith} />}
+              {part && <Outcome result={shown} />}
             </div>
             <p class="sr-only" role="status">
               {shown.switched.length > 0 && tally(shown)}
