@@ -122,7 +122,7 @@ export function OptionWhatIf({ decision, label }: { decision: string; label: str
           <InlineText text={whatIf.error.message} />
         </p>
       ) : (
-        <Loaded resource={whatIf}>{(result) => <WhatIfSummary result={result} limit={3} />}</Loaded>
+        <Loaded resource={whatIf}>{(result) => <WhatIfSummary result={result} limit={3} omit="Vetoed" />}</Loaded>
       )}
     </div>
   );

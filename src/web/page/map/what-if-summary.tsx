@@ -1,6 +1,7 @@
 import './diagram.css';
 import type { DependencyChange, Element, WhatIfResult } from '../../../graph/index.js';
-import { count, InlineText } from '../ui/text.js';
+import { Message } from '../ui/message.js';
+import { count } from '../ui/text.js';
 import { SIGNS } from './diagram-shapes.js';
 import { inWords, namesOf } from './drawing.js';
 import type { Tone } from './layout.js';
@@ -63,7 +64,7 @@ function Lines({ lines, tone }: Omit<Group, 'title'>) {
         <li key={line}>
           <span aria-hidden="true">{(tone && SIGNS[tone]) ?? '·'}</span>
           <span>
-            <InlineText text={line} />
+            <Message text={line} />
           </span>
         </li>
       ))}
@@ -71,9 +72,9 @@ function Lines({ lines, tone }: Omit<Group, 'title'>) {
   );
 }
 
-/** What a choice would do, in words. Each group shows `limit` lines and folds the rest away. */
-export function WhatIfSummary({ result, limit = 4 }: { result: WhatIfResult; limit?: number }) {
-  const groups = groupsOf(result);
+/** What a choice would do, in words. Each group shows `limit` lines and folds the rest away. `omit` is a group's title. */
+export function WhatIfSummary({ result, limit = 4, omit }: { result: WhatIfResult; limit?: number; omit?: string }) {
+  const groups = groupsOf(result).filter(({ title }) => title !== omit);
   if (groups.length === 0) return <p class="muted small">Nothing on record depends on this choice.</p>;
   return (
     <dl class="what-if">
