@@ -70,7 +70,7 @@ test('held work is read, file by file and as text, and is approved only as the t
   await page.reload();
   await see('By Test.');
   const hasLibrary = () =>
-    page.evaluate("performance.getEntriesByType('resource').some(({ name }) => name.includes('render-diff'))");
+    page.evaluate("performance.getEntriesByType('resource').some(({ name }) => name.includes('read-diff'))");
   expect(await hasLibrary()).toBe(false);
   await page.getByRole('link', { name: 'Review the work' }).click();
   await see('Approved by Test');

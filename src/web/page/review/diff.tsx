@@ -4,28 +4,30 @@ import { Badge } from '../ui/badge.js';
 import { Part } from '../ui/part.js';
 import { ErrorState, Loading } from '../ui/states.js';
 import { count } from '../ui/text.js';
-import type { DiffFile } from './render-diff.js';
+import type { DiffFile, DiffRow } from './read-diff.js';
 
 // A file starts closed if it is longer than the first, or the files above it hold more than the second.
 const OPEN_FILE_LINES = 400;
 const OPEN_LINES = 2000;
+const PLAIN_FILE = '100644';
+const SIGNS = { added: '+', removed: '−', same: '', note: '' };
 
-const useRenderer = lazyModule(() => import('./render-diff.js'));
+const useReader = lazyModule(() => import('./read-diff.js'));
 
 export function Diff({ patch }: { patch: string }) {
-  const { module, error } = useRenderer();
-  const files = useMemo(() => module?.parseDiff(patch), [module, patch]);
+  const { module, error } = useReader();
+  const files = useMemo(() => module?.readFiles(patch), [module, patch]);
   if (!module || !files) return error ? <ErrorState error={error} retry={() => location.reload()} /> : <Loading />;
   let room = OPEN_LINES;
-  const fits = ({ addedLines, deletedLines }: DiffFile): boolean => {
-    if (addedLines + deletedLines > OPEN_FILE_LINES) return false;
-    room -= addedLines + deletedLines;
+  const fits = ({ added, removed }: DiffFile): boolean => {
+    if (added + removed > OPEN_FILE_LINES) return false;
+    room -= added + removed;
     return room >= 0;
   };
   return (
-    <Part title={`Changes in ${count(files.length, 'file')}`}>
-      {files.map((file) => (
-        <File key={`${file.oldName} ${file.newName}`} file={file} startsOpen={fits(file)} render={module.renderFile} />
+    <Part title={files.length > 0 ? `Changes in ${count(files.length, 'file')}` : 'No file has changed'}>
+      {files.map((file, index) => (
+        <File key={`${index} ${file.name}`} file={file} startsOpen={fits(file)} readRows={module.readRows} />
       ))}
     </Part>
   );
@@ -34,29 +36,37 @@ export function Diff({ patch }: { patch: string }) {
 interface FileProps {
   readonly file: DiffFile;
   readonly startsOpen: boolean;
-  readonly render: (file: DiffFile) => string;
+  readonly readRows: (file: DiffFile) => DiffRow[];
 }
 
-function File({ file, startsOpen, render }: FileProps) {
-  const { oldName, newName, isNew, isDeleted, isRename, oldMode, newMode, addedLines, deletedLines } = file;
-  const [open, setOpen] = useState(startsOpen);
-  const markup = useMemo(() => (open ? render(file) : ''), [open, file]);
+function File({ file, startsOpen, readRows }: FileProps) {
+  const { name, isCreate, isDelete, isBinary, oldMode = PLAIN_FILE, newMode = oldMode, added, removed } = file;
+  const [open, setOpen] = useState(startsOpen && file.hunks.length > 0);
+  const rows = useMemo(() => (open ? readRows(file).map(drawRow) : []), [open, file]);
   return (
     <details class="review-box diff-file" open={open} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>
-        <span class="mono">{isRename ? `${oldName} → ${newName}` : isDeleted ? oldName : newName}</span>
-        {isNew && <Badge tone="good">New</Badge>}
-        {isDeleted && <Badge tone="bad">Deleted</Badge>}
-        {newMode && (
-          <Badge tone="warn">
-            Mode {oldMode} → {newMode}
-          </Badge>
-        )}
+        <span class="mono">{name}</span>
+        {isCreate && <Badge tone="good">New</Badge>}
+        {isDelete && <Badge tone="bad">Deleted</Badge>}
+        {isBinary && <Badge>Binary</Badge>}
+        {newMode !== oldMode && <Badge tone="warn">Mode {newMode}</Badge>}
         <span class="diff-counts">
-          <span class="tone-good">+{addedLines}</span> <span class="tone-bad">−{deletedLines}</span>
+          <span class="tone-good">+{added}</span> <span class="tone-bad">−{removed}</span>
         </span>
       </summary>
-      <div dangerouslySetInnerHTML={{ __html: markup }} />
+      <div class="diff-rows">{rows}</div>
     </details>
+  );
+}
+
+function drawRow({ kind, oldLine, newLine, parts }: DiffRow, index: number) {
+  return (
+    <div key={index} data-kind={kind}>
+      <span class="diff-old">{oldLine}</span>
+      <span>{newLine}</span>
+      <span>{SIGNS[kind]}</span>
+      <span class="diff-text">{parts.map(({ text, changed }, at) => (changed ? <mark key={at}>{text}</mark> : text))}</span>
+    </div>
   );
 }
