@@ -40,7 +40,9 @@ test('the board and the timeline follow an issue from waiting to ready', async (
     [1, 'waiting'],
     [2, 'ready'],
   ]);
-  expect(issueChart().states.map(({ name }) => name)).toEqual(expect.arrayContaining(events.map(({ to }) => to)));
+  const steps = events.filter(({ kind }) => kind !== 'person');
+  expect(issueChart().states.map(({ name }) => name)).toEqual(expect.arrayContaining(steps.map(({ to }) => to)));
+  expect(events.filter((event) => !steps.includes(event))).toMatchObject([{ by: 'Test', event: 'answer' }]);
   expect([issue.column, decisions.length]).toEqual(['ready', 1]);
 });
 

@@ -9,13 +9,15 @@ import {
   type Spent,
   type WorkRow,
 } from '../../workflow/index.js';
-import { keptRuns, type RunRow, toRunRow } from './runs.js';
+import { type JournalledRun, keptRuns, type RunRow, toRunRow } from './runs.js';
 
 const COLUMNS = [
   ...(['open', 'queued', 'working', 'waiting', 'held', 'not_ready', 'blocked', 'failed', 'ready'] as const),
   ...(['handed_over', 'done', 'deferred', 'cancelled'] as const),
 ];
 export type Column = (typeof COLUMNS)[number];
+
+const WAITING_WORK: readonly WorkRow['state'][] = ['obstructed', 'reverted'];
 
 export const BOARD_INPUT = {
   text: field.text("words that all occur in an issue's id, title or labels"),
@@ -49,24 +51,17 @@ export interface Board {
 }
 
 /** Where a run last left an issue. */
-export interface Trace extends IssueHistory {
+interface Trace extends IssueHistory {
   readonly run: number | null;
   readonly live: boolean;
+  readonly at: string;
 }
 
 /** The backlog by state. The files say what is done or flagged; the journals say the rest. */
 export async function issueBoard(project: Project, { text = '', limit = 50 }: BoardInput = {}): Promise<Board> {
   const { issues } = await loadBacklog(project);
-  const traces = new Map<string, Trace>();
-  let latest: RunRow | undefined;
-  for (const run of keptRuns(project)) {
-    latest ??= toRunRow(run, project.clock);
-    for (const [id, history] of readHistory(run.records)) {
-      const live = run.state === 'running';
-      const wasReached = live || history.state !== 'queued';
-      if (wasReached && !traces.has(idKey(id))) traces.set(idKey(id), { ...history, run: run.run, live });
-    }
-  }
+  const runs = [...keptRuns(project)];
+  const traces = readTraces(runs, [...keptRuns(project, VERDICT_RUN)]);
   const work = new Map((await listWorkToReview(project)).work.map((row) => [row.id, row]));
   const cards = issues
     .filter(mentions(text))
@@ -81,7 +76,27 @@ export async function issueBoard(project: Project, { text = '', limit = 50 }: Bo
     if (name === 'done') all.sort(lastFinished);
     return { name, total: all.length, cards: all.slice(0, limit) };
   });
-  return { run: latest ?? null, columns, states };
+  return { run: runs[0] ? toRunRow(runs[0], project.clock) : null, columns, states };
+}
+
+/** By issue, with the outcome of a verdict that was given since. Both lists are newest first. */
+export function readTraces(runs: readonly JournalledRun[], verdicts: readonly JournalledRun[]): Map<string, Trace> {
+  const traces = new Map<string, Trace>();
+  for (const { run, state, records } of runs) {
+    const live = state === 'running';
+    const times = new Map(records.flatMap((record) => ('key' in record ? [[record.key, record.at]] : [])));
+    for (const [id, history] of readHistory(records)) {
+      const wasReached = live || history.state !== 'queued';
+      if (wasReached && !traces.has(idKey(id))) traces.set(idKey(id), { ...history, run, live, at: times.get(id) ?? '' });
+    }
+  }
+  for (const { records, updated_at: at } of verdicts.toReversed()) {
+    for (const [id, { outcome }] of readHistory(records)) {
+      const trace = traces.get(idKey(id));
+      if (outcome && at && trace?.outcome && trace.at <= at) traces.set(idKey(id), { ...trace, outcome, at });
+    }
+  }
+  return traces;
 }
 
 export function buildCard(issue: IssueSummary, trace: Trace | undefined, work: WorkRow | undefined): Card {
@@ -105,7 +120,7 @@ function chooseColumn({ status, decisionNeeded }: IssueSummary, trace?: Trace, w
   if (work?.state === 'handed_over') return work.state;
   if (decisionNeeded) return 'waiting';
   if (work?.state === 'held' || work?.state === 'failed') return work.state;
-  if (work?.state === 'obstructed') return 'waiting';
+  if (work && WAITING_WORK.includes(work.state)) return 'waiting';
   if (status !== 'open' && status !== 'in_progress') return 'blocked';
   const result = trace?.outcome?.result;
   // What it waited for has been settled since, or it has been reopened.
@@ -114,7 +129,7 @@ function chooseColumn({ status, decisionNeeded }: IssueSummary, trace?: Trace, w
 }
 
 function findReason(column: Column, trace?: Trace, work?: WorkRow): string | null {
-  if (work && (work.state === column || (work.state === 'obstructed' && column === 'waiting'))) {
+  if (work && (work.state === column || (WAITING_WORK.includes(work.state) && column === 'waiting'))) {
     return work.reason.charAt(0).toUpperCase() + work.reason.slice(1);
   }
   if (trace?.outcome?.result === column) return trace.outcome.headline || trace.outcome.reason || null;

@@ -71,8 +71,10 @@ export async function browseEntries(project: Project, input: BrowseInput = {}): 
     .map((entry) => ({ entry, time: parseTime(entry.timestamp) || 0 }))
     .reverse()
     .sort((one, other) => other.time - one.time);
+  // A listed entry has more keys than the stored one, whose version a row names.
+  const stored = new Map(log.entries.map((entry) => [entry.id, entry]));
   return {
-    entries: found.slice(offset, offset + limit).map(({ entry }) => entryRow(log, entry)),
+    entries: found.slice(offset, offset + limit).map(({ entry }) => entryRow(log, stored.get(entry.id) ?? entry)),
     total: found.length,
     facets: {
       total: log.entries.length,

@@ -4,11 +4,11 @@ import { findFrontmatter } from '../../formats/frontmatter.js';
 import { splitLines } from '../../formats/text.js';
 import { idKey, readIssue } from '../../issues/index.js';
 import type { Project } from '../../project/project.js';
-import { listWorkToReview, readHistory, type Spent, sumSpending, VERDICT_RUN } from '../../workflow/index.js';
+import { listWorkToReview, type Spent, sumSpending, VERDICT_RUN } from '../../workflow/index.js';
 import type { Attempt } from '../../workspace/index.js';
-import { buildCard, type Card, type Trace } from './board.js';
+import { buildCard, type Card, readTraces } from './board.js';
 import { browseEntries, type EntryRow } from './entries.js';
-import { keptRuns } from './runs.js';
+import { type JournalledRun, keptRuns } from './runs.js';
 
 export interface TimelineEvent {
   readonly at: string;
@@ -45,21 +45,18 @@ export async function issueTimeline(project: Project, { id }: { readonly id: str
   const own = (records: readonly JournalRecord[]) =>
     records.filter((record) => 'key' in record && isIt(record.key ?? ''));
   const runs = [...keptRuns(project)];
-  const [trace] = runs.flatMap(({ run, state, records }): Trace[] =>
-    [...readHistory(records).values()]
-      .filter((history) => isIt(history.id) && (state === 'running' || history.state !== 'queued'))
-      .map((history) => ({ ...history, run, live: state === 'running' })),
-  );
+  const verdicts = [...keptRuns(project, VERDICT_RUN)];
+  const trace = readTraces(runs, verdicts).get(idKey(issue.id));
   const work = (await listWorkToReview(project)).work.find((row) => isIt(row.id));
   const events = [
     ...runs.toReversed().flatMap(({ run, records }) => listEvents(run, records, isIt)),
-    ...[...keptRuns(project, VERDICT_RUN)].reverse().flatMap(({ records }) => listEvents(null, records, isIt)),
+    ...verdicts.toReversed().flatMap(({ request, records }) => describeVerdict(request, listEvents(null, records, isIt))),
     ...(await readLog(project)).entries.filter((entry) => isIt(entry.issue ?? '')).flatMap(listPersonSteps),
   ];
   return {
     issue: buildCard(issue, trace, work),
     text: readBody(issue.text),
-    events: events.sort((one, other) => latestInstant(one.at) - latestInstant(other.at)),
+    events: events.sort((one, other) => (parseTime(one.at) || 0) - (parseTime(other.at) || 0)),
     decisions: (await browseEntries(project, { issue: issue.id })).entries,
     spent: sumSpending(runs.flatMap(({ records }) => own(records))),
   };
@@ -103,9 +100,13 @@ function listPersonSteps(entry: Entry): TimelineEvent[] {
     }));
 }
 
-/** The log keeps whole seconds. An answer given within a second of a run's end came after it. */
-function latestInstant(time: string): number {
-  return (parseTime(time) || 0) + (time.includes('.') ? 0 : 999);
+/** The person's verdict, then what came of it. One that was refused before its first step leaves no event. */
+function describeVerdict(request: JournalledRun['request'], events: readonly TimelineEvent[]): TimelineEvent[] {
+  const [first, ...rest] = events.filter(({ kind, to }) => kind !== 'begin' && to !== 'ready');
+  if (!first) return [];
+  const event = ['approve', 'reject', 'retry'].find((name) => name in request) ?? null;
+  const by = asText(request.by) ?? 'a person';
+  return [{ ...first, kind: 'person', by, event, from: null, reason: asText(request.reason), seconds: null }, ...rest];
 }
 
 function readBody(text: string): string {
@@ -119,9 +120,9 @@ function readBody(text: string): string {
 
 /** Verify and review give findings in place of a reason. */
 function describeStep(event: Readonly<Record<string, unknown>>): string | null {
-  const { proof, review, approval } = event as Pick<Attempt, 'proof' | 'review' | 'approval'>;
+  const { proof, review } = event as Pick<Attempt, 'proof' | 'review'>;
   const findings = (proof ?? review)?.findings.map(({ detail }) => detail).join('\n');
-  return asText(event.reason) ?? asText(findings) ?? asText(approval?.by && `By ${approval.by}.`);
+  return asText(event.reason) ?? asText(findings);
 }
 
 function asText(value: unknown): string | null {

@@ -33,8 +33,9 @@ export const QUERIES = {
   })),
   '/api/inbox': route({}, async (project) => {
     const { entries } = await browseEntries(project, { provisional: true, status: ['active'], limit: Infinity });
-    const { listWorkToReview } = await import('../../workflow/index.js');
-    return { ...(await listInbox(project)), ...(await listWorkToReview(project)), provisional: entries };
+    const { work } = await (await import('../../workflow/index.js')).listWorkToReview(project);
+    const landed = work.filter(({ state }) => state === 'landed');
+    return { ...(await listInbox(project)), landed, provisional: entries };
   }),
   '/api/work': route(ISSUE_ID, async (project, input) =>
     (await import('../../workflow/index.js')).showWork(project, input),

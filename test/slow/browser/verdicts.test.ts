@@ -1,6 +1,7 @@
 // A morning in the app alone: what the night left, and a verdict on each piece.
 import { expect, test } from 'vitest';
 import { settled } from '../../../scripts/browser.mjs';
+import { answer } from '../../../src/workflow/step-commands.js';
 import { byIssue, job, jobs, night } from '../../overnight/night.js';
 import { DILIGENT } from '../../support/agent-project.js';
 import { findViolations, useBrowser } from './app.js';
@@ -68,7 +69,7 @@ test('held work is read, file by file and as text, and is approved only as the t
   // The diff's library is fetched for a review, and for no other page.
   await go('runs/FEAT-001');
   await page.reload();
-  await see('By Test.');
+  await see('Test approved the work');
   const hasLibrary = () =>
     page.evaluate("performance.getEntriesByType('resource').some(({ name }) => name.includes('read-diff'))");
   expect(await hasLibrary()).toBe(false);
@@ -97,7 +98,7 @@ test('failed, obstructed and handed-over work each show their cause and their ne
   await go('runs');
   await page.getByRole('region', { name: 'Handed over' }).getByText('the branch tiebreak/FEAT-003').waitFor();
   await go('inbox/FEAT-003');
-  await see('Merge that branch');
+  await see('git merge tiebreak/FEAT-003');
 
   await go('runs/FEAT-002');
   await page.getByRole('link', { name: 'Open in the inbox' }).click();
@@ -108,4 +109,53 @@ test('failed, obstructed and handed-over work each show their cause and their ne
   await page.setViewportSize({ width: 390, height: 844 });
   await settled(page);
   expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(390);
+});
+
+test('work is retried with a hint, rejected, and reverted, and a landed answer is changed from its entry', async () => {
+  const options = '## Proposed Solution\n\nWhich way?\n\n### Option A: Up\n\nSo.\n\n### Option B: Down\n\nSo.\n';
+  const files = { ...jobs(3), ...job(4, { fields: 'decision_needed: true\n', body: options }) };
+  const box = night(files, { agent: byIssue({ 1: GIVES_UP, 2: GIVES_UP }, DILIGENT), config: { project: { test_cmd: 'true' } } });
+  await answer(await box.open(), { id: 'FEAT-004', choose: 'A' });
+  await box.work();
+  const page = await open(box);
+  const { see, button, go } = actOn(page);
+  const give = async (id, verdict, words) => {
+    await go(`review/${id}`);
+    await page.getByRole('heading', { name: `Job ${Number(id.slice(5))}` }).waitFor();
+    await page.getByLabel('Reason or hint').fill(words);
+    await button(verdict).click();
+  };
+  const told = (id) => page.locator('.toast', { hasText: `${id}: ` }).waitFor();
+
+  await give('FEAT-001', 'Retry', 'Use the fake clock');
+  await told('FEAT-001');
+
+  // The page names a tree that is not the work's, as it would after a run had replaced that.
+  const nameOtherTree = (route) => route.continue({ postData: { ...route.request().postDataJSON(), tree: '0123456789ab' } });
+  await page.route('**/api/reject', nameOtherTree, { times: 1 });
+  await give('FEAT-002', 'Reject', 'Wrong layer');
+  await page.getByRole('alert').getByText(/not 0123456789ab/).waitFor();
+  expect(box.branches()).toContain('tiebreak/FEAT-002');
+  await button('Reject').click();
+  await told('FEAT-002');
+  expect(box.branches()).not.toContain('tiebreak/FEAT-002');
+
+  await give('FEAT-003', 'Reject and revert', 'It broke the desk');
+  await told('FEAT-003');
+  expect(box.git('ls-files', 'src')).not.toContain('FEAT-003');
+  await page.locator('.timeline-step', { hasText: 'Test rejected the work' }).waitFor();
+
+  await go('review/FEAT-004');
+  await page.getByRole('link', { name: 'Up', exact: true }).click();
+  await button('Change answer').click();
+  await page.getByLabel('B. Down').check();
+  await button('Save answer').click();
+  await see(/The answer is changed\. Its work has landed, so \w+-\d+ is opened/);
+  await page.getByRole('heading', { name: 'Down', exact: true }).waitFor();
+
+  box.setAgent(DILIGENT);
+  await box.work({ ids: ['FEAT-001', 'FEAT-002', 'FEAT-003'] });
+  expect(['FEAT-001', 'FEAT-002', 'FEAT-003'].map(box.prompt)).toEqual(
+    ['Use the fake clock', 'Wrong layer', 'It broke the desk'].map((words) => expect.stringContaining(words)),
+  );
 });

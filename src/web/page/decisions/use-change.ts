@@ -1,6 +1,6 @@
 import type { Actions } from '../../api.js';
 import { href, navigate } from '../shell/router.js';
-import { undoChange, useAction } from '../shell/use-action.js';
+import { describeFollowUp, undoChange, useAction } from '../shell/use-action.js';
 import { toast } from '../ui/toast.js';
 
 type ChangePath = '/api/confirm' | '/api/dismiss' | '/api/outcome' | '/api/promote';
@@ -20,7 +20,7 @@ export function useChange() {
     const report = await run('/api/change-answer', input);
     if (!report) return false;
     const warnings = report.diagnostics.map(({ message }) => `Warning: ${message}`);
-    toast([report.logged ? 'The answer is changed.' : 'That is the answer already.', ...warnings].join(' '), {
+    toast([report.logged ? 'The answer is changed.' : 'That is the answer already.', ...describeFollowUp(report), ...warnings].join(' '), {
       stays: true,
     });
     if (report.logged) navigate(href('decisions', report.logged.id));

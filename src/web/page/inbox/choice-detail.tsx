@@ -1,5 +1,5 @@
 import { href } from '../shell/router.js';
-import { undoChange } from '../shell/use-action.js';
+import { describeFollowUp, undoChange } from '../shell/use-action.js';
 import { useApi } from '../shell/use-api.js';
 import { Badge } from '../ui/badge.js';
 import { Message } from '../ui/message.js';
@@ -23,11 +23,11 @@ export function ChoiceDetail({ choice, onDone }: { choice: Choice; onDone: () =>
       undo: undoChange(report),
     }));
   const dismiss = () =>
-    settle('/api/dismiss', { id, seen, reason }, () => ({
-      message:
-        issue && choice.question
-          ? `Dismissed. Unless ${issue} is finished, its question now waits for you.`
-          : 'Dismissed.',
+    settle('/api/dismiss', { id, seen, reason }, (report) => ({
+      message: [
+        'Dismissed.',
+        ...(report.answered?.flagged ? [`The question of ${issue} now waits for you.`] : describeFollowUp(report)),
+      ].join(' '),
     }));
   return (
     <article class="card stack">

@@ -3,7 +3,6 @@ import './options.css';
 import type { InboxView as Inbox } from '../../api.js';
 import { formatActor } from '../decisions/wording.js';
 import { Review } from '../review/review.js';
-import { needsPerson } from '../review/work-states.js';
 import { formatTime } from '../runs/wording.js';
 import { DraftScope } from '../shell/drafts.js';
 import { href } from '../shell/router.js';
@@ -38,7 +37,7 @@ export function InboxView() {
 
 function summarizeInbox(inbox: Inbox): string {
   const waiting = inbox.questions.length + inbox.asks.length;
-  const work = inbox.work.filter(needsPerson).length;
+  const work = inbox.work.length;
   const toReview = inbox.provisional.length + inbox.proposals.length + inbox.claims.length;
   return [
     waiting > 0 ? `${count(waiting, 'question waits', 'questions wait')} for you.` : 'No question is waiting.',

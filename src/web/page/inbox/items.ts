@@ -18,7 +18,7 @@ export type Item = { readonly key: string; readonly title: string; readonly note
 );
 
 /** What stops work comes first. */
-export function listItems({ questions, asks, work, provisional, proposals, claims }: InboxView): Item[] {
+export function listItems({ questions, asks, work, landed, provisional, proposals, claims }: InboxView): Item[] {
   const note = (...parts: (string | false | null | undefined)[]) => parts.filter(Boolean).join(' · ');
   const toItem = (row: Work): Item => ({
     kind: row.state === 'landed' ? 'landed' : 'work',
@@ -42,8 +42,8 @@ export function listItems({ questions, asks, work, provisional, proposals, claim
         note: note(ask.loop, ask.state),
       }),
     ),
-    ...work.filter(({ state }) => state !== 'landed' && state !== 'unfinished').map(toItem),
-    ...work.filter(({ state }) => state === 'landed').map(toItem),
+    ...work.map(toItem),
+    ...landed.map(toItem),
     ...provisional.map(
       (choice): Item => ({
         kind: 'choice',

@@ -1,5 +1,5 @@
 import { href } from '../shell/router.js';
-import { undoBy } from '../shell/use-action.js';
+import { describeFollowUp, undoBy } from '../shell/use-action.js';
 import { useApi } from '../shell/use-api.js';
 import { Badge } from '../ui/badge.js';
 import { Button } from '../ui/button.js';
@@ -30,7 +30,7 @@ export function QuestionDetail({ question, onDone }: { question: Question; onDon
           undoBy(
             '/api/dismiss',
             { ...logged, reason: 'The answer was taken back.' },
-            `The answer is dismissed. Unless ${id} is finished, it waits again.`,
+            (report) => ['The answer is dismissed.', ...(report.answered?.flagged ? [`${id} waits again.`] : describeFollowUp(report))].join(' '),
           ),
       }),
     );

@@ -16,10 +16,6 @@ export const WORK_STATES: Readonly<Record<State, { name: string; tone: Tone }>> 
   rejected: { name: 'Rejected', tone: 'neutral' },
 };
 
-export function needsPerson({ state }: { state: State }): boolean {
-  return state !== 'landed' && state !== 'rejected' && state !== 'unfinished';
-}
-
 export function WorkBadge({ state }: { state: State }) {
   return <Badge tone={WORK_STATES[state].tone}>{WORK_STATES[state].name}</Badge>;
 }

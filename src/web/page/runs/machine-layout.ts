@@ -10,6 +10,7 @@ const PLACES: Readonly<Record<string, Place>> = {
   decide: [2, 0],
   waiting: [3, 0],
   held: [4, 0],
+  reopened: [5, 0],
   refine: [0, 1],
   'confidence-check': [1, 1],
   gate: [2, 1],

@@ -15,7 +15,7 @@ const EVENTS: Readonly<Record<string, readonly [string, Tone?]>> = {
   ASKED: ['The agent asked a question', 'warn'],
   CHANGED: ['The work changed, so it is checked again', 'warn'],
   TIMED_OUT: ['Timed out', 'bad'],
-  APPROVED: ['Approved', 'accent'],
+  REVERTED: ['Its work was reverted', 'warn'],
   HELD: ['Held for a person', 'warn'],
   REJECTED: ['Refused by the checks', 'bad'],
   RECALLED: ['Called back to the gate', 'warn'],
@@ -32,6 +32,9 @@ const PERSON_STEPS: Readonly<Record<string, string>> = {
   confirm: 'confirmed it',
   outcome: 'recorded an outcome',
   promote: 'promoted it to a rule',
+  approve: 'approved the work',
+  reject: 'rejected the work',
+  retry: 'sent the work back',
   undo: 'undid a change',
 };
 

@@ -2,7 +2,6 @@ import { useLayoutEffect } from 'preact/hooks';
 import { DecisionsView } from '../decisions/decisions-view.js';
 import { InboxView } from '../inbox/inbox-view.js';
 import { MapView } from '../map/map-view.js';
-import { needsPerson } from '../review/work-states.js';
 import { RunsView } from '../runs/runs-view.js';
 import { Button } from '../ui/button.js';
 import { Icon } from '../ui/icon.js';
@@ -28,7 +27,7 @@ export function TopBar({ project }: { project: string | undefined }) {
   const { view } = useRoute();
   const live = useStore(connection) === 'live';
   const inbox = useApi('/api/inbox').data;
-  const waiting = inbox ? inbox.questions.length + inbox.asks.length + inbox.work.filter(needsPerson).length : 0;
+  const waiting = inbox ? inbox.questions.length + inbox.asks.length + inbox.work.length : 0;
   const step = (by: number) => () => {
     const next = VIEWS.at((VIEWS.findIndex(({ name }) => name === view) + by) % VIEWS.length);
     if (next) navigate(href(next.name));

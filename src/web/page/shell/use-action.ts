@@ -39,11 +39,11 @@ export function useAction(onError?: (error: ApiError) => void): Action {
 }
 
 /** An action for a toast's Undo. */
-export function undoBy<Path extends keyof Actions>(path: Path, input: Actions[Path]['input'], message = 'Undone.') {
+export function undoBy<Path extends keyof Actions>(path: Path, input: Actions[Path]['input'], describe: (reply: Actions[Path]['output']) => string = () => 'Undone.') {
   return () =>
     void post(path, input)
       .then(
-        () => toast(message),
+        (reply) => toast(describe(reply)),
         (error: Error) => toast(`Not undone. ${error.message}`, { stays: true }),
       )
       .finally(refresh);
@@ -52,4 +52,9 @@ export function undoBy<Path extends keyof Actions>(path: Path, input: Actions[Pa
 /** Undoes one change of an entry, and is refused if the entry has changed again since. */
 export function undoChange({ id, hash, changed }: { id: string; hash: string; changed: boolean }) {
   return changed ? undoBy('/api/undo', { id, seen: hash }) : undefined;
+}
+
+/** Work that has landed does not change with its answer, so a new issue is opened. */
+export function describeFollowUp({ follow_up }: { follow_up?: { id: string } | undefined }): string[] {
+  return follow_up ? [`Its work has landed, so ${follow_up.id} is opened to follow up.`] : [];
 }
