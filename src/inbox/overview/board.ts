@@ -7,6 +7,7 @@ import {
   listWorkToReview,
   readHistory,
   type Spent,
+  VERDICT_RUN,
   type WorkRow,
 } from '../../workflow/index.js';
 import { type JournalledRun, keptRuns, type RunRow, toRunRow } from './runs.js';
