@@ -88,7 +88,8 @@ export function readTraces(runs: readonly JournalledRun[], verdicts: readonly Jo
     const times = new Map(records.flatMap((record) => ('key' in record ? [[record.key, record.at]] : [])));
     for (const [id, history] of readHistory(records)) {
       const wasReached = live || history.state !== 'queued';
-      if (wasReached && !traces.has(idKey(id))) traces.set(idKey(id), { ...history, run, live, at: times.get(id) ?? '' });
+      if (wasReached && !traces.has(idKey(id)))
+        traces.set(idKey(id), { ...history, run, live, at: times.get(id) ?? '' });
     }
   }
   for (const { records, updated_at: at } of verdicts.toReversed()) {

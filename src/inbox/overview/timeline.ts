@@ -50,7 +50,9 @@ export async function issueTimeline(project: Project, { id }: { readonly id: str
   const work = (await listWorkToReview(project)).work.find((row) => isIt(row.id));
   const events = [
     ...runs.toReversed().flatMap(({ run, records }) => listEvents(run, records, isIt)),
-    ...verdicts.toReversed().flatMap(({ request, records }) => describeVerdict(request, listEvents(null, records, isIt))),
+    ...verdicts
+      .toReversed()
+      .flatMap(({ request, records }) => describeVerdict(request, listEvents(null, records, isIt))),
     ...(await readLog(project)).entries.filter((entry) => isIt(entry.issue ?? '')).flatMap(listPersonSteps),
   ];
   return {

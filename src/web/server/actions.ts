@@ -15,7 +15,19 @@ import { ANSWER_LOOP_INPUT, answerLoop } from '../../loops/index.js';
 import type { Project } from '../../project/project.js';
 import { showEntry } from '../../recall/index.js';
 import { promoteWithCheck } from '../../rules/index.js';
-import { ANSWER_INPUT, APPROVE_INPUT, answer, approveWork, dismissEntry, type IssueOutcome, REJECT_INPUT, RETRY_INPUT, rejectWork, retryWork, showWork } from '../../workflow/index.js';
+import {
+  ANSWER_INPUT,
+  APPROVE_INPUT,
+  answer,
+  approveWork,
+  dismissEntry,
+  type IssueOutcome,
+  REJECT_INPUT,
+  RETRY_INPUT,
+  rejectWork,
+  retryWork,
+  showWork,
+} from '../../workflow/index.js';
 import { route } from './route.js';
 
 // The page always says what it showed, so that a write to something that has changed since gets 409.
@@ -56,11 +68,15 @@ async function answerQuestion(project: Project, input: Parameters<typeof answer>
 }
 
 /** A verdict that did not take effect, say because the merged work fails its checks, is a refusal to the page. */
-function endingAs<Given extends { readonly id: string; readonly tree?: string }>(result: IssueOutcome['result'], give: (project: Project, input: Given) => Promise<IssueOutcome>) {
+function endingAs<Given extends { readonly id: string; readonly tree?: string }>(
+  result: IssueOutcome['result'],
+  give: (project: Project, input: Given) => Promise<IssueOutcome>,
+) {
   return async (project: Project, input: Given): Promise<IssueOutcome> => {
     // Work that has never been checked has no tree to name.
     const now = input.tree === undefined && (await showWork(project, input));
-    if (now && (now.work?.tree ?? now.commit)) throw new ChangedError(`the work on ${now.id} has changed since you saw it`);
+    if (now && (now.work?.tree ?? now.commit))
+      throw new ChangedError(`the work on ${now.id} has changed since you saw it`);
     const outcome = await give(project, input);
     if (outcome.result !== result) throw new TiebreakError(outcome.reason);
     return outcome;

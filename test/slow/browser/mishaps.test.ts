@@ -108,7 +108,10 @@ test('a search with no match leaves no entry open', async () => {
 test('a long question and its issue are shown whole, as safe Markdown, without scores that tell nothing', async () => {
   const long = `Should ${'the yearly export of every loan '.repeat(10)}be kept for good?`;
   const more = `\n## Notes\n\n${'- a point\n'.repeat(30)}\n| Size | Years |\n| - | - |\n| <b>2 GB</b> | 9 |\n\n![chart](https://example.test/a.png) [run](javascript:alert(1))\n`;
-  const issue = addQuestion(`The archive is **full**.\n\n${long}`, { options: '### Option A: Red\n\n### Option B: Green\n', more });
+  const issue = addQuestion(`The archive is **full**.\n\n${long}`, {
+    options: '### Option A: Red\n\n### Option B: Green\n',
+    more,
+  });
   expect(() => tiebreak('decide', issue.id, '--decider', 'human')).toThrow();
   const page = await open(`inbox/${issue.id}`);
   await page.getByRole('heading', { name: long, exact: true }).waitFor();

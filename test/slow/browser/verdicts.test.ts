@@ -114,7 +114,10 @@ test('failed, obstructed and handed-over work each show their cause and their ne
 test('work is retried with a hint, rejected, and reverted, and a landed answer is changed from its entry', async () => {
   const options = '## Proposed Solution\n\nWhich way?\n\n### Option A: Up\n\nSo.\n\n### Option B: Down\n\nSo.\n';
   const files = { ...jobs(3), ...job(4, { fields: 'decision_needed: true\n', body: options }) };
-  const box = night(files, { agent: byIssue({ 1: GIVES_UP, 2: GIVES_UP }, DILIGENT), config: { project: { test_cmd: 'true' } } });
+  const box = night(files, {
+    agent: byIssue({ 1: GIVES_UP, 2: GIVES_UP }, DILIGENT),
+    config: { project: { test_cmd: 'true' } },
+  });
   await answer(await box.open(), { id: 'FEAT-004', choose: 'A' });
   await box.work();
   const page = await open(box);
@@ -131,10 +134,14 @@ test('work is retried with a hint, rejected, and reverted, and a landed answer i
   await told('FEAT-001');
 
   // The page names a tree that is not the work's, as it would after a run had replaced that.
-  const nameOtherTree = (route) => route.continue({ postData: { ...route.request().postDataJSON(), tree: '0123456789ab' } });
+  const nameOtherTree = (route) =>
+    route.continue({ postData: { ...route.request().postDataJSON(), tree: '0123456789ab' } });
   await page.route('**/api/reject', nameOtherTree, { times: 1 });
   await give('FEAT-002', 'Reject', 'Wrong layer');
-  await page.getByRole('alert').getByText(/not 0123456789ab/).waitFor();
+  await page
+    .getByRole('alert')
+    .getByText(/not 0123456789ab/)
+    .waitFor();
   expect(box.branches()).toContain('tiebreak/FEAT-002');
   await button('Reject').click();
   await told('FEAT-002');

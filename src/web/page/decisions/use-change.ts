@@ -20,9 +20,16 @@ export function useChange() {
     const report = await run('/api/change-answer', input);
     if (!report) return false;
     const warnings = report.diagnostics.map(({ message }) => `Warning: ${message}`);
-    toast([report.logged ? 'The answer is changed.' : 'That is the answer already.', ...describeFollowUp(report), ...warnings].join(' '), {
-      stays: true,
-    });
+    toast(
+      [
+        report.logged ? 'The answer is changed.' : 'That is the answer already.',
+        ...describeFollowUp(report),
+        ...warnings,
+      ].join(' '),
+      {
+        stays: true,
+      },
+    );
     if (report.logged) navigate(href('decisions', report.logged.id));
     return true;
   }

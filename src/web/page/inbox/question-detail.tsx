@@ -27,10 +27,11 @@ export function QuestionDetail({ question, onDone }: { question: Question; onDon
         message: `${id}: ${selected ? `chose ${selected}` : 'answered'}. ${flag_set ? 'It has another question.' : 'It can go on.'}`,
         undo:
           logged &&
-          undoBy(
-            '/api/dismiss',
-            { ...logged, reason: 'The answer was taken back.' },
-            (report) => ['The answer is dismissed.', ...(report.answered?.flagged ? [`${id} waits again.`] : describeFollowUp(report))].join(' '),
+          undoBy('/api/dismiss', { ...logged, reason: 'The answer was taken back.' }, (report) =>
+            [
+              'The answer is dismissed.',
+              ...(report.answered?.flagged ? [`${id} waits again.`] : describeFollowUp(report)),
+            ].join(' '),
           ),
       }),
     );

@@ -66,7 +66,9 @@ function drawRow({ kind, oldLine, newLine, parts }: DiffRow, index: number) {
       <span class="diff-old">{oldLine}</span>
       <span>{newLine}</span>
       <span>{SIGNS[kind]}</span>
-      <span class="diff-text">{parts.map(({ text, changed }, at) => (changed ? <mark key={at}>{text}</mark> : text))}</span>
+      <span class="diff-text">
+        {parts.map(({ text, changed }, at) => (changed ? <mark key={at}>{text}</mark> : text))}
+      </span>
     </div>
   );
 }

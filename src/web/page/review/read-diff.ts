@@ -59,7 +59,8 @@ function markChangedWords(rows: DiffRow[]): DiffRow[] {
     if (row.kind === 'same' || (row.kind === 'removed' && paired > 0)) [removed, paired] = [[], 0];
     if (row.kind === 'removed') removed.push(row);
     const old = row.kind === 'added' ? removed[paired++] : undefined;
-    const words = old && diffWordsWithSpace(old.parts[0]?.text ?? '', row.parts[0]?.text ?? '', { maxEditLength: MOST_EDITS });
+    const words =
+      old && diffWordsWithSpace(old.parts[0]?.text ?? '', row.parts[0]?.text ?? '', { maxEditLength: MOST_EDITS });
     if (!old || !words) continue;
     old.parts = words.filter(({ added }) => !added).map(({ value, removed }) => ({ text: value, changed: removed }));
     row.parts = words.filter(({ removed }) => !removed).map(({ value, added }) => ({ text: value, changed: added }));

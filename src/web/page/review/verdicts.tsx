@@ -1,6 +1,6 @@
 import { useRef } from 'preact/hooks';
-import { useDraft } from '../shell/drafts.js';
 import { useSettle } from '../inbox/use-settle.js';
+import { useDraft } from '../shell/drafts.js';
 import { Button } from '../ui/button.js';
 import { Message } from '../ui/message.js';
 import { Notice } from '../ui/states.js';
@@ -31,7 +31,11 @@ export function Standing({ shown: { state, reason, work, verdicts, next: command
             <Message text={cause.replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase())} />
           </p>
         ))}
-        {next && <p class="small muted"><InlineText text={next} /></p>}
+        {next && (
+          <p class="small muted">
+            <InlineText text={next} />
+          </p>
+        )}
       </div>
     </Notice>
   );
@@ -60,7 +64,9 @@ export function Verdicts({ shown, onDone }: { shown: ShownWork; onDone: () => vo
             rows={1}
             required
             aria-label="Reason or hint"
-            placeholder={mayRetry ? 'A hint for a retry, or why you reject it' : 'Why you reject it. The next agent is told.'}
+            placeholder={
+              mayRetry ? 'A hint for a retry, or why you reject it' : 'Why you reject it. The next agent is told.'
+            }
             value={typed}
             onInput={(event) => setTyped(event.currentTarget.value)}
           />

@@ -39,7 +39,11 @@ export function useAction(onError?: (error: ApiError) => void): Action {
 }
 
 /** An action for a toast's Undo. */
-export function undoBy<Path extends keyof Actions>(path: Path, input: Actions[Path]['input'], describe: (reply: Actions[Path]['output']) => string = () => 'Undone.') {
+export function undoBy<Path extends keyof Actions>(
+  path: Path,
+  input: Actions[Path]['input'],
+  describe: (reply: Actions[Path]['output']) => string = () => 'Undone.',
+) {
   return () =>
     void post(path, input)
       .then(
