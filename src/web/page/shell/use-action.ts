@@ -59,6 +59,6 @@ export function undoChange({ id, hash, changed }: { id: string; hash: string; ch
 }
 
 /** Work that has landed does not change with its answer, so a new issue is opened. */
-export function describeFollowUp({ follow_up }: { follow_up?: { id: string } | undefined }): string[] {
+export function describeFollowUp({ follow_up }: { id: string; follow_up?: { id: string } | undefined }): string[] {
   return follow_up ? [`Its work has landed, so ${follow_up.id} is opened to follow up.`] : [];
 }
