@@ -1,12 +1,13 @@
 import { TiebreakError } from '../base/errors.js';
 import type { Entry, EntryAndReason } from '../decisions/index.js';
 import { afterChange, type ChangeReport, changeEntry, getStatus } from '../decisions/index.js';
-import { editIssue, isResolved, setDecisionNeeded } from '../issues/index.js';
+import { editIssue, isResolved, readIssue, setDecisionNeeded } from '../issues/index.js';
 import { requirePerson } from '../project/person.js';
 import type { Project } from '../project/project.js';
+import { type FollowUp, openFollowUp } from './follow-up.js';
 import { withdrawAnswer } from './steps/decide/withdraw-answer.js';
 
-export interface DismissReport extends ChangeReport {
+export interface DismissReport extends ChangeReport, FollowUp {
   /** The issue whose question it answered. `flagged` is false when that issue is finished, and so was left alone. */
   readonly answered?: { readonly issue: string; readonly question: string; readonly flagged: boolean };
 }
@@ -22,7 +23,9 @@ export async function dismissEntry(project: Project, { id, reason, seen }: Entry
     });
   });
   const answered = changed.change && (await holdIssue(project, changed.entry));
-  return { ...(await afterChange(project, changed)), ...(answered && { answered }) };
+  const finished = answered && !answered.flagged && (await readIssue(project, answered.issue));
+  const followUp = finished && (await openFollowUp(project, finished, changed.entry));
+  return { ...(await afterChange(project, changed)), ...(answered && { answered }), ...followUp };
 }
 
 /** Asks the question again, or the next run would build what was just rejected. */

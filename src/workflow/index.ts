@@ -38,3 +38,5 @@ export { REVIEW_INPUT, type ShownWork, showWork } from './verdicts/show-work.js'
 export { REJECT_INPUT, RETRY_INPUT, rejectWork, retryWork } from './verdicts/turn-down.js';
 export { type CleanedWork, type CleanReport, cleanWorktrees } from './worktrees/clean.js';
 export { type KeptWork, listWorktrees, type WorktreeList } from './worktrees/list.js';
+export type { FollowUp } from './follow-up.js';
+export { hasTellingScores } from './steps/decide/report.js';

@@ -3,10 +3,11 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { listInbox } from '../../src/inbox/inbox.js';
 import { verify } from '../../src/rules/verify/verify.js';
+import { dismissEntry } from '../../src/workflow/dismiss.js';
 import { answer } from '../../src/workflow/index.js';
 import { showWork } from '../../src/workflow/verdicts/show-work.js';
 import { rejectWork, retryWork } from '../../src/workflow/verdicts/turn-down.js';
-import { job, night, pathOf } from '../overnight/night.js';
+import { job, night, pathOf, QUESTION } from '../overnight/night.js';
 import { DILIGENT } from '../support/agent-project.js';
 
 const ID = 'FEAT-001';
@@ -159,4 +160,42 @@ test('a revert that was reverted in turn waits for nothing', async () => {
   expect((await box.show()).state).toBe('reverted');
   box.git('revert', '--no-edit', 'HEAD');
   expect([(await box.show()).state, await box.inbox()]).toEqual(['landed', []]);
+});
+
+test('changing an answer after its work has landed opens one follow-up, which a run builds', async () => {
+  const box = await landed();
+  const change = async (choose) => {
+    const [{ entry }] = (await box.show()).answers;
+    return box.run(['decisions', 'change-answer', entry, '--choose', choose, '--reason', 'Disks are slow.']);
+  };
+  expect((await change('B')).stdout).toContain('ENH-002 is opened');
+  const back = await answer(await box.open(), { id: ID, question: 'q1', choose: 'A' });
+  expect([back.follow_up, back.cancelled]).toEqual([undefined, ['ENH-002']]);
+  const { follow_up } = await answer(await box.open(), { id: ID, question: 'q1', choose: 'B', reason: 'Slow disks.' });
+  expect((await box.work()).issues).toMatchObject([{ id: follow_up.id, result: 'done' }]);
+  expect(box.prompt(follow_up.id)).toMatch(/Slow disks.*follows "In a file.*follows "In memory.*src\/FEAT-001.txt/s);
+});
+
+test('dismissing an answer after its work has landed opens a follow-up that waits for a person', async () => {
+  const box = await landed();
+  const { follow_up } = await dismissEntry(await box.open(), { id: (await box.show()).answers[0].entry });
+  const { issues } = await box.work();
+  expect(issues).toMatchObject([{ id: follow_up.id, result: 'waiting' }]);
+  expect(issues[0].questions).toMatchObject([
+    { question: 'Where is it kept?', options: [{}, {}], reason: expect.stringContaining('wait for a person') },
+  ]);
+  await answer(await box.open(), { id: follow_up.id, choose: 'B' });
+  expect((await box.work()).issues[0].result).toBe('done');
+});
+
+test("a question shows the agent's context and its options in full, and no scores that tell nothing", async () => {
+  const asked = JSON.stringify({ ...QUESTION, context: 'Invoices use both.' });
+  const config = { workflow: { notify_cmd: 'echo "$TIEBREAK_MESSAGE" >> .git/notices' } };
+  const box = night(job(1), { agent: `echo '${asked}' > "$LL_QUESTION_FILE"`, config });
+  await box.work();
+  const { stdout } = await box.run(['inbox']);
+  for (const text of [stdout, box.read('.git/notices')]) {
+    expect(text).toMatch(/halves round.*Invoices use both.*As at school.*As in banks/s);
+    expect(text).not.toContain('Consistency');
+  }
 });

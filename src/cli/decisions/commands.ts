@@ -19,6 +19,11 @@ const DECISION_COMMANDS: readonly CommandEntry[] = [
     load: async () => (await import('./lifecycle.js')).confirm,
   },
   {
+    name: 'change-answer',
+    summary: "Give another answer to an issue's question",
+    load: () => import('./change-answer.js'),
+  },
+  {
     name: 'dismiss',
     summary: "Reject a proposal, a host's choice or a mistake",
     load: async () => (await import('./lifecycle.js')).dismiss,

@@ -14,6 +14,7 @@ import type { DismissReport } from '../../workflow/index.js';
 import { loadProject } from '../command.js';
 import { defineCommand } from '../define-command.js';
 import { note } from '../output.js';
+import { describeFollowUp } from '../steps/follow-up-text.js';
 import { changedKeys, reportChange } from './change-command.js';
 
 export const confirm = defineCommand({
@@ -32,7 +33,7 @@ export const dismiss = defineCommand({
     const { dismissEntry } = await import('../../workflow/index.js');
     const entry = await dismissEntry(await loadProject(command), input);
     reportChange(command, entry, () => `Dismissed ${entry.id}`);
-    if (entry.answered) note(describeNextStep(entry.answered));
+    if (entry.answered) note(describeNextStep(entry.answered, entry));
   },
 });
 
@@ -87,7 +88,9 @@ export const undo = defineCommand({
   },
 });
 
-function describeNextStep({ issue, question, flagged }: NonNullable<DismissReport['answered']>): string {
+function describeNextStep({ issue, question, flagged }: NonNullable<DismissReport['answered']>, report: DismissReport): string {
+  const asks = report.follow_up ? ' It asks the question again; see `tiebreak inbox`.' : '';
+  if (report.follow_up || report.cancelled) return describeFollowUp(issue, report) + asks;
   if (!flagged) return `It answered a question of ${issue}, which is finished. Check what was built on it.`;
   const answer = question === 'flag' ? '--choose "your answer"' : `--question ${question} --choose LABEL`;
   return `It answered a question of ${issue}, which now waits for you:\n  tiebreak decide ${issue} ${answer} --reason "why"`;

@@ -2,7 +2,7 @@ import { isCancel, select, text } from '@clack/prompts';
 import { errorMessage, UsageError } from '../../base/errors.js';
 import { oneLine } from '../../formats/text.js';
 import type { OptionReport, QuestionReport } from '../../workflow/index.js';
-import { choiceOf, type Reply } from '../../workflow/index.js';
+import { choiceOf, hasTellingScores, type Reply } from '../../workflow/index.js';
 import { printable } from '../output.js';
 import { shorten } from '../table.js';
 
@@ -16,7 +16,7 @@ export async function askPerson(question: QuestionReport): Promise<Reply> {
   const picked = await select({
     message: suggested ? `The scores favour Option ${suggested}. Confirm it, or pick another.` : 'What is your answer?',
     options: [
-      ...options.map((option) => ({ value: option.label, label: formatLabel(option) })),
+      ...options.map((option) => ({ value: option.label, label: formatLabel(option, hasTellingScores(options)) })),
       { value: IN_WORDS, label: options.length > 0 ? 'None of these: type an answer' : 'Type an answer' },
       { value: LATER, label: 'Leave it waiting' },
     ],
@@ -48,8 +48,8 @@ export async function pickFrom(
   return isCancel(picked) || picked === labels.length ? undefined : picked;
 }
 
-function formatLabel({ label, title, total, vetoes }: OptionReport): string {
-  const notes = [total === null ? [] : `${total}/12`, vetoes.length > 0 ? 'vetoed' : []].flat().join(', ');
+function formatLabel({ label, title, total, vetoes }: OptionReport, showsScore: boolean): string {
+  const notes = [total === null || !showsScore ? [] : `${total}/12`, vetoes.length > 0 ? 'vetoed' : []].flat().join(', ');
   return fitted(notes === '' ? `${label}  ${title}` : `${label} (${notes})  ${title}`);
 }
 

@@ -1,17 +1,37 @@
-import { oneLine } from '../../formats/text.js';
+import { oneLine, splitLines } from '../../formats/text.js';
 import type { DecideReport, QuestionReport } from '../../workflow/index.js';
-import { answerCommand } from '../../workflow/index.js';
+import { answerCommand, hasTellingScores } from '../../workflow/index.js';
 import { styled } from '../output.js';
-import { formatScoreTable } from './score-table.js';
+import { describeFollowUp } from './follow-up-text.js';
+import { formatScoreTable, formatVetoes } from './score-table.js';
 
 const INDENT = '  ';
+const MOST_LINES = 20;
+// As in `**Option A**:` or `### Option A —`, which the list says already.
+const LABEL = /^[#\s-]*(?:\*\*Option \w+:?\*\*|Option \w+\b)[\s:.—–-]*/;
 
-/** A question's heading and score table, followed by `lines`. */
+/** A question with what leads up to it, its options and their scores, followed by `lines`. */
 export function formatQuestion(issueId: string, question: QuestionReport, lines: readonly string[]): string {
-  const heading = `${styled('bold', `${issueId} ${question.id}`)}  ${oneLine(question.question)}`;
-  return [heading, formatScoreTable(question, INDENT), ...lines.map((line) => INDENT + line)]
+  const { id, wording = question.question, context = '', options, option_texts } = question;
+  const texts = options.map(({ label, title }) => {
+    const text = option_texts?.[label]?.replace(LABEL, '').trim() || title;
+    return `${INDENT}${label}  ${formatExcerpt(text, `${INDENT}   `).trimStart()}`;
+  });
+  return [
+    `${styled('bold', `${issueId} ${id}`)}  ${oneLine(wording)}`,
+    formatExcerpt(context, INDENT),
+    ...(option_texts ? texts : []),
+    option_texts && !hasTellingScores(options) ? formatVetoes(options, INDENT) : formatScoreTable(question, INDENT),
+    ...lines.map((line) => INDENT + line),
+  ]
     .filter(Boolean)
     .join('\n');
+}
+
+function formatExcerpt(markdown: string, indent: string): string {
+  const lines = splitLines(markdown).filter((line) => line.trim() !== '');
+  const rest = lines.length > MOST_LINES ? [styled('dim', '… (the issue has the rest)')] : [];
+  return [...lines.slice(0, MOST_LINES), ...rest].map((line) => indent + line).join('\n');
 }
 
 /** `shown` holds the ids of the questions whose tables a prompt has already printed. */
@@ -23,11 +43,11 @@ export function formatDecideReport(report: DecideReport, shown: ReadonlySet<stri
     const brief = shown.has(question.id) || (question.state === 'answered' && questions.length > 1);
     return formatQuestion(
       id,
-      brief ? { ...question, options: [] } : question,
+      brief ? { ...question, options: [], context: '' } : question,
       describeOutcome(id, question, dry_run, waitsAlone),
     );
   });
-  return [...blocks, closingLine(report)].join('\n\n');
+  return [...blocks, describeFollowUp(id, report) || closingLine(report)].join('\n\n');
 }
 
 /** A question with its scores, and what became of it. */

@@ -1,6 +1,6 @@
 import { oneLine } from '../../formats/text.js';
 import type { OptionReport, QuestionReport } from '../../workflow/index.js';
-import { CRITERIA } from '../../workflow/index.js';
+import { CRITERIA, hasTellingScores } from '../../workflow/index.js';
 import { styled } from '../output.js';
 import { formatTable, shorten } from '../table.js';
 
@@ -10,11 +10,13 @@ const ROW_WIDTH = 65;
 
 type Scored = Pick<QuestionReport, 'options' | 'selected' | 'suggested' | 'scored_by'>;
 
-/** A question's options with their scores and vetoes. Empty for a question that has no options. */
+/** A question's options with their vetoes, and their scores if those differ. Empty for a question that has no options. */
 export function formatScoreTable(question: Scored, indent = ''): string {
   const { options, scored_by } = question;
-  if (options.every(({ scores }) => !scores)) {
-    return options.map(({ label, title }) => `${indent}${label}  ${oneLine(title)}`).join('\n');
+  const vetoes = formatVetoes(options, indent);
+  if (!hasTellingScores(options)) {
+    const rows = options.map((option) => `${indent}${option.label}  ${oneLine(option.title)}  ${formatMark(question, option)}`);
+    return [...rows.map((row) => row.trimEnd()), vetoes].filter(Boolean).join('\n');
   }
   const titleWidth = Math.max(12, (process.stdout.columns || 120) - ROW_WIDTH - indent.length);
   const rows = options.map((option) => [
@@ -23,11 +25,14 @@ export function formatScoreTable(question: Scored, indent = ''): string {
     option.total === null ? '-' : `${option.total}/12`,
     formatMark(question, option),
   ]);
-  const notes = options.flatMap(({ label, vetoes }) => vetoes.map((veto) => `${label} is vetoed: ${oneLine(veto)}`));
-  if (scored_by)
-    notes.push(styled('dim', `Scored by ${scored_by === 'builtin' ? 'builtin, a heuristic' : scored_by}.`));
+  const scorer = scored_by === 'builtin' ? 'builtin, a heuristic' : scored_by;
   const table = formatTable([HEADER.map((cell) => styled('dim', cell)), ...rows], indent);
-  return [table, ...notes.map((line) => indent + line)].join('\n');
+  return [table, vetoes, scorer && indent + styled('dim', `Scored by ${scorer}.`)].filter(Boolean).join('\n');
+}
+
+export function formatVetoes(options: readonly OptionReport[], indent: string): string {
+  const lines = options.flatMap(({ label, vetoes }) => vetoes.map((veto) => `${label} is vetoed: ${oneLine(veto)}`));
+  return lines.map((line) => indent + line).join('\n');
 }
 
 function formatMark({ selected, suggested }: Scored, { label, vetoes }: OptionReport): string {

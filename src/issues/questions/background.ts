@@ -12,7 +12,7 @@ export interface Background {
   readonly context: string;
 }
 
-export function readBackground(text: string, { options, text: short }: Question): Background {
+export function readBackground(text: string, { options, text: short }: Pick<Question, 'options' | 'text'>): Background {
   const page = getPage(text);
   const first = options[0]?.start;
   if (first === undefined) {

@@ -1,10 +1,11 @@
 import { errorMessage } from '../../base/errors.js';
 import { shortHash } from '../../base/hash.js';
+import { truncated } from '../../base/wording.js';
 import type { Journal } from '../../engine/index.js';
 import { oneLine } from '../../formats/text.js';
 import type { Project } from '../../project/project.js';
 import type { IssueOutcome } from '../scheduler/outcome.js';
-import { answerCommand } from '../steps/decide/report.js';
+import { answerCommand, type QuestionReport } from '../steps/decide/report.js';
 import type { NightReport } from './report.js';
 import { tally } from './tally.js';
 
@@ -47,12 +48,13 @@ export function createNotifier(project: Project, run: number, journal: Journal):
       const asked = open.map((question) => ({
         id: question.id,
         question: question.question,
-        options: question.options.map(({ label, title }) => ({ label, title })),
+        context: question.context ?? '',
+        options: question.options.map(({ label, title }) => ({ label, title, text: question.option_texts?.[label] ?? title })),
         command: answerCommand(id, question, open.length === 1),
       }));
       send({
         event: 'waiting',
-        message: `${id} waits: ${open[0]?.question ?? reason}`,
+        message: `${id} waits: ${open[0] ? describeQuestion(open[0]) : reason}`,
         id,
         title,
         reason,
@@ -68,6 +70,14 @@ export function createNotifier(project: Project, run: number, journal: Journal):
       return sent;
     },
   };
+}
+
+/** Enough to answer from a phone. Each part is cut so that all of them fit. */
+function describeQuestion({ question, context = '', options, option_texts }: QuestionReport): string {
+  const parts = [context, ...options.map(({ label, title }) => option_texts?.[label] ?? `${label}: ${title}`)];
+  const share = Math.floor((MESSAGE_LENGTH - question.length - 50) / parts.length) - 3;
+  const texts = parts.filter(Boolean).map((part) => truncated(oneLine(part).replaceAll('**', ''), Math.max(share, 20)));
+  return [question, ...texts].join(' | ');
 }
 
 async function deliver(project: Project, command: string, notice: Notice): Promise<void> {

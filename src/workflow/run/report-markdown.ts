@@ -5,7 +5,7 @@ import type { IssueResult } from '../machine-types.js';
 import { describeRecord, MARKDOWN } from '../record.js';
 import type { Spent } from '../scheduler/history.js';
 import { optionName } from '../steps/decide/rationale.js';
-import { answerCommand } from '../steps/decide/report.js';
+import { answerCommand, hasTellingScores } from '../steps/decide/report.js';
 import type { NightReport, ReportedCapture, ReportedDecision, ReportedIssue } from './report.js';
 import { duration, formatCost, tally } from './tally.js';
 
@@ -65,7 +65,7 @@ function issueItem(issue: ReportedIssue): string[] {
       [
         `${inlineText(question.question)} (${inlineText(question.reason)})`,
         ...question.options.map(
-          (option) => `${inlineText(optionName(option))}${option.total === null ? '' : `, ${option.total}/12`}`,
+          (option) => `${inlineText(optionName(option))}${option.total === null || !hasTellingScores(question.options) ? '' : `, ${option.total}/12`}`,
         ),
         codeSpan(answerCommand(id, question, open.length === 1)),
       ].join('\n    - '),

@@ -6,6 +6,7 @@ import { oneLine } from '../../../formats/text.js';
 import type { Issue, Question } from '../../../issues/index.js';
 import { readIssue } from '../../../issues/index.js';
 import { requirePerson } from '../../../project/person.js';
+import { openFollowUp } from '../../follow-up.js';
 import { choiceOf, findLabel, recordPersonAnswer } from './person-answer.js';
 import { type Context, changedError } from './record.js';
 import { type DecideReport, decidedReport, decideReport, type QuestionReport } from './report.js';
@@ -46,10 +47,12 @@ export async function answerIssue(context: Context, id: string, input: AnswerInp
   const card = question.options.length > 0 ? await scorecardFor(builtin, issue, topic, 'any') : undefined;
   const recorded = await recordPersonAnswer(context, issue, { ...input, question, card, named, replaces });
   const entry = recorded.entry ?? recorded.topic.entry;
-  return report(
-    recorded.issue,
-    entry && { ...decidedReport(question, entry), state: recorded.entry ? 'decided' : 'answered' },
-  );
+  const earlier = recorded.topic.entry ?? log.entries.findLast((one) => one.issue === issue.id && one.question?.hash === question.hash);
+  const isChange = earlier && recorded.entry && !dryRun;
+  return {
+    ...report(recorded.issue, entry && { ...decidedReport(question, entry), state: recorded.entry ? 'decided' : 'answered' }),
+    ...(isChange && (await openFollowUp(project, recorded.issue, earlier, recorded.entry))),
+  };
 }
 
 function position(topics: readonly Topic[], { id }: QuestionReport): number {

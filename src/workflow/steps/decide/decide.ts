@@ -23,6 +23,7 @@ import {
   decideReport,
   type QuestionReport,
   waitingReport,
+  withTexts,
 } from './report.js';
 import { type Kept, keptScorecard, readKept, scoredHash, updateKept } from './scorecards.js';
 import { scorecardFor } from './scores.js';
@@ -131,7 +132,7 @@ async function settle(context: StepContext, issue: Issue, topic: Topic, options:
   if (answer && !options.ask) return settled(await record(context, issue, question, asHost(answer)), waiting);
 
   const held = card || !issue.decisionNeeded ? await hold(context, issue, question, card) : { issue, topic };
-  const reply = held.topic.state === 'answered' ? undefined : await options.ask?.(issue.id, waiting);
+  const reply = held.topic.state === 'answered' ? undefined : await options.ask?.(issue.id, withTexts(issue, waiting));
   if (typeof reply !== 'object') {
     const reason = answer ? `Not confirmed. ${waiting.reason}` : waiting.reason;
     return { ...settled(held, { ...waiting, reason }), hasQuit: reply === 'quit' };

@@ -7,20 +7,16 @@ import {
   type Issue,
   type IssueSummary,
   isActive,
-  lastWordedQuestion,
   loadBacklog,
-  type Question,
-  readBackground,
   readIssue,
 } from '../../../issues/index.js';
 import type { Project } from '../../../project/project.js';
-import type { QuestionReport } from './report.js';
-import { answerCommand } from './report.js';
+import { answerCommand, type QuestionReport, type QuestionTexts, withTexts } from './report.js';
 import { findRivalAnswers } from './rival-answers.js';
 import { readStanding } from './standing.js';
-import { FLAG_QUESTION, topicsOf } from './topics.js';
+import { topicsOf } from './topics.js';
 
-export interface InboxItem extends Omit<QuestionReport, 'id'> {
+export interface InboxItem extends Omit<Waiting, 'id'> {
   /** The issue's id. */
   readonly id: string;
   readonly question_id: string;
@@ -30,15 +26,9 @@ export interface InboxItem extends Omit<QuestionReport, 'id'> {
   /** The active issues that wait for this one, directly or through others. */
   readonly holds_up: readonly string[];
   readonly command: string;
-  /** The question in full; `question` may be cut short. */
-  readonly wording: string;
-  /** What the issue or the agent says just before it, as Markdown. */
-  readonly context: string;
-  /** All that the issue says of each option, by label. */
-  readonly option_texts: Readonly<Record<string, string>>;
 }
 
-type Waiting = QuestionReport & Pick<InboxItem, 'wording' | 'context' | 'option_texts'>;
+type Waiting = QuestionReport & QuestionTexts;
 
 /** Every waiting question of the active issues that are flagged or have rival answers, by priority. */
 export async function readInbox(project: Project): Promise<InboxItem[]> {
@@ -65,9 +55,7 @@ async function listWaiting(project: Project, { id, path }: IssueSummary, log: Lo
   try {
     const issue = await readIssue(project, id);
     const open = topicsOf(issue, log).filter(({ state }) => state !== 'answered');
-    const standing = open.flatMap((topic) =>
-      readStanding(project, issue, log, [topic]).map((report) => ({ ...report, ...readTexts(issue, topic.question) })),
-    );
+    const standing = readStanding(project, issue, log, open).map((report) => withTexts(issue, report));
     if (!issue.damage) return standing;
     const reason = `No answer can be recorded until the file is mended. ${formatDiagnostic(issue.damage)}`;
     return standing.map((report) => ({ ...report, reason }));
@@ -76,12 +64,4 @@ async function listWaiting(project: Project, { id, path }: IssueSummary, log: Lo
     project.warn({ path, ...error.diagnostic });
     return [];
   }
-}
-
-function readTexts({ text }: Issue, question: Question): Omit<Waiting, keyof QuestionReport> {
-  const worded = question.id === FLAG_QUESTION ? lastWordedQuestion(text) : undefined;
-  return {
-    ...readBackground(text, { ...question, text: worded ?? question.text }),
-    option_texts: Object.fromEntries(question.options.map(({ label, text }) => [label, text])),
-  };
 }

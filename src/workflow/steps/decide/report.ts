@@ -1,7 +1,8 @@
 import type { Actor, Entry, EntryOption } from '../../../decisions/index.js';
-import type { Issue, Question } from '../../../issues/index.js';
+import { findAllQuestions, type Issue, lastWordedQuestion, type Question, readBackground } from '../../../issues/index.js';
+import type { FollowUp } from '../../follow-up.js';
 import { actorName } from './rationale.js';
-import type { Scorecard, Scores } from './scoring/scorecard.js';
+import { CRITERIA, type Scorecard, type Scores } from './scoring/scorecard.js';
 import { FLAG_QUESTION, type Topic } from './topics.js';
 
 /** Stands for the id of an entry that is only tried out. */
@@ -17,7 +18,18 @@ export interface OptionReport {
   readonly vetoes: readonly string[];
 }
 
-export interface QuestionReport {
+/** What a person needs to read before answering. */
+export interface QuestionTexts {
+  /** The question in full; `question` may be cut short. */
+  readonly wording: string;
+  /** What the issue or the agent says just before it, as Markdown. */
+  readonly context: string;
+  /** All that the issue says of each option, by label. */
+  readonly option_texts: Readonly<Record<string, string>>;
+}
+
+/** Only a question that waits has its texts. */
+export interface QuestionReport extends Partial<QuestionTexts> {
   /** What `--question` takes: `q1`, `q2`…, or `flag` for a set flag that no open options explain. */
   readonly id: string;
   readonly question: string;
@@ -38,7 +50,7 @@ export interface QuestionReport {
 }
 
 /** `question`, `options`, `selected` and `reason` are those of the question named, else the first that was open. */
-export interface DecideReport {
+export interface DecideReport extends FollowUp {
   readonly id: string;
   readonly question_id: string | null;
   readonly question: string | null;
@@ -66,11 +78,27 @@ export function decideReport(
     options: first?.options ?? [],
     selected: first?.selected ?? null,
     reason: first?.reason ?? 'It has no options, and decision_needed is not set.',
-    questions,
+    questions: questions.map((question) => (question.state === 'waiting' ? withTexts(issue, question) : question)),
     decided: questions.filter(({ state }) => state === 'decided').length,
     flag_set: issue.decisionNeeded,
     dry_run: dryRun,
   };
+}
+
+export function withTexts({ text }: Issue, report: QuestionReport): QuestionReport & QuestionTexts {
+  const found = findAllQuestions(text).find(({ id, hash }) => id === report.id && hash === report.hash);
+  const worded = report.id === FLAG_QUESTION ? lastWordedQuestion(text) : undefined;
+  const question = found ?? { options: [], text: worded ?? report.question };
+  return {
+    ...report,
+    ...readBackground(text, question),
+    option_texts: Object.fromEntries(question.options.map(({ label, text }) => [label, text])),
+  };
+}
+
+/** Scores that are the same for every option tell a person nothing. */
+export function hasTellingScores(options: readonly Pick<OptionReport, 'scores'>[]): boolean {
+  return new Set(options.map(({ scores }) => CRITERIA.map((criterion) => scores?.[criterion]).join())).size > 1;
 }
 
 export function waitingReport(question: Question, reason: string, card?: Scorecard): QuestionReport {
