@@ -35,7 +35,8 @@ const TITLE_CHARACTERS = 100;
 export async function openFollowUp(project: Project, issue: Issue, earlier: Entry, now?: Entry): Promise<FollowUp> {
   if (issue.status !== 'done') return {};
   const log = await readLog(project);
-  const isAnswer = (entry: Entry): boolean => entry.issue === issue.id && entry.question?.hash === earlier.question?.hash;
+  const isAnswer = (entry: Entry): boolean =>
+    entry.issue === issue.id && entry.question?.hash === earlier.question?.hash;
   const open = await listOpenFollowUps(project, log.entries.filter(isAnswer));
   if (now && earlier.status !== 'dismissed' && isSameAnswer(earlier, now)) return {};
   const built = open[0]?.built ?? earlier;
@@ -86,7 +87,10 @@ async function describeGap(project: Project, issue: Issue, built: Entry, now: En
     now ? [] : askAgain(question, built),
     await listLandedFiles(project, issue.id),
     ['## Acceptance Criteria'],
-    [`- [ ] What ${issue.id} built follows ${wanted}.`, '- [ ] The tests show it, and none still expects the old answer.'],
+    [
+      `- [ ] What ${issue.id} built follows ${wanted}.`,
+      '- [ ] The tests show it, and none still expects the old answer.',
+    ],
   );
   return lines.join('\n');
 }

@@ -1,5 +1,6 @@
 // The issue machine, its steps and the scheduler.
 export { type DismissReport, dismissEntry } from './dismiss.js';
+export type { FollowUp } from './follow-up.js';
 export { issueMachine, passesGate } from './machine.js';
 export { precedentsFor } from './precedents.js';
 export { RAISE_INPUT, raiseQuestion } from './raise-question.js';
@@ -24,7 +25,13 @@ export { ANSWER_INPUT } from './steps/decide/answer.js';
 export { type InboxItem, readInbox } from './steps/decide/inbox.js';
 export { inboxKey } from './steps/decide/inbox-key.js';
 export { choiceOf, type PersonAnswer, type Reply } from './steps/decide/person-answer.js';
-export { answerCommand, type DecideReport, type OptionReport, type QuestionReport } from './steps/decide/report.js';
+export {
+  answerCommand,
+  type DecideReport,
+  hasTellingScores,
+  type OptionReport,
+  type QuestionReport,
+} from './steps/decide/report.js';
 export { waitingOptions } from './steps/decide/scorecards.js';
 export { CRITERIA, wordingOf } from './steps/decide/scoring/scorecard.js';
 export { namedTopic, topicsOf } from './steps/decide/topics.js';
@@ -38,5 +45,3 @@ export { REVIEW_INPUT, type ShownWork, showWork } from './verdicts/show-work.js'
 export { REJECT_INPUT, RETRY_INPUT, rejectWork, retryWork } from './verdicts/turn-down.js';
 export { type CleanedWork, type CleanReport, cleanWorktrees } from './worktrees/clean.js';
 export { type KeptWork, listWorktrees, type WorktreeList } from './worktrees/list.js';
-export type { FollowUp } from './follow-up.js';
-export { hasTellingScores } from './steps/decide/report.js';

@@ -88,7 +88,10 @@ export const undo = defineCommand({
   },
 });
 
-function describeNextStep({ issue, question, flagged }: NonNullable<DismissReport['answered']>, report: DismissReport): string {
+function describeNextStep(
+  { issue, question, flagged }: NonNullable<DismissReport['answered']>,
+  report: DismissReport,
+): string {
   const asks = report.follow_up ? ' It asks the question again; see `tiebreak inbox`.' : '';
   if (report.follow_up || report.cancelled) return describeFollowUp(issue, report) + asks;
   if (!flagged) return `It answered a question of ${issue}, which is finished. Check what was built on it.`;

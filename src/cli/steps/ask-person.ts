@@ -49,7 +49,9 @@ export async function pickFrom(
 }
 
 function formatLabel({ label, title, total, vetoes }: OptionReport, showsScore: boolean): string {
-  const notes = [total === null || !showsScore ? [] : `${total}/12`, vetoes.length > 0 ? 'vetoed' : []].flat().join(', ');
+  const notes = [total === null || !showsScore ? [] : `${total}/12`, vetoes.length > 0 ? 'vetoed' : []]
+    .flat()
+    .join(', ');
   return fitted(notes === '' ? `${label}  ${title}` : `${label} (${notes})  ${title}`);
 }
 

@@ -15,7 +15,9 @@ export function formatScoreTable(question: Scored, indent = ''): string {
   const { options, scored_by } = question;
   const vetoes = formatVetoes(options, indent);
   if (!hasTellingScores(options)) {
-    const rows = options.map((option) => `${indent}${option.label}  ${oneLine(option.title)}  ${formatMark(question, option)}`);
+    const rows = options.map(
+      (option) => `${indent}${option.label}  ${oneLine(option.title)}  ${formatMark(question, option)}`,
+    );
     return [...rows.map((row) => row.trimEnd()), vetoes].filter(Boolean).join('\n');
   }
   const titleWidth = Math.max(12, (process.stdout.columns || 120) - ROW_WIDTH - indent.length);

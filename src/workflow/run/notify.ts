@@ -49,7 +49,11 @@ export function createNotifier(project: Project, run: number, journal: Journal):
         id: question.id,
         question: question.question,
         context: question.context ?? '',
-        options: question.options.map(({ label, title }) => ({ label, title, text: question.option_texts?.[label] ?? title })),
+        options: question.options.map(({ label, title }) => ({
+          label,
+          title,
+          text: question.option_texts?.[label] ?? title,
+        })),
         command: answerCommand(id, question, open.length === 1),
       }));
       send({

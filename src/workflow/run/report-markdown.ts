@@ -65,7 +65,8 @@ function issueItem(issue: ReportedIssue): string[] {
       [
         `${inlineText(question.question)} (${inlineText(question.reason)})`,
         ...question.options.map(
-          (option) => `${inlineText(optionName(option))}${option.total === null || !hasTellingScores(question.options) ? '' : `, ${option.total}/12`}`,
+          (option) =>
+            `${inlineText(optionName(option))}${option.total === null || !hasTellingScores(question.options) ? '' : `, ${option.total}/12`}`,
         ),
         codeSpan(answerCommand(id, question, open.length === 1)),
       ].join('\n    - '),

@@ -6,7 +6,8 @@ test('a question waits, shows in the inbox, and is answered from a script', asyn
   const box = project(FORMAT.replace('Spreadsheet', 'Spread\x1b[2Jsheet'));
   const waiting = await box.run(['decide-issue', 'feat-7']);
   expect(waiting.code).toBe(3);
-  expect(waiting.stdout).toMatch(/Consistency +Simplicity +Testability +Risk +Total\n.*\/12/);
+  expect(waiting.stdout).toMatch(/A +Spread.*\n +One sheet for each table.\n +B +Delimited text/);
+  expect(waiting.stdout).not.toContain('/12');
 
   const inbox = await box.run(['inbox']);
   expect(inbox).toMatchObject({ code: 0, stdout: expect.stringContaining('tiebreak decide FEAT-007 --choose') });

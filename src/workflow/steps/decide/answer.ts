@@ -47,10 +47,15 @@ export async function answerIssue(context: Context, id: string, input: AnswerInp
   const card = question.options.length > 0 ? await scorecardFor(builtin, issue, topic, 'any') : undefined;
   const recorded = await recordPersonAnswer(context, issue, { ...input, question, card, named, replaces });
   const entry = recorded.entry ?? recorded.topic.entry;
-  const earlier = recorded.topic.entry ?? log.entries.findLast((one) => one.issue === issue.id && one.question?.hash === question.hash);
+  const earlier =
+    recorded.topic.entry ??
+    log.entries.findLast((one) => one.issue === issue.id && one.question?.hash === question.hash);
   const isChange = earlier && recorded.entry && !dryRun;
   return {
-    ...report(recorded.issue, entry && { ...decidedReport(question, entry), state: recorded.entry ? 'decided' : 'answered' }),
+    ...report(
+      recorded.issue,
+      entry && { ...decidedReport(question, entry), state: recorded.entry ? 'decided' : 'answered' },
+    ),
     ...(isChange && (await openFollowUp(project, recorded.issue, earlier, recorded.entry))),
   };
 }

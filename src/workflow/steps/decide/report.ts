@@ -1,5 +1,11 @@
 import type { Actor, Entry, EntryOption } from '../../../decisions/index.js';
-import { findAllQuestions, type Issue, lastWordedQuestion, type Question, readBackground } from '../../../issues/index.js';
+import {
+  findAllQuestions,
+  type Issue,
+  lastWordedQuestion,
+  type Question,
+  readBackground,
+} from '../../../issues/index.js';
 import type { FollowUp } from '../../follow-up.js';
 import { actorName } from './rationale.js';
 import { CRITERIA, type Scorecard, type Scores } from './scoring/scorecard.js';
