@@ -199,3 +199,22 @@ test("a question shows the agent's context and its options in full, and no score
     expect(text).not.toContain('Consistency');
   }
 });
+
+test('a plain revert that rewinds a committed decision is excused, and any other edit of it is not', async () => {
+  const body = CHOICE.replace('In a file.', 'In `src/index.js`.');
+  const box = morning(job(1, { body }), 'echo "// Kept" >> src/index.js');
+  await answer(await box.open(), { id: ID, choose: 'A' });
+  box.commit('Answer');
+  const before = box.log();
+  const { commit } = (await box.work()).issues[0];
+  const log = box.log();
+  expect(log).not.toBe(before);
+  box.git('revert', '--no-edit', commit);
+  const check = async () => verify(await box.open(), { against: commit });
+  expect(await check()).toMatchObject({ ok: true, warnings: [{ kind: 'history' }] });
+  box.git('rm', '-rq', '.ll/decisions.d');
+  expect((await check()).ok).toBe(false);
+  box.git('reset', '-q', '--hard');
+  await box.reject();
+  expect(box.log()).toBe(log);
+});

@@ -6,7 +6,7 @@ import type { Project } from '../../project/project.js';
 import { readLogState } from '../log-state.js';
 import { type Snapshot, stagedTree, workingTree } from '../snapshot.js';
 import { parentBaselines, revisionBaseline } from './baselines.js';
-import type { Baseline } from './compare-logs.js';
+import { excuseReverted } from './reverted.js';
 import { verifyLog } from './verify-log.js';
 
 export interface VerifyInput {
@@ -33,7 +33,7 @@ export async function verify(project: Project, { staged, against }: VerifyInput 
       ...(against === undefined ? [] : [await revisionBaseline(project, against, state)]),
       ...(staged ? await parentBaselines(project, state) : []),
     ];
-    const faults = await withRevertsExcused(project, await verifyLog(state, baselines), baselines);
+    const faults = await excuseReverted(project, snapshot, baselines, await verifyLog(state, baselines));
     if (against !== undefined && faults.some(({ kind, level }) => kind === 'removed' && level === 'error'))
       await warnIfAhead(project, against);
     return buildReport(state.log.entries.length, [
@@ -44,13 +44,6 @@ export async function verify(project: Project, { staged, against }: VerifyInput 
     if (!(error instanceof TiebreakError) || error instanceof UsageError || !error.diagnostic.path) throw error;
     return buildReport(0, [{ level: 'error', kind: 'unreadable', ...error.diagnostic, entries: [] }]);
   }
-}
-
-async function withRevertsExcused(project: Project, faults: Fault[], baselines: readonly Baseline[]): Promise<Fault[]> {
-  if (!faults.some(({ kind }) => kind === 'removed')) return faults;
-  const earlier = baselines.flatMap(({ state }) => state.log.entries);
-  const isDecision = (id: string): boolean => earlier.every((entry) => entry.id !== id || entry.type === 'decision');
-  return (await import('./reverted.js')).excuseReverted(project, faults, isDecision);
 }
 
 /** Loads the checks only where there is something to check, since this runs at every commit. */

@@ -95,7 +95,7 @@ function explainRefusal({ id, state, reason, verdicts }: ShownWork): TiebreakErr
   const remedy = verdicts.includes('reject')
     ? `Run \`tiebreak reject ${id} --reason "why"\` to take it back and have it done again.`
     : 'Switch to the branch that has it.';
-  return new TiebreakError(`the work on ${id} is out of the agent's hands. ${reason}`, { remedy });
+  return new TiebreakError(`the work on ${id} is no longer kept here. ${reason}`, { remedy });
 }
 
 async function sendBack(project: Project, { id }: ShownWork, words: Words): Promise<IssueEvent> {

@@ -114,10 +114,11 @@ async function tryRevert(
     reopening?.isPersonal ? reopening.change.path : undefined,
     () => readIssueText(project, issue).text === issue.text,
   );
+  const place = `as ${commit.slice(0, 7)} on ${target}`;
   const done = landed.revertedBy
-    ? `Committed the reason and the decisions of ${short}`
-    : `Reverted ${short}, but for its decisions,`;
-  return moved && { type: 'TURNED_DOWN', reason: `${done} as ${commit.slice(0, 7)} on ${target}.`, commit };
+    ? `The decisions of ${short} are committed again, ${place}.`
+    : `Reverted ${short} ${place}; the log keeps its decisions.`;
+  return moved && { type: 'TURNED_DOWN', reason: done, commit };
 }
 
 function requireLanded(id: string, commit: string, landed: Landed | undefined, target: string): Landed {

@@ -2,14 +2,7 @@ import { formatDiagnostic } from '../../../base/diagnostics.js';
 import { TiebreakError } from '../../../base/errors.js';
 import type { Log } from '../../../decisions/index.js';
 import { readLog } from '../../../decisions/index.js';
-import {
-  findDependants,
-  type Issue,
-  type IssueSummary,
-  isActive,
-  loadBacklog,
-  readIssue,
-} from '../../../issues/index.js';
+import { findDependants, type IssueSummary, isActive, loadBacklog, readIssue } from '../../../issues/index.js';
 import type { Project } from '../../../project/project.js';
 import { answerCommand, type QuestionReport, type QuestionTexts, withTexts } from './report.js';
 import { findRivalAnswers } from './rival-answers.js';
