@@ -55,7 +55,16 @@ test('a warm, stale, damaged or unwritable cache changes no answer', async () =>
   const earlier = await answersOf(box);
   expect(readdirSync(box.path(CACHE)).map((name) => name.replace('.cache', ''))).toEqual(
     expect.arrayContaining([
-      ...['architecture-documents', 'architecture-entity', 'context', 'history', 'inbox', 'issues', 'local-settings'],
+      ...[
+        'architecture-entity',
+        'code-map',
+        'code-violations',
+        'context',
+        'history',
+        'inbox',
+        'issues',
+        'local-settings',
+      ],
       ...['log-flat', 'log-for-edits', 'log-fragments', 'mine-commits', 'mine-files', 'mine-result', 'search-index'],
     ]),
   );
