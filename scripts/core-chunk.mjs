@@ -3,8 +3,10 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 
-/** What nearly every command needs. Nothing heavy belongs here. */
+/** What nearly every command needs. Nothing heavy belongs here, and an `import()` of any part of it splits the chunk. */
 const CORE = [
+  'cli/main.ts',
+  'cli/define-command.ts',
   'project/project.ts',
   'decisions/entry.ts',
   'decisions/read-log.ts',

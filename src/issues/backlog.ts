@@ -1,3 +1,4 @@
+import { readIssueFile } from './read-issue.js';
 import type { Diagnostic } from '../base/diagnostics.js';
 import { TiebreakError } from '../base/errors.js';
 import type { Project } from '../project/project.js';
@@ -69,8 +70,6 @@ async function readSummaries(
     if (summary) summaries.push(summary);
     return !summary;
   });
-  if (changed.length > 0) {
-    const { readIssueFile } = await import('./read-issue.js');
     for (const file of changed) {
       try {
         summaries.push(cache.put(await readIssueFile(project, file)));
@@ -79,7 +78,6 @@ async function readSummaries(
         faults.push({ id: file.id, diagnostic: error.diagnostic });
       }
     }
-  }
   cache.save();
   return summaries;
 }

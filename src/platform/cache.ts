@@ -11,6 +11,8 @@ export interface Cache {
   write(name: string, key: string, value: unknown): void;
 }
 
+const SHORT_BYTES = 8 * 1024;
+
 export const noCache: Cache = { read: () => undefined, write: () => undefined };
 
 export function fileCache(folder: string, beforeWrite?: () => void): Cache {
@@ -25,7 +27,12 @@ export function fileCache(folder: string, beforeWrite?: () => void): Cache {
 }
 
 function header(key: string, body: Buffer): string {
-  return `${BUILD.id} ${sha256(key)} ${sha256(body)}`;
+  return `${BUILD.id} ${checksum(Buffer.from(key))} ${checksum(body)}`;
+}
+
+/** A short text stands for itself, which spares a quick command the loading of node:crypto. */
+function checksum(bytes: Buffer): string {
+  return bytes.length > SHORT_BYTES ? sha256(bytes) : bytes.toString('base64');
 }
 
 function load<T>(path: string, key: string): T | undefined {

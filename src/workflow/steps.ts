@@ -1,5 +1,6 @@
 // Every step, by name. The machine, loops and the step commands all call through this table. A step takes JSON and
 // returns JSON, and may be run again after a crash. Its code is loaded when it is first used.
+import { findIssueFile } from '../issues/index.js';
 import type { AdmitInput } from './steps/admit.js';
 import type { StepContext } from './steps/context.js';
 import type { DecideOptions } from './steps/decide/decide.js';
@@ -41,7 +42,6 @@ export const STEPS = {
     const { project } = step;
     const { decideIssue } = await import('./steps/decide/decide.js');
     const { keepingRulesSynced } = await import('../decisions/index.js');
-    const { findIssueFile } = await import('../issues/index.js');
     const { readWork } = await import('../workspace/index.js');
     // An agent that asks has already failed to choose, and its wording must not pick the answer.
     const hasAsked = readWork(project, findIssueFile(project, id).id)?.asked;

@@ -63,6 +63,21 @@ test('on a warm cache, quick commands run from bytecode and load no heavy packag
   }
 });
 
+test('a warm `issues show` loads the shared code as one chunk, and no hashing', async () => {
+  const box = sandbox({
+    'spy.cjs': `${SPY}process.on('exit', () => console.error(process.moduleLoadList.join('\\n')));`,
+    '.issues/bugs/P2-BUG-001-slow.md': '---\nstatus: open\n---\n# BUG-001: Slow\n',
+  });
+  await box.run(['issues', 'show', '1']);
+  const { stderr } = await box.run(['issues', 'show', '1'], { env: { NODE_OPTIONS: '--require ./spy.cjs' } });
+  expect(stderr).toMatch(/^NativeModule fs$/m);
+  expect(stderr).not.toMatch(/^NativeModule crypto$/m);
+  const core = JSON.parse(box.read('loaded.json')).find(({ code }) => code.includes('function openProject('));
+  for (const name of ['defineCommand', 'readLog', 'loadBacklog', 'readIssue']) {
+    expect(new RegExp(`function ${name}\\d*\\(`).test(core.code), name).toBe(true);
+  }
+});
+
 test('bytecode that V8 refuses is passed over in silence', async () => {
   const box = sandbox({}, { git: false });
   cpSync(dist, box.path('dist'), { recursive: true });

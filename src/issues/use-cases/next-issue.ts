@@ -1,3 +1,4 @@
+import { readIssueFile } from '../read-issue.js';
 import { join } from 'node:path';
 import { field, type Input } from '../../base/input.js';
 import type { Project } from '../../project/project.js';
@@ -75,7 +76,6 @@ async function rankingKeys(project: Project, candidates: readonly IssueSummary[]
 
 /** Any other frontmatter key is not in the cache, so the candidates are read. */
 async function numbersUnder(project: Project, key: string, issues: readonly IssueSummary[]): Promise<SortKey['of']> {
-  const { readIssueFile } = await import('../read-issue.js');
   const numbers = new Map<IssueSummary, number | undefined>();
   for (const issue of issues) numbers.set(issue, numberField((await readIssueFile(project, issue)).fields, key));
   return (issue) => numbers.get(issue);

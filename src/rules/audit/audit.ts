@@ -1,3 +1,4 @@
+import { readIssue } from '../../issues/index.js';
 import { join } from 'node:path';
 import { TiebreakError, UsageError } from '../../base/errors.js';
 import { field, type Input } from '../../base/input.js';
@@ -106,7 +107,7 @@ function listPlaces({ stored }: Log): [string, { path: string; line: number }][]
 async function loadPlan(opened: Project, id: string): Promise<Subject> {
   const { config, log } = await readLogState(opened, workingTree(opened));
   const project = { ...opened, config };
-  const issue = await (await import('../../issues/index.js')).readIssue(project, id);
+  const issue = await readIssue(project, id);
   const changes = await (await import('./planned-changes.js')).plannedChanges(project, issue);
   if (changes.files.length === 0) {
     project.warn({

@@ -2,7 +2,7 @@
 
 import { TiebreakError } from '../../base/errors.js';
 import type { Entry } from '../../decisions/index.js';
-import { findIssueFile, isResolved, listCategories } from '../../issues/index.js';
+import { readIssueFile, findIssueFile, isResolved, listCategories } from '../../issues/index.js';
 import { tryGit } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
 import { getRepositoryTop } from './git-diff.js';
@@ -23,7 +23,6 @@ export async function currentIssue(project: Project): Promise<string | undefined
 export async function exceptedPlans(project: Project, exceptions: readonly Entry[]): Promise<Map<string, string[]>> {
   const plans = new Map<string, string[]>();
   for (const id of new Set(exceptions.flatMap(({ issue, paths }) => (issue && !paths?.length ? issue : [])))) {
-    const { readIssueFile } = await import('../../issues/index.js');
     try {
       const issue = await readIssueFile(project, findIssueFile(project, id));
       if (isResolved(issue)) continue;
