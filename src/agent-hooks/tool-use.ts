@@ -10,9 +10,9 @@ import {
   governing,
   moreLine,
   type Notice,
-  noticed,
   noticeLine,
   readFileLog,
+  readNoticedIds,
   recordDeliveries,
 } from '../recall/index.js';
 import type { Finding } from '../rules/index.js';
@@ -96,7 +96,7 @@ function listEditedPaths(edits: readonly ProjectEdit[]): string[] {
 async function noticesFor(project: Project, log: FileLog, paths: readonly string[], call: HookCall): Promise<string[]> {
   const found = paths.flatMap((path) => entriesOn(project, log, path));
   if (found.length === 0) return [];
-  const known = noticed(project, call);
+  const known = readNoticedIds(project, call);
   const fresh = found.sort(byWeight).filter(({ entry }) => !known.has(entry.id) && known.add(entry.id));
   const wanted = fresh.slice(0, NOTICES_PER_EDIT).map(({ entry, path }) => ({ entry: entry.id, path }));
   const claimed = new Set((await claimNotices(project, call, wanted)).map(({ entry }) => entry));

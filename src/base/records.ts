@@ -4,6 +4,8 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 }
 
 /** What a map or list itself holds under a key. Never something inherited, such as `constructor` or `length`. */
+export function ownValue<T>(holder: Readonly<Record<string, T>> | undefined, key: string): T | undefined;
+export function ownValue(holder: unknown, key: string): unknown;
 export function ownValue(holder: unknown, key: string): unknown {
   const isHeld =
     typeof holder === 'object' && holder !== null && Object.prototype.propertyIsEnumerable.call(holder, key);

@@ -10,7 +10,17 @@ export function truncated(text: string, width: number): string {
   return characters.length > width ? `${characters.slice(0, width - 1).join('')}…` : text;
 }
 
+/** Ends the text as a sentence, unless it ends so already. */
+export function withFullStop(text: string): string {
+  return /[.?!…]$/.test(text) ? text : `${text}.`;
+}
+
+/** The first few items, and how many are left out. */
+export function listFirst(items: readonly string[], most = 5): string {
+  return items.slice(0, most).join(', ') + (items.length > most ? ` and ${items.length - most} more` : '');
+}
+
 /** Names the first few of many paths. */
 export function somePaths(paths: readonly string[]): string {
-  return paths.slice(0, 3).join(', ') + (paths.length > 3 ? ` and ${paths.length - 3} more` : '');
+  return listFirst(paths, 3);
 }

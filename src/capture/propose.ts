@@ -9,9 +9,9 @@ import {
   findTarget,
   getStatus,
   type ListedEntry,
-  listed,
   readSoundLog,
   summarizeEntry,
+  toListedEntry,
 } from '../decisions/index.js';
 import { oneLine } from '../formats/text.js';
 import { projectRedactor } from '../hosts/index.js';
@@ -61,11 +61,11 @@ export async function proposeDecision(project: Project, input: ProposeInput): Pr
   return withLock(lockPath(project, 'propose'), async () => {
     const log = await readSoundLog(project);
     const known = sayingTheSame(log, draft);
-    if (known) return { created: false, entry: listed(log, known) };
+    if (known) return { created: false, entry: toListedEntry(log, known) };
     requireRoom(log);
     const supersedes = input.supersedes?.map((typed) => findTarget(log, typed).entry.id) ?? [];
     const entry = await addEntry(project, { ...draft, ...(supersedes.length > 0 && { links: { supersedes } }) });
-    return { created: true, entry: listed(log, entry) };
+    return { created: true, entry: toListedEntry(log, entry) };
   });
 }
 

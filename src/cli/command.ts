@@ -26,6 +26,8 @@ export class UnknownCommand extends Error {
 
 const unloaded = new WeakMap<Command, CommandEntry>();
 
+export const EXIT = { ok: 0, failed: 1, usage: 2, needsPerson: 3 } as const;
+
 /** Makes `parent` a group of lazily loaded commands. Each takes `-C` and `--json`. */
 export function addCommands(parent: Command, entries: readonly CommandEntry[]): void {
   for (const entry of entries) {

@@ -2,8 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { BUILD } from '../base/build.js';
 import { errorCode, errorMessage, TiebreakError, UsageError } from '../base/errors.js';
 import { systemErrorText } from '../platform/files.js';
-import { addCommonOptions, UnknownCommand } from './command.js';
-import { EXIT } from './exit-codes.js';
+import { addCommonOptions, EXIT, UnknownCommand } from './command.js';
 import { note, print, styled } from './output.js';
 
 /** Runs one of the package's programs. A command that ends in anything but success sets `process.exitCode` itself. */

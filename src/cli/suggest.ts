@@ -7,7 +7,7 @@ const GROUPS = ['issues', 'decisions', 'loop', 'architecture'];
 /** What to say of a word that names none of a group's commands. */
 export async function suggestCommand(group: Command, typed: string): Promise<string> {
   const word = typed.toLowerCase();
-  const lineOf = (command: Command): string => commandWords(command).join(' ');
+  const formatCommand = (command: Command): string => commandWords(command).join(' ');
   if (word === 'version') return `Did you mean \`${commandWords(group)[0]} --version\`?`;
   const siblings = listedIn(group);
   const others = (await allAround(group)).filter((command) => !siblings.includes(command));
@@ -23,10 +23,10 @@ export async function suggestCommand(group: Command, typed: string): Promise<str
     [others, isNear],
   ] as const;
   for (const [commands, fits] of guesses) {
-    const meant = commands.filter((command) => fits(command.name())).map((command) => `\`${lineOf(command)}\``);
+    const meant = commands.filter((command) => fits(command.name())).map((command) => `\`${formatCommand(command)}\``);
     if (meant.length > 0) return `Did you mean ${meant.join(' or ')}?`;
   }
-  return `\`${lineOf(group)} --help\` lists the commands.`;
+  return `\`${formatCommand(group)} --help\` lists the commands.`;
 }
 
 /** The program's commands, and those of its groups. */

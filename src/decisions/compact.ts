@@ -13,7 +13,7 @@ import { splitConflict } from './merge/markers.js';
 import { CLASH_REMEDY, type Clash, describeClash, mergeFragment } from './merge/merge-entries.js';
 import { mergeFlat } from './merge/merge-flat.js';
 import { parseLog, soundLog } from './read-log.js';
-import { holds, removeLeftovers, replaceLogFile } from './write-log.js';
+import { fileMatches, removeLeftovers, replaceLogFile } from './write-log.js';
 
 export interface KeptFragment {
   readonly path: string;
@@ -87,13 +87,16 @@ function holdsInexactNumber({ path, bytes }: LogFile): boolean {
 export function applyCompaction(project: Project, plan: CompactionPlan): KeptFragment[] | undefined {
   const { flat, earlier, fragments } = plan;
   removeLeftovers(project);
-  if (!fragments.every(({ path, bytes }) => holds(project, path, bytes))) return undefined;
-  const isStored = flat ? replaceLogFile(project, flat, earlier) : holds(project, logPaths(project).flat, earlier);
+  if (!fragments.every(({ path, bytes }) => fileMatches(project, path, bytes))) return undefined;
+  const isStored = flat
+    ? replaceLogFile(project, flat, earlier)
+    : fileMatches(project, logPaths(project).flat, earlier);
   if (!isStored) return undefined;
   const kept: KeptFragment[] = [];
   for (const { path, bytes } of fragments) {
-    if (holds(project, path, bytes)) remove(project, path);
-    else if (!holds(project, path, undefined)) kept.push({ path, reason: 'another program changed it meanwhile' });
+    if (fileMatches(project, path, bytes)) remove(project, path);
+    else if (!fileMatches(project, path, undefined))
+      kept.push({ path, reason: 'another program changed it meanwhile' });
   }
   return kept;
 }

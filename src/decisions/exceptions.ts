@@ -20,7 +20,7 @@ export function hasExpired({ expires }: Pick<Entry, 'expires'>, now: Date): bool
 }
 
 /** Why an exception covers nothing on this occasion, whatever the path; undefined when it is in force. */
-export function whyIdle({ issue, paths = [], expires }: Entry, occasion: Occasion): string | undefined {
+export function whyInactive({ issue, paths = [], expires }: Entry, occasion: Occasion): string | undefined {
   if (hasExpired({ expires }, occasion.now)) return `expired on ${expires}`;
   if (!issue) return paths.length > 0 ? undefined : 'names neither an issue nor paths, so it covers nothing';
   if (occasion.issue !== undefined) return idKey(issue) === idKey(occasion.issue) ? undefined : `is for ${issue} only`;
@@ -31,7 +31,7 @@ export function whyIdle({ issue, paths = [], expires }: Entry, occasion: Occasio
 /** Those of `paths` for which an exception lifts its rule. */
 export function coveredPaths(exception: Entry, paths: readonly string[], occasion: Occasion): readonly string[] {
   const planned = exception.paths?.length ? undefined : occasion.planned?.get(exception.issue ?? '');
-  if (whyIdle(exception, planned ? { ...occasion, issue: exception.issue } : occasion) !== undefined) return [];
+  if (whyInactive(exception, planned ? { ...occasion, issue: exception.issue } : occasion) !== undefined) return [];
   if (planned) return paths.filter((path) => planned.includes(path));
   return exception.paths?.length ? pathsUnder(exception.paths, paths) : paths;
 }

@@ -35,7 +35,7 @@ export interface Flaw extends Diagnostic {
 }
 
 /** Lays each flaw at the file and line of its entry, unless it names a file itself. */
-export function placed(log: Log, flaws: readonly Flaw[], level: Fault['level'] = 'error'): Fault[] {
+export function locateFlaws(log: Log, flaws: readonly Flaw[], level: Fault['level'] = 'error'): Fault[] {
   if (flaws.length === 0) return [];
   const places = new Map(log.stored.map((stored) => [stored.entry, stored]));
   return flaws.map(({ entry, others = [], ...flaw }) => {

@@ -22,7 +22,7 @@ export function oldValues(before: Entry, after: Entry): Change['old'] {
 }
 
 /** The entry with the values from before these changes, which are given oldest first. Its history stays whole. */
-export function takenBack(entry: Entry, changes: readonly Pick<Change, 'old'>[]): Entry {
+export function revertChanges(entry: Entry, changes: readonly Pick<Change, 'old'>[]): Entry {
   const fields = new Map<string, unknown>(Object.entries(entry));
   for (const [key, value] of changes.toReversed().flatMap(({ old }) => Object.entries(old))) {
     if (key === 'id' || BOOKKEEPING.has(key)) continue;

@@ -10,13 +10,13 @@ export {
 export { admitChange, admitId, admitPattern, isTypable } from './admit.js';
 export { checkRecords } from './architecture/check-records.js';
 export {
+  applyJudgements,
+  createRejectionTest,
   danglingReferences,
   type Effective,
-  effective,
   entitiesNamed,
-  mootTest,
+  latestPerStatement,
   notUndone,
-  standing,
 } from './architecture/effective.js';
 export { deltaFaults, findEntity, isDelta, type KnownEntities, knownEntities } from './architecture/known-entities.js';
 export { checkedRecord, parseFolder } from './architecture/parse-records.js';
@@ -37,7 +37,7 @@ export {
   type Folder,
   foldName,
   idFor,
-  isPersons,
+  isMadeByPerson,
   joinFolders,
   mayBeRecord,
   RECORD_TYPES,
@@ -77,14 +77,14 @@ export {
   type Status,
   summarizeEntry,
 } from './entry.js';
-export { isExport, isUnedited, stamped, unstamped } from './evidence/export-stamp.js';
+export { addExportStamp, isExport, isUnedited, removeExportStamp } from './evidence/export-stamp.js';
 export { readSource } from './evidence/places.js';
 export { resolveEvidence } from './evidence/resolve.js';
-export { coveredPaths, exceptionCommand, hasExpired, type Occasion, whyIdle } from './exceptions.js';
-export { type Fault, type Flaw, placed, shortList } from './fault.js';
+export { coveredPaths, exceptionCommand, hasExpired, type Occasion, whyInactive } from './exceptions.js';
+export { type Fault, type Flaw, locateFlaws, shortList } from './fault.js';
 export { findEntry, findTarget } from './find-entry.js';
 export { fragmentBytes } from './fragments.js';
-export { type Change, followingVersion, isLeftToSource, oldValues, takenBack } from './history.js';
+export { type Change, followingVersion, isLeftToSource, oldValues, revertChanges } from './history.js';
 export { getTargets, LINK_KINDS, type Link, type LinkKind, listLinks, supersededIds, withTargets } from './links.js';
 export type { Log, StoredEntry } from './log.js';
 export {
@@ -122,7 +122,7 @@ export {
   recordOutcome,
   undoChange,
 } from './use-cases/lifecycle.js';
-export { type ListedEntry, listed } from './use-cases/listed-entry.js';
+export { type ListedEntry, toListedEntry } from './use-cases/listed-entry.js';
 export { mergeLogFile } from './use-cases/merge-driver.js';
 export { ADD_INPUT, checkDate, type NewEntry, requireWholeCheck, type VetRule } from './use-cases/new-entry.js';
 export { previewRef, type RefPreview } from './use-cases/preview-ref.js';

@@ -1,7 +1,7 @@
 // Which paths an entry is about. Globs come from the log, so they run under the same time limit as patterns.
 
 import { pathMatcher, withForwardSlashes } from '../formats/glob.js';
-import { guarded } from '../formats/pattern.js';
+import { withPatternTimeout } from '../formats/pattern.js';
 import { type Project, relativePath } from '../project/project.js';
 import { logPaths } from './log-files.js';
 
@@ -15,7 +15,7 @@ export function pathsUnder(globs: readonly string[], paths: readonly string[]): 
     const folders = globs.map((glob) => glob.replace(/\/\*\*$/, ''));
     return paths.filter((path) => folders.some((one) => path.startsWith(one) && (path[one.length] ?? '/') === '/'));
   }
-  return guarded(globs.join(','), () => {
+  return withPatternTimeout(globs.join(','), () => {
     const matches = pathMatcher(
       globs.map(withForwardSlashes).map((glob) => (/^[^/]*\*[^/]*$/.test(glob) ? `**/${glob.trim()}` : glob)),
     );
@@ -27,7 +27,7 @@ export function pathsUnder(globs: readonly string[], paths: readonly string[]): 
 export function coupledPaths(glob: string, paths: readonly string[]): string[] {
   if (paths.length === 0) return [];
   const ours = new Set(pathsUnder([glob], paths));
-  return guarded(glob, () => {
+  return withPatternTimeout(glob, () => {
     const theirs = fnmatchExpression(glob.trim());
     return paths.filter((path) => ours.has(path) || theirs.test(path));
   });

@@ -29,7 +29,7 @@ export function replaceLogFile(project: Project, { path, bytes }: LogFile, expec
       fs.writeFileSync(temporary, bytes, { flag: 'wx' });
       flush(temporary, 'r+');
       if (expected && fs.existsSync(target)) fs.chmodSync(temporary, fs.statSync(target).mode);
-      if (!holds(project, path, expected)) return false;
+      if (!fileMatches(project, path, expected)) return false;
       fs.renameSync(temporary, target);
     } finally {
       fs.rmSync(temporary, { force: true });
@@ -46,7 +46,7 @@ export function readLogFile(project: Project, path: string): Buffer | undefined 
   return readBytes(resolve(project.root, path), { name: path, maxBytes: LIMITS.flatLogBytes });
 }
 
-export function holds(project: Project, path: string, expected: Buffer | undefined): boolean {
+export function fileMatches(project: Project, path: string, expected: Buffer | undefined): boolean {
   const bytes = readLogFile(project, path);
   return bytes && expected ? bytes.equals(expected) : bytes === expected;
 }

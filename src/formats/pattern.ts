@@ -14,10 +14,10 @@ const CHARACTERS_PER_TURN = 1024 * 1024;
 
 /** The texts that a regular expression matches. The time limit is per mebibyte, so a large change is no runaway. */
 export function matchesIn(pattern: string, flags: string, texts: readonly string[]): Match[] {
-  const expression = guarded(pattern, () => new RegExp(pattern, flags));
+  const expression = withPatternTimeout(pattern, () => new RegExp(pattern, flags));
   const matches: Match[] = [];
   for (let index = 0; index < texts.length; ) {
-    guarded(pattern, () => {
+    withPatternTimeout(pattern, () => {
       for (let read = 0; index < texts.length && read < CHARACTERS_PER_TURN; index++) {
         const text = texts[index] ?? '';
         const found = expression.exec(text)?.[0];
@@ -32,7 +32,7 @@ export function matchesIn(pattern: string, flags: string, texts: readonly string
 let runInTime: ((work: () => void) => void) | undefined;
 
 /** Runs `work`, which applies `pattern`. That may backtrack for ever, and only a script's timeout can interrupt it. */
-export function guarded<T>(pattern: string, work: () => T): T {
+export function withPatternTimeout<T>(pattern: string, work: () => T): T {
   runInTime ??= timedRunner();
   let result: { value: T } | undefined;
   try {

@@ -1,18 +1,18 @@
 import {
+  applyJudgements,
   type ClaimRecord,
+  createRejectionTest,
   derivedId,
   type EntityRecord,
   type EvidenceRecord,
-  effective,
   foldName,
   knownEntities,
-  mootTest,
+  latestPerStatement,
   type Records,
   readArchitecture,
   readLog,
   SAME_ENTITY,
   type Statement,
-  standing,
   statementKey,
 } from '../decisions/index.js';
 import type { Project } from '../project/project.js';
@@ -42,10 +42,14 @@ export async function listClaimsToReview(project: Project): Promise<ListedClaim[
 /** The last word on every statement, rejections included. */
 export async function listClaims(project: Project): Promise<ListedClaim[]> {
   const records = await readArchitecture(project);
-  const statements = [...standing(records.claims), ...standing(records.aliases), ...suggestedLinks(records)];
+  const statements = [
+    ...latestPerStatement(records.claims),
+    ...latestPerStatement(records.aliases),
+    ...suggestedLinks(records),
+  ];
   if (statements.length === 0) return [];
   const describe = describer(records, knownEntities(records, (await readLog(project)).entries));
-  const isMoot = mootTest(records);
+  const isMoot = createRejectionTest(records);
   return statements
     .filter((record) => !isMoot(record))
     .map(describe)
@@ -87,10 +91,10 @@ function wording(
 
 /** Links between entities of one kind that share a name or an alias. They are stored only once a person judges them. */
 export function suggestedLinks(records: Records): ClaimRecord[] {
-  const { entities, aliases, groups } = effective(records);
+  const { entities, aliases, groups } = applyJudgements(records);
   const byId = new Map(entities.map((entity) => [entity.id, entity]));
   const groupOf = new Map(groups.flatMap((group) => group.map((id) => [id, group] as const)));
-  const stated = new Set(standing(records.claims).map(statementKey));
+  const stated = new Set(latestPerStatement(records.claims).map(statementKey));
   const firstNamed = new Map<string, EntityRecord>();
   const links: ClaimRecord[] = [];
   for (const { entity_id, name } of [...entities.map(({ id, name }) => ({ entity_id: id, name })), ...aliases]) {

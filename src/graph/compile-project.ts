@@ -3,10 +3,10 @@ import { UsageError } from '../base/errors.js';
 import { sha256 } from '../base/hash.js';
 import {
   type Architecture,
+  applyJudgements,
   canonicalJson,
   EDGE_PREDICATES,
   type Effective,
-  effective,
   type Log,
   readArchitecture,
   readLog,
@@ -46,7 +46,7 @@ const STANCES = new Map<string, Capability['stance']>([
 
 export async function readSources(project: Project): Promise<Sources> {
   const architecture = await readArchitecture(project);
-  const facts = effective(architecture);
+  const facts = applyJudgements(architecture);
   const base = buildBase(facts);
   const log = await readLog(project);
   const backlog = await loadBacklog(project);

@@ -1,11 +1,11 @@
 import { TiebreakError, UsageError } from '../base/errors.js';
 import { isRecord } from '../base/records.js';
 import {
+  applyJudgements,
   canonicalJson,
   changeEntry,
   deltaFaults,
   type Entry,
-  effective,
   findEntity,
   findEntry,
   foldName,
@@ -87,7 +87,7 @@ function newOperations(
 ): DeltaOperation[] {
   const known = new Map(knownEntities(records, entries));
   for (const { entity } of start) if (entity) known.set(entity.id, entity);
-  const { aliases } = effective(records);
+  const { aliases } = applyJudgements(records);
   const idOf = (typed: string): string => findEntity(known, aliases, typed).id;
   const added = add.map(({ name, kind }): DeltaOperation => {
     const id = [...known.values()].find((entity) => foldName(entity.name) === foldName(name))?.id ?? idFor(name);

@@ -4,13 +4,13 @@ import { argument, field, type Input, required } from '../base/input.js';
 import {
   type ArchitectureRecord,
   allRecords,
+  applyJudgements,
   type EntityRecord,
-  effective,
   entitiesNamed,
   findEntity,
   foldName,
   idFor,
-  isPersons,
+  isMadeByPerson,
   knownEntities,
   type Records,
   readArchitecture,
@@ -73,7 +73,7 @@ export async function addRelationship(
   const { entries } = await readLog(project);
   const kind = toPredicate(input.kind);
   return store(project, false, (records) => {
-    const [known, { aliases }] = [knownEntities(records, entries), effective(records)];
+    const [known, { aliases }] = [knownEntities(records, entries), applyJudgements(records)];
     const [from, to] = [findEntity(known, aliases, input.from).id, findEntity(known, aliases, input.to).id];
     const same = records.relationships.find((edge) => edge.from === from && edge.kind === kind && edge.to === to);
     return (
@@ -116,7 +116,7 @@ export async function removeRecord(project: Project, { id }: { readonly id: stri
     });
   }
   const refuseIfNamed = (records: Records): [] => {
-    const users = allRecords({ ...records, ...effective(records) }).filter((other) =>
+    const users = allRecords({ ...records, ...applyJudgements(records) }).filter((other) =>
       entitiesNamed(other).includes(id),
     );
     if (record.record_type !== 'entity' || users.length === 0) return [];
@@ -157,8 +157,8 @@ function rejected(records: Records, entity: EntityRecord, signature: Partial<Ent
   if (epistemic_state !== 'inferred') {
     throw new TiebreakError(`${id} was not inferred`, { remedy: 'Delete it with `tiebreak architecture remove`.' });
   }
-  const users = allRecords({ ...records, ...effective(records) }).filter(
-    (other) => isPersons(other) && entitiesNamed(other).includes(id),
+  const users = allRecords({ ...records, ...applyJudgements(records) }).filter(
+    (other) => isMadeByPerson(other) && entitiesNamed(other).includes(id),
   );
   if (users.length === 0) return { ...entity, epistemic_state: 'rejected', ...signature };
   throw new TiebreakError(

@@ -10,7 +10,7 @@ export type {
   Place,
   Violation,
 } from './code/model.js';
-export { mermaidOf } from './compile/mermaid.js';
+export { renderMermaid } from './compile/mermaid.js';
 export {
   addTo,
   type Element,

@@ -2,15 +2,15 @@ import { timestamp } from '../base/clock.js';
 import { TiebreakError, UsageError } from '../base/errors.js';
 import { argument, field, type Input, required } from '../base/input.js';
 import {
+  applyJudgements,
   derivedId,
-  effective,
   type KnownEntities,
   knownEntities,
+  latestPerStatement,
   notUndone,
   type Records,
   readLog,
   type Statement,
-  standing,
   statementKey,
   statementParts,
   writeRecords,
@@ -78,7 +78,7 @@ export function reviewRecord(
 /** Adds a statement on a person's word alone. */
 export function assertClaim(project: Project, input: Wording & { readonly reason?: string }): Promise<ReviewResult> {
   return addSigned(project, 'assert a claim', input.reason, (records, signature, known) => {
-    const said = toStatement(input, known, effective(records).aliases);
+    const said = toStatement(input, known, applyJudgements(records).aliases);
     checkLink(said, records.entities);
     return judgement(records, { said, signature });
   });
@@ -116,7 +116,7 @@ function corrected(records: Records, about: Statement, correction: Partial<Wordi
   }
   const old = describer(records, known)(about);
   const { subject = old.subject, predicate = old.predicate, object = old.object } = correction;
-  const said = toStatement({ subject, predicate, object }, known, effective(records).aliases);
+  const said = toStatement({ subject, predicate, object }, known, applyJudgements(records).aliases);
   if (said.record_type === about.record_type) return said;
   throw new UsageError('a correction cannot turn a claim into an alias, or an alias into a claim', {
     remedy: 'Reject the one and assert the other.',
@@ -142,7 +142,7 @@ export function judgement(records: Records, { said, about, signature }: Judging)
   const key = statementKey(said);
   const rewords = about !== undefined && statementKey(about) !== key;
   const keys = new Set([key, statementKey(about ?? said)]);
-  const heads = standing(peers).filter((record) => keys.has(statementKey(record)));
+  const heads = latestPerStatement(peers).filter((record) => keys.has(statementKey(record)));
   const [head] = heads;
   const repeated = heads.length === 1 && head?.reviewer && head.epistemic_state === said.epistemic_state;
   if (repeated && statementKey(head) === key) return head;

@@ -107,7 +107,7 @@ export function hostLabel(host: Host, step?: string): string {
   return model ? `${host.name}/${model}` : host.name;
 }
 
-export function usageOf(host: Host): Usage {
+export function getUsage(host: Host): Usage {
   return host.kind === 'model' ? host.usage() : NO_USAGE;
 }
 

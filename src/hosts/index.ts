@@ -2,6 +2,7 @@
 export { type AgentName, agentSettings } from './agents/settings.js';
 export {
   type AgentHost,
+  getUsage,
   type Host,
   type HostFailure,
   type HostResult,
@@ -10,7 +11,6 @@ export {
   type ModelHost,
   NO_USAGE,
   type Usage,
-  usageOf,
 } from './host.js';
 export { endLeftovers } from './leftovers.js';
 export { addUsage, createMeter, type Meter, NO_ISSUE } from './meter.js';

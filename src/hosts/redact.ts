@@ -1,3 +1,4 @@
+import { truncated } from '../base/wording.js';
 import { oneLine } from '../formats/text.js';
 import type { Project } from '../project/project.js';
 import { isSecretName, passwordInUrl } from '../project/sandbox/environment.js';
@@ -45,7 +46,7 @@ export function redactorFor(...keys: readonly (string | undefined)[]): Redactor 
         /[\w*-]+/g,
         (word) => (keys.includes(word) || word.startsWith('sk-') || /\w\*{4}/.test(word) ? HIDDEN : word),
       );
-      return line.length > QUOTE_LENGTH ? `${line.slice(0, QUOTE_LENGTH)}…` : line;
+      return truncated(line, QUOTE_LENGTH + 1);
     },
   };
 }

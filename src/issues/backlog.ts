@@ -1,9 +1,9 @@
-import { readIssueFile } from './read-issue.js';
 import type { Diagnostic } from '../base/diagnostics.js';
 import { TiebreakError } from '../base/errors.js';
 import type { Project } from '../project/project.js';
 import { type IssueFile, type IssueSummary, isActive } from './issue.js';
 import { listIssueFiles, sharedIdError } from './issue-files.js';
+import { readIssueFile } from './read-issue.js';
 import { openSummaryCache } from './summary-cache.js';
 
 /** A file that could not be read, or an id that several files share. No such issue is in `Backlog.issues`. */
@@ -70,14 +70,14 @@ async function readSummaries(
     if (summary) summaries.push(summary);
     return !summary;
   });
-    for (const file of changed) {
-      try {
-        summaries.push(cache.put(await readIssueFile(project, file)));
-      } catch (error) {
-        if (!(error instanceof TiebreakError)) throw error;
-        faults.push({ id: file.id, diagnostic: error.diagnostic });
-      }
+  for (const file of changed) {
+    try {
+      summaries.push(cache.put(await readIssueFile(project, file)));
+    } catch (error) {
+      if (!(error instanceof TiebreakError)) throw error;
+      faults.push({ id: file.id, diagnostic: error.diagnostic });
     }
+  }
   cache.save();
   return summaries;
 }

@@ -14,7 +14,7 @@ export { type Issue, type IssueSummary, idKey, isActive, isEpic, isResolved } fr
 export { findIssueFile, holdingFile, issueFolders, listCategories, listIssueFiles } from './issue-files.js';
 export { ISSUE_TRAILER, type Landed, listLanded, REJECTS_TRAILER } from './landed.js';
 export { nextIds } from './numbering.js';
-export { affirmedBy, affirmedClauses, codeOf } from './questions/affirmed.js';
+export { affirmedBy, affirmedClauses, listCodeBlocks } from './questions/affirmed.js';
 export { assignAnswers, PLACEHOLDER } from './questions/answers.js';
 export { readBackground } from './questions/background.js';
 export { findQuestions, openQuestions } from './questions/find-questions.js';

@@ -40,11 +40,11 @@ export interface Brief {
  */
 export function governing(log: Pick<Log, 'entries'>, path: string, now?: Date): Governing[] {
   const entries = activeEntries(log).filter((entry) => !(now && entry.type === 'exception' && hasExpired(entry, now)));
-  return naming(entries, [path]);
+  return findEntriesNaming(entries, [path]);
 }
 
 /** Those of `entries`, whatever their status, that name any of the paths. */
-export function naming(entries: readonly Entry[], paths: readonly string[]): Governing[] {
+export function findEntriesNaming(entries: readonly Entry[], paths: readonly string[]): Governing[] {
   const claimed = claimMatcher(paths);
   return entries.flatMap((entry) => {
     const claim = listClaims(entry).find((one) => claimed(one).length > 0);

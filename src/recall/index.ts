@@ -2,7 +2,7 @@
 export type { Context } from './context/choose.js';
 export { recallContext } from './context/context.js';
 export { isAbout, rankEntries, type Subject } from './context/rank.js';
-export { surroundingsOf } from './context/surroundings.js';
+export { findSurroundings } from './context/surroundings.js';
 export { closeInWording } from './context/wording.js';
 export { type FileLog, readFileLog } from './deliveries/file-log.js';
 export {
@@ -12,8 +12,8 @@ export {
   commitsSince,
   type Delivery,
   forgetNotices,
-  noticed,
   readDeliveries,
+  readNoticedIds,
   recordDeliveries,
 } from './deliveries/ledger.js';
 export { byWeight, moreLine, type Notice, noticeLine } from './deliveries/notice.js';

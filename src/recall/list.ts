@@ -7,10 +7,10 @@ import {
   type Entry,
   getStatus,
   type ListedEntry,
-  listed,
   parseTime,
   readLog,
   STATUSES,
+  toListedEntry,
 } from '../decisions/index.js';
 import type { Project } from '../project/project.js';
 
@@ -38,7 +38,7 @@ export async function listEntries(project: Project, filters: EntryFilters = {}):
   const log = await readLog(project);
   const tests = testsFor(log, filters);
   if (filters.staleOnly) tests.push(await isStale(project, log));
-  return log.entries.filter((entry) => tests.every((test) => test(entry))).map((entry) => listed(log, entry));
+  return log.entries.filter((entry) => tests.every((test) => test(entry))).map((entry) => toListedEntry(log, entry));
 }
 
 type Test = (entry: Entry) => boolean;

@@ -7,11 +7,11 @@ import {
   hashEntry,
   type Link,
   type ListedEntry,
-  listed,
   listLinks,
   readLog,
   type Status,
   summarizeEntry,
+  toListedEntry,
   traceLineage,
 } from '../decisions/index.js';
 import type { Project } from '../project/project.js';
@@ -40,7 +40,7 @@ export async function showEntry(project: Project, { id }: { readonly id: string 
   const log = await readLog(project);
   const { entry, path, line } = findEntry(log, id);
   return {
-    ...listed(log, entry),
+    ...toListedEntry(log, entry),
     ...(await currentEvidence(project, entry)),
     hash: hashEntry(entry),
     stored_at: { path, line },

@@ -12,9 +12,9 @@ import {
   oldValues,
   openEntry,
   recordChange,
+  revertChanges,
   type StoredEntry,
   sealed,
-  takenBack,
   withLogLock,
 } from '../decisions/index.js';
 import { tryGit } from '../platform/git/run.js';
@@ -37,7 +37,7 @@ export async function acceptEdit(project: Project, { id, reason }: EntryAndReaso
     if (!isBroken && Object.keys(old).length === 0 && entry.history === found.entry.history) {
       return { before: log, after: log, entry };
     }
-    const earlier = takenBack(entry, [{ old }]);
+    const earlier = revertChanges(entry, [{ old }]);
     const isKnown = entry.integrity ? !isBroken || sealed(earlier).integrity === entry.integrity : Boolean(trusted);
     const before = { ...log, entries: log.entries.map((other) => (other === found.entry ? earlier : other)) };
     // What cannot be told from the edit is checked as if it were new.
@@ -64,7 +64,7 @@ function editSince(trusted: Entry, { entry, path, line }: StoredEntry): { entry:
     });
   }
   const since = ours.slice(shared);
-  const edited = Object.entries(oldValues(trusted, takenBack(entry, since)));
+  const edited = Object.entries(oldValues(trusted, revertChanges(entry, since)));
   const buried = edited.find(([key]) => since.some(({ old }) => key in old));
   if (buried) {
     throw new TiebreakError(

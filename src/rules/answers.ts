@@ -5,9 +5,9 @@ import { activeEntries, type Entry, type Log, summarizeEntry, toEntry } from '..
 import {
   affirmedBy,
   affirmedClauses,
-  codeOf,
   findQuestions,
   type Issue,
+  listCodeBlocks,
   type Question,
   readIssue,
 } from '../issues/index.js';
@@ -107,7 +107,7 @@ export function listRejectedWords(answer: Answer, siblings: readonly Answer[]): 
 
 function createKeptTest(answers: readonly Answer[]): (name: string) => boolean {
   const kept = answers
-    .flatMap(({ chosen }) => [...affirmedClauses(chosen.title), ...affirmedBy(chosen), ...codeOf(chosen.text)])
+    .flatMap(({ chosen }) => [...affirmedClauses(chosen.title), ...affirmedBy(chosen), ...listCodeBlocks(chosen.text)])
     .join('\n')
     .replace(/\bthan \S+/g, '');
   return (name) => mentions(kept, name);

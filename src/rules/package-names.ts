@@ -1,5 +1,5 @@
 // The packages that a text names. A wrong guess would block sound work, so a word counts only with good evidence.
-import { affirmedBy, codeOf } from '../issues/index.js';
+import { affirmedBy, listCodeBlocks } from '../issues/index.js';
 
 /** Servers, with the packages that exist only to talk to them. */
 const CLIENTS: readonly (readonly [products: readonly string[], clients: readonly string[]])[] = [
@@ -56,7 +56,7 @@ export function findPackages(option: {
   readonly text: string;
 }): string[] {
   const clauses = [...affirmedBy({ label: option.label, text: option.title }), ...affirmedBy(option)];
-  const inCode = [...codeOf(option.text), ...clauses].flatMap((text) =>
+  const inCode = [...listCodeBlocks(option.text), ...clauses].flatMap((text) =>
     [...text.matchAll(IN_CODE)].flatMap((match) => match.slice(1).find(Boolean) ?? []),
   );
   const inProse = clauses.flatMap((clause) =>

@@ -1,5 +1,7 @@
 // Joins the machine to the step table: each state's effect calls its step, and gives the result as an event.
+
 import { TiebreakError } from '../base/errors.js';
+import { withFullStop } from '../base/wording.js';
 import { drive, type Effect, type Journal } from '../engine/index.js';
 import {
   type Attempt,
@@ -92,5 +94,5 @@ function explainHold({ id, attempt }: { id: string; attempt: Attempt }): string 
   const next = isRefused(attempt)
     ? `and \`tiebreak retry ${id} --hint "what to do"\` to send it back`
     : `and \`tiebreak approve ${id}\` to land it`;
-  return `Held: ${describeFindings(attempt).replace(/(?<![.!?…])$/, '.')} Run \`tiebreak review ${id}\` to see it, ${next}.`;
+  return `Held: ${withFullStop(describeFindings(attempt))} Run \`tiebreak review ${id}\` to see it, ${next}.`;
 }

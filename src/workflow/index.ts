@@ -33,7 +33,7 @@ export {
   type QuestionReport,
 } from './steps/decide/report.js';
 export { waitingOptions } from './steps/decide/scorecards.js';
-export { CRITERIA, wordingOf } from './steps/decide/scoring/scorecard.js';
+export { CRITERIA, toSearchText } from './steps/decide/scoring/scorecard.js';
 export { namedTopic, topicsOf } from './steps/decide/topics.js';
 export { checkBase } from './steps/verify/base.js';
 export { describeFailure, runInCheckout, summarizeFailure } from './steps/verify/command-run.js';

@@ -1,6 +1,6 @@
 // One step for one issue, as a command or a tool asks for it.
 import { keepingRulesSynced } from '../decisions/index.js';
-import { selectHost, type Usage, usageOf } from '../hosts/index.js';
+import { getUsage, selectHost, type Usage } from '../hosts/index.js';
 import { readIssue } from '../issues/index.js';
 import type { Project } from '../project/project.js';
 import type { ConfidenceReport } from './steps/confidence-check/check-confidence.js';
@@ -67,5 +67,5 @@ async function runStep<Input extends StepInput, Report>(
 ): Promise<StepResult<Report>> {
   const { dryRun = false } = input;
   const host = await selectHost(project, { host: input.host });
-  return { ...(await step({ project, host, dryRun }, input)), dry_run: dryRun, usage: usageOf(host) };
+  return { ...(await step({ project, host, dryRun }, input)), dry_run: dryRun, usage: getUsage(host) };
 }

@@ -29,7 +29,7 @@ export { findWork } from './kept/find-work.js';
 export { holdsWork, unlandedFiles } from './kept/unlanded.js';
 export { checkLanding, requireRecentGit } from './land/check-landing.js';
 export { finishLandings } from './land/finish.js';
-export { type LandMode, landModeOf } from './land/land-mode.js';
+export { getLandMode, type LandMode } from './land/land-mode.js';
 export { type LandRequest, type LandResult, landWork } from './land/land-work.js';
 export type { CapturedFile, CaptureScope } from './land/own-files.js';
 export { listLandings, readLanding } from './land/records.js';

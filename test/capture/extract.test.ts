@@ -1,7 +1,7 @@
 import { utimesSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { extractFromCompleted } from '../../src/capture/distill/extract.js';
-import { sift } from '../../src/capture/distill/sift.js';
+import { filterCandidates } from '../../src/capture/distill/sift.js';
 import { readSoundLog } from '../../src/decisions/read-log.js';
 import { sandbox } from '../support/sandbox.js';
 import { httpReply, scriptedModel } from '../support/scripted-model.js';
@@ -57,7 +57,7 @@ test.each([
 ])('sifting %j gives %s', (change, reason) => {
   const entries = [{ id: 'old', type: 'rule', status: 'dismissed', rule: 'alpha beta gamma delta and much more' }];
   const sieve = { body: FILES['.issues/bugs/P1-BUG-001-a.md'], minConfidence: 0.7, entries };
-  const { kept, dropped } = sift([candidate(change)], sieve);
+  const { kept, dropped } = filterCandidates([candidate(change)], sieve);
   expect([kept.length, dropped[0]?.reason]).toEqual([reason ? 0 : 1, reason]);
 });
 

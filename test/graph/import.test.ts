@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { importDecisions } from '../../src/capture/import/import.js';
-import { effective } from '../../src/decisions/architecture/effective.js';
+import { applyJudgements } from '../../src/decisions/architecture/effective.js';
 import { readArchitecture } from '../../src/decisions/architecture/read-architecture.js';
 import { editDelta } from '../../src/graph/delta.js';
 import { verify } from '../../src/rules/verify/verify.js';
@@ -42,7 +42,7 @@ test("Switchplinth's records come in with their reviews, and follow their source
   const records = await readArchitecture(project);
   expect(records.scenarios[0].selections).toEqual({ 'x-store': 'none' });
   expect(records.aliases[1]).toMatchObject({ reviews: 'a1', confidence: 0.9 });
-  expect(effective(records).aliases).toEqual([]);
+  expect(applyJudgements(records).aliases).toEqual([]);
   expect(await verify(project)).toMatchObject({ errors: [], warnings: [] });
   box.write(shop('Web Shop'));
   expect(await counts()).toEqual({ added: 0, updated: 1, unchanged: 4, kept: 0 });

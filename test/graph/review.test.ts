@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { effective } from '../../src/decisions/architecture/effective.js';
+import { applyJudgements } from '../../src/decisions/architecture/effective.js';
 import { readArchitecture } from '../../src/decisions/architecture/read-architecture.js';
 import { writeRecords } from '../../src/decisions/architecture/write-records.js';
 import { listClaimsToReview } from '../../src/graph/claims.js';
@@ -12,7 +12,7 @@ import { alias, claim, entity, filesOf, QUOTE, SHOP } from './record-fixtures.js
 async function setUp(more = {}, env = {}) {
   const box = sandbox({ ...SHOP, ...more }, { git: false });
   const project = await box.open({ exactRoot: true, env: { GIT_AUTHOR_NAME: 'Lead', ...env } });
-  const held = async () => effective(await readArchitecture(project));
+  const held = async () => applyJudgements(await readArchitecture(project));
   const states = async () => (await held()).claims.map((one) => `${one.predicate} ${one.epistemic_state}`);
   return { box, project, held, states };
 }
@@ -115,7 +115,9 @@ test('judgements and undos within one second behave as a stack, in any file orde
       if (records.claims.includes(next)) continue;
       records.claims = [...records.claims, next].sort((a, b) => a.id.localeCompare(b.id));
       if (step !== 'undo') stack.push(next);
-      expect(effective(records).claims).toEqual(stack.slice(-1).filter((top) => top.epistemic_state !== 'rejected'));
+      expect(applyJudgements(records).claims).toEqual(
+        stack.slice(-1).filter((top) => top.epistemic_state !== 'rejected'),
+      );
     }
   });
   fc.assert(property, { seed: 8, numRuns: 50 });

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import type { Switch } from '../../src/graph/compile/model.js';
-import { drawingOf, excerptOf } from '../../src/web/page/map/drawing.js';
+import { cropDrawing, toDrawing } from '../../src/web/page/map/drawing.js';
 import { layOut } from '../../src/web/page/map/layout.js';
 import { flip, shownOption } from '../../src/web/page/map/map-link.js';
 
@@ -33,7 +33,7 @@ describe('the drawing', () => {
   it('keeps what a switch removes, and marks each side', () => {
     const entity = (id: string) => ({ type: 'entity' as const, id, name: id, kind: 'service' });
     const link = (to: string) => ({ type: 'relationship' as const, id: to, from: 'shop', to, kind: 'publishes_to' });
-    const { nodes, edges } = drawingOf({
+    const { nodes, edges } = toDrawing({
       entities: [entity('shop'), entity('sqs'), entity('web')],
       relationships: [link('sqs'), link('nowhere')],
       added: [entity('sqs'), link('sqs')],
@@ -58,12 +58,12 @@ describe('the drawing', () => {
       tone: n === 4000 ? ('added' as const) : undefined,
     }));
     const edges = nodes.slice(1).map(({ id }, n) => ({ from: id, to: `e${n}` }));
-    const kept = excerptOf({ nodes, edges }, 'e2000').nodes.map(({ id }) => id);
+    const kept = cropDrawing({ nodes, edges }, 'e2000').nodes.map(({ id }) => id);
     expect(kept).toHaveLength(60);
     expect(kept).toEqual(expect.arrayContaining(['e1999', 'e2000', 'e2001', 'e3999', 'e4000', 'e4001']));
     const affected = nodes.map((each) => ({ ...each, tone: each.tone ?? ('affected' as const) }));
-    expect(excerptOf({ nodes: affected, edges }).edges).toHaveLength(59);
-    expect(excerptOf({ nodes: nodes.slice(0, 100), edges: [] }, 'unknown').nodes).toHaveLength(60);
+    expect(cropDrawing({ nodes: affected, edges }).edges).toHaveLength(59);
+    expect(cropDrawing({ nodes: nodes.slice(0, 100), edges: [] }, 'unknown').nodes).toHaveLength(60);
   });
 });
 

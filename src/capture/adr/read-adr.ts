@@ -1,4 +1,4 @@
-import { unstamped } from '../../decisions/index.js';
+import { removeExportStamp } from '../../decisions/index.js';
 import { daysIn } from '../../formats/dates.js';
 import { splitWords } from '../../formats/quotes.js';
 import { oneLine } from '../../formats/text.js';
@@ -50,7 +50,7 @@ const ORDINALS = ['first', 'second', 'third', 'fourth', 'fifth'];
 
 /** The record in a Markdown text, in any dialect. Undefined when its shape and place do not make it one. */
 export function readAdr(path: string, text: string, isDeclared = false): Adr | undefined {
-  const document = parseDocument(unstamped(text));
+  const document = parseDocument(removeExportStamp(text));
   const fields = readMetadata(document);
   const heading = document.sections.slice(0, 1).find(({ name }) => !PART.test(name));
   const outcome = findSection(document, ...DECISION);

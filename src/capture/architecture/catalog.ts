@@ -1,9 +1,9 @@
 import {
   activeEntries,
+  applyJudgements,
   derivedId,
   EDGE_PREDICATES,
   type Entry,
-  effective,
   isDelta,
   type Records,
 } from '../../decisions/index.js';
@@ -54,7 +54,7 @@ export function newThing(name: string, kind?: string): Thing {
 
 /** What the records say, with the selected options of the active decisions applied. */
 export function standingCatalog(records: Records, entries: readonly Entry[]): Catalog {
-  const { entities, relationships, claims, aliases } = effective(records);
+  const { entities, relationships, claims, aliases } = applyJudgements(records);
   const things = new Map<string, Thing>(entities.map(({ id, kind, name }) => [id, { id, kind, name }]));
   const edges = new Map<string, Edge>(relationships.map((edge) => [edge.id, edge]));
   for (const { id, subject, predicate, object } of claims) {

@@ -1,5 +1,5 @@
 import type { Entry } from '../../decisions/index.js';
-import { type ArchitectureRecord, allRecords, isDelta, isPersons, type Records } from '../../decisions/index.js';
+import { type ArchitectureRecord, allRecords, isDelta, isMadeByPerson, type Records } from '../../decisions/index.js';
 import { passageHash, splitPassages } from '../../formats/passages.js';
 import { standingCatalog } from './catalog.js';
 import { MINED, type Placed, toRecords } from './to-records.js';
@@ -24,7 +24,7 @@ export interface RecordsPlan {
 
 /** Only what mining inferred is ever changed or withdrawn. */
 export function isMinedRecord(record: ArchitectureRecord): boolean {
-  return !isPersons(record) && 'origin' in record && record.origin?.split(':')[0] === MINED;
+  return !isMadeByPerson(record) && 'origin' in record && record.origin?.split(':')[0] === MINED;
 }
 
 export function planRecords(stored: Records, entries: readonly Entry[], found: Found): RecordsPlan {

@@ -5,6 +5,7 @@ import { findFrontmatter } from '../../formats/frontmatter.js';
 import { extractReplyFormat } from '../../formats/generated/extract-reply.js';
 import { splitLines } from '../../formats/text.js';
 import {
+  getUsage,
   type Host,
   type HostResult,
   hostLabel,
@@ -13,7 +14,6 @@ import {
   projectRedactor,
   selectHost,
   type Usage,
-  usageOf,
 } from '../../hosts/index.js';
 import {
   authoredText,
@@ -26,7 +26,7 @@ import {
 import type { Project } from '../../project/project.js';
 import { type Candidate, EXTRACT_STEP, ruleDraft } from './candidate.js';
 import { finishedSince, namedBy } from './selections.js';
-import { type Dropped, sift } from './sift.js';
+import { type Dropped, filterCandidates } from './sift.js';
 import { statedRules } from './stated-rules.js';
 
 export interface ExtractInput {
@@ -125,7 +125,7 @@ export async function extractFromCompleted(project: Project, input: ExtractInput
     ...{ host: hostLabel(host, EXTRACT_STEP), dry_run: dryRun, examined, added, dropped },
     ...{ skipped: finished.filter(isNamed).map(({ id }) => id), failed, stopped },
     remaining: queue.slice(examined + failed.length).map(({ id }) => id),
-    usage: usageOf(host),
+    usage: getUsage(host),
   };
 }
 
@@ -172,7 +172,7 @@ async function extractRules(project: Project, issue: Issue, how: Extraction): Pr
 
   const add = async (): Promise<Extracted> => {
     const entries = [...(await readSoundLog(project)).entries, ...how.earlier];
-    const { kept, dropped } = sift(found.value, { body, entries, minConfidence: how.minConfidence });
+    const { kept, dropped } = filterCandidates(found.value, { body, entries, minConfidence: how.minConfidence });
     const drafts = kept.map((candidate) => ruleDraft(issue, how.host, candidate));
     return { added: drafts.length > 0 ? (await addDerivedEntries(project, drafts, how)).added : [], dropped };
   };

@@ -24,7 +24,10 @@ const DUPLICATE_SHARE = 0.6;
 const SHORTEST_QUOTE = 12;
 
 /** Parts what a host found into the rules to add and the rest. Of two that are alike, the surer stays. */
-export function sift(candidates: readonly Candidate[], sieve: Sieve): { kept: Candidate[]; dropped: Dropped[] } {
+export function filterCandidates(
+  candidates: readonly Candidate[],
+  sieve: Sieve,
+): { kept: Candidate[]; dropped: Dropped[] } {
   const source = wording(sieve.body);
   const known: { id?: string; tokens: Set<string>; isBan: boolean }[] = sieve.entries
     .filter(({ type, rule }) => rule && (type === 'rule' || type === 'decision'))

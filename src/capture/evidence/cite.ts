@@ -51,12 +51,12 @@ function bestPassage({ span, source }: Candidate, claim: string, reason: string)
 /** The sentence that states the claim, with its neighbour when that gives the reason. Edits to the rest do not matter. */
 function excerpt(passage: string, claim: string, reason: string): string {
   const sentences = passage.split(LIST_ITEM).flatMap((item) => splitSentences(oneLine(item)));
-  const sentenceOf = (text: string): number => {
+  const findSentence = (text: string): number => {
     const wanted = opening(text);
     return findBestIndex(sentences, (sentence) => shareIn(wanted, new Set(splitWords(sentence))));
   };
-  const at = Math.max(0, sentenceOf(claim));
-  const why = sentenceOf(reason);
+  const at = Math.max(0, findSentence(claim));
+  const why = findSentence(reason);
   const other = why >= 0 && Math.abs(why - at) === 1 ? why : at;
   const both = sentences.slice(Math.min(at, other), Math.max(at, other) + 1).join(' ');
   return cutAtWord(both.length <= QUOTE_CHARACTERS ? both : (sentences[at] ?? ''), QUOTE_CHARACTERS);

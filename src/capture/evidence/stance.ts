@@ -1,5 +1,7 @@
 import { splitWords } from '../../formats/quotes.js';
 import { BECAUSE } from '../../formats/rationale/statements.js';
+import { oneLine } from '../../formats/text.js';
+import { splitSentences } from '../../formats/words/sentences.js';
 import { shareIn, stem, type WordList, wordList } from '../../formats/words/terms.js';
 
 /** What a statement is for and against, without its phrasing. */
@@ -38,10 +40,11 @@ const READ_CHARACTERS = 600;
 
 /** Reads the first sentence of a statement. */
 export function readStance(statement: string, rationale: string): Stance {
-  const [sentence = ''] = statement
+  const [paragraph = ''] = statement
     .trim()
     .slice(0, READ_CHARACTERS)
-    .split(/(?<=[.!?])\s+(?=[^a-z])|\n\s*\n/, 1);
+    .split(/\n\s*\n/, 1);
+  const [sentence = ''] = splitSentences(oneLine(paragraph));
   const [choice = '', ...why] = sentence
     .replace(COMMIT_TYPE, '')
     .replace(/n['’]t\b/gi, ' not')

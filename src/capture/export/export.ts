@@ -2,13 +2,13 @@ import { join, posix, resolve } from 'node:path';
 import { errorCode, TiebreakError } from '../../base/errors.js';
 import {
   activeEntries,
+  addExportStamp,
   type Entry,
   isProvisional,
   isRequiredRule,
   isUnedited,
   type Log,
   readSoundLog,
-  stamped,
   summarizeEntry,
 } from '../../decisions/index.js';
 import { codeSpan, inlineText } from '../../formats/markdown-text.js';
@@ -143,7 +143,7 @@ function renderIndex(log: Log): string {
     const lines = active.filter(belongs).map(renderLine);
     return lines.length > 0 ? `\n## ${heading}\n\n${lines.join('\n')}\n` : [];
   });
-  return stamped(
+  return addExportStamp(
     `${GENERATED}\n\n# Decisions\n\nWhat holds in this project. For more, run \`tiebreak decisions show ID\`.\n${groups.join('')}`,
   );
 }

@@ -1,11 +1,11 @@
 import type { Log } from '../../decisions/index.js';
 import {
+  addExportStamp,
   type Entry,
   findSuccessors,
   getStatus,
   getTargets,
   LINK_KINDS,
-  stamped,
   summarizeEntry,
 } from '../../decisions/index.js';
 import { readOutline } from '../../formats/markdown.js';
@@ -55,7 +55,7 @@ export function renderMadr(log: Log, entry: Entry, names: ReadonlyMap<string, st
     value?.length ? `${key}: ${key === 'date' || key === 'status' ? value : JSON.stringify(value)}\n` : [],
   );
   const body = sections.flatMap(([heading, text]) => (text ? `\n${heading}\n\n${text}\n` : []));
-  return stamped(`---\n${yaml.join('')}---\n\n# ${escaped(entryTitle(entry))}\n${body.join('')}`);
+  return addExportStamp(`---\n${yaml.join('')}---\n\n# ${escaped(entryTitle(entry))}\n${body.join('')}`);
 }
 
 function displayName(file: string): string {

@@ -7,13 +7,13 @@ import {
   fragmentBytes,
   keepingRulesSynced,
   type ListedEntry,
-  listed,
   logPaths,
   pathInProject,
   REFS_FOLDER,
   readSoundArchitecture,
   readSoundLog,
   storeOneOfMany,
+  toListedEntry,
   withLogLock,
 } from '../../decisions/index.js';
 import { isFolder, listFolder, listNames } from '../../platform/files.js';
@@ -150,7 +150,8 @@ function logsAt(project: Project, { path, format }: ImportInput): ForeignLog[] {
 function buildReport(done: Imported[], entries: Entry[], dryRun: boolean): ImportReport {
   const plans = done.map(({ plan }) => plan);
   const byId = new Map(entries.map((entry) => [entry.id, entry]));
-  const shown = (entry: Entry): ListedEntry => listed({ entries, stored: [], faults: [] }, byId.get(entry.id) ?? entry);
+  const shown = (entry: Entry): ListedEntry =>
+    toListedEntry({ entries, stored: [], faults: [] }, byId.get(entry.id) ?? entry);
   return {
     dry_run: dryRun,
     logs: done.map(({ log, plan, records }) => ({

@@ -223,13 +223,13 @@ function leftOut(id: string, other: string): string {
 /** Gives each id's successor. */
 function linkSuccessors(nodes: ReadonlyMap<string, Linked>, around: Surroundings): Map<string, string> {
   const successors = new Map<string, string>();
-  const successorOf = (id: string): string | undefined => successors.get(id) ?? around.fixedSuccessor(id);
+  const findSuccessor = (id: string): string | undefined => successors.get(id) ?? around.fixedSuccessor(id);
   const link = (newer: Linked, older: string): void => {
     const { id, place, status } = newer.record;
     const warn = (message: string): void => around.warn({ ...place, message });
-    const rival = successorOf(older) ?? id;
+    const rival = findSuccessor(older) ?? id;
     const chain = new Set([id]);
-    for (const step of chain) chain.add(successorOf(step) ?? step);
+    for (const step of chain) chain.add(findSuccessor(step) ?? step);
     if (!nodes.has(older) && !around.isInLog(older)) warn(leftOut(id, older));
     else if (chain.has(older)) warn(`${id} supersedes ${older}, which would close a cycle, so the link is left out`);
     else if (rival !== id) {

@@ -117,7 +117,7 @@ function toStatus(stated: string | undefined, state: string | undefined, hasChoi
 }
 
 /** The sound evidence records, as rows by id. */
-export function readEvidence(log: ForeignLog, skipped: Skipped[]): Map<string, Evidence> {
+function readEvidence(log: ForeignLog, skipped: Skipped[]): Map<string, Evidence> {
   const rows = new Map<string, Evidence>();
   for (const record of readRecords(log, 'evidence', 'evidence', skipped)) {
     orSkip(skipped, { id: record.id, path: record.path }, () => rows.set(record.id, toEvidenceRow(log, record)));
@@ -149,7 +149,7 @@ function toEvidenceRow(log: ForeignLog, { id, values }: SwitchplinthRecord): Evi
 }
 
 /** The records of one type, from their folder. Each that lacks the keys common to all types is added to `skipped`. */
-export function readRecords(log: ForeignLog, folder: string, type: string, skipped: Skipped[]): SwitchplinthRecord[] {
+function readRecords(log: ForeignLog, folder: string, type: string, skipped: Skipped[]): SwitchplinthRecord[] {
   return filesUnder(log, join(log.folder, folder), /\.ya?ml$/i).flatMap((file) => {
     const path = log.name(file);
     return orSkip(skipped, { path }, () => readRecord(path, readLogText(log, file), type)) ?? [];

@@ -10,7 +10,7 @@ import {
   withLogLock,
 } from '../../decisions/index.js';
 import { entryFormat } from '../../formats/generated/entry.js';
-import { type Host, hostLabel, selectHost, usageOf } from '../../hosts/index.js';
+import { getUsage, type Host, hostLabel, selectHost } from '../../hosts/index.js';
 import type { Project } from '../../project/project.js';
 import { writeProjectFile } from '../../project/write-file.js';
 import type { Candidate, SourceName } from '../candidate.js';
@@ -20,7 +20,7 @@ import { STRUCTURE_STEP, structureCandidates } from '../structure.js';
 import { scanTranscripts } from '../transcripts/scan.js';
 import { matchEntries, targetsFirst } from './draft.js';
 import type { Ends, WorkingTree } from './inputs.js';
-import { countRoom, listWaiting, type Plan, planMining } from './plan.js';
+import { countFreeSlots, listWaiting, type Plan, planMining } from './plan.js';
 import type { MinedEntry, MineReport, SourceReport } from './report.js';
 import { type Extractor, NO_ARCHITECTURE } from './report.js';
 import { scanCommits, scanFiles } from './scan.js';
@@ -101,7 +101,7 @@ export async function runPipeline(project: Project, mining: Mining): Promise<Min
       deferred: plan.deferred,
       waiting: listWaiting(plan).length,
       architecture: plan.extraction?.report ?? NO_ARCHITECTURE,
-      ...{ host: hostLabel(host, STRUCTURE_STEP), host_failure: worded.failure ?? null, usage: usageOf(host) },
+      ...{ host: hostLabel(host, STRUCTURE_STEP), host_failure: worded.failure ?? null, usage: getUsage(host) },
       read: { files: files.read, commits: commits.read },
     };
     if (dryRun) return report;
@@ -209,7 +209,7 @@ async function structureNew(
   const matches = matchEntries(findings, log.entries);
   const unasked = new Set(findings.filter((finding) => finding.source !== 'adr' && !matches.has(finding)));
   const outcomes = new Map<Gated, Gated[]>();
-  const total = Math.min(countRoom(log, limit), unasked.size);
+  const total = Math.min(countFreeSlots(log, limit), unasked.size);
   let [kept, asked] = [0, 0];
   let failure: string | undefined;
   while (kept < total && unasked.size > 0 && asked < LIMITS.structuredCandidates && failure === undefined) {

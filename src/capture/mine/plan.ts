@@ -131,10 +131,10 @@ function withFinding(entry: Entry, { source, evidence: found }: Gated): Entry {
   // An entry has one ADR, so an edited one replaces its row however much has changed.
   const known = (entry.evidence ?? []).map((row) => (source === 'adr' && row.source === 'adr' && found[0]) || row);
   // A row stands while its text does, since its verdict may be on a model's wording.
-  const placeOf = ({ source, key, path, commit, hash }: Evidence): string =>
+  const toPlaceKey = ({ source, key, path, commit, hash }: Evidence): string =>
     [source, key, path, commit, hash].join('\0');
   const rows = found.map((row) => {
-    const standing = known.find((other) => placeOf(other) === placeOf(row)) ?? row;
+    const standing = known.find((other) => toPlaceKey(other) === toPlaceKey(row)) ?? row;
     // Another machine holds fewer of the conversations, so the count only grows.
     return (row.repeats ?? 1) > (standing.repeats ?? 1) ? { ...standing, repeats: row.repeats } : standing;
   });
@@ -147,11 +147,11 @@ function adrLinks(project: Project, ids: ReadonlyMap<Gated, string>, { entries }
   // By key, so that the result does not depend on which of them the log already had.
   const adrs = [...ids].filter(([{ source }]) => source === 'adr').sort(([a], [b]) => (a.key < b.key ? -1 : 1));
   const byKey = new Map(adrs.map(([{ key }, id]) => [key, id]));
-  const idsOf = (keys: readonly string[] = []): string[] => keys.flatMap((key) => byKey.get(key) ?? []);
+  const findIds = (keys: readonly string[] = []): string[] => keys.flatMap((key) => byKey.get(key) ?? []);
   const stated = adrs.flatMap(([adr, id]): WantedLink[] => [
-    ...idsOf(adr.superseded_by).map((from) => ({ from, kind: 'supersedes' as const, to: id })),
+    ...findIds(adr.superseded_by).map((from) => ({ from, kind: 'supersedes' as const, to: id })),
     ...LINK_KINDS.flatMap((kind) =>
-      idsOf(kind === 'supersedes' ? adr.supersedes : adr.links?.[kind]).map((to) => ({ from: id, kind, to })),
+      findIds(kind === 'supersedes' ? adr.supersedes : adr.links?.[kind]).map((to) => ({ from: id, kind, to })),
     ),
   ]);
   const rules = new Set(entries.filter(({ type }) => type !== 'decision').map(({ id }) => id));
@@ -201,7 +201,7 @@ export function listWaiting(log: Pick<Log, 'entries'>): Entry[] {
 }
 
 /** The cap is on what waits, not on one run: otherwise every rerun would add as many again. */
-export function countRoom(log: Log, limit: number): number {
+export function countFreeSlots(log: Log, limit: number): number {
   return Math.max(0, limit - listWaiting(log).filter(({ source }) => source !== 'adr').length);
 }
 
@@ -211,7 +211,7 @@ function admitNew(project: Project, log: Log, fresh: readonly Gated[], { limit, 
   const taken = new Set(log.stored.map(({ path }) => path));
   const { drafts, ids }: Omit<Admitted, 'deferred'> = { drafts: [], ids: new Map() };
   const heldBack: Gated[] = [];
-  let room = countRoom(log, limit);
+  let room = countFreeSlots(log, limit);
   for (const finding of fresh) {
     const [id, path] = [candidateId(finding), `${folder}/${candidateName(finding)}.json`];
     if (taken.has(path) || taken.has(id.toLowerCase())) continue;

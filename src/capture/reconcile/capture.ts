@@ -1,6 +1,6 @@
 import type { Log } from '../../decisions/index.js';
 import { readSoundLog } from '../../decisions/index.js';
-import { hostLabel, selectHost, type Usage, usageOf } from '../../hosts/index.js';
+import { getUsage, hostLabel, selectHost, type Usage } from '../../hosts/index.js';
 import { readIssue } from '../../issues/index.js';
 import type { Project } from '../../project/project.js';
 import { issueSubject } from './issue-subject.js';
@@ -59,7 +59,7 @@ export async function captureDecisions(project: Project, input: CaptureInput): P
   return {
     ...{ target: subject.name, host: label, dry_run: dryRun },
     degraded: 'unusable' in subject.diff ? subject.diff.unusable : null,
-    ...{ notes, captured, unchanged, skipped, usage: usageOf(host) },
+    ...{ notes, captured, unchanged, skipped, usage: getUsage(host) },
   };
 }
 

@@ -46,7 +46,7 @@ export async function workflowSubject(project: Project, slug: string, base?: str
     namesIn(project, under, pattern).map((name) => ({ path: `${under}/${name}`, text: read(project, under, name) }));
 
   for (const { path, text } of filesIn(`${folder}/adrs`, /^adr-.*\.md$/i)) {
-    const plan = text === undefined ? 'it cannot be read' : planOf(path, text);
+    const plan = text === undefined ? 'it cannot be read' : readPlan(path, text);
     if (typeof plan === 'string') skipped.push({ source: path, reason: plan });
     else plans.push(plan);
   }
@@ -65,7 +65,7 @@ export async function workflowSubject(project: Project, slug: string, base?: str
   };
 }
 
-function planOf(path: string, text: string): Plan | string {
+function readPlan(path: string, text: string): Plan | string {
   const adr = readAdr(path, text);
   if (!adr) return 'it states no decision';
   if (adr.status !== 'active') return `it is ${adr.status ?? 'proposed'}, not accepted`;

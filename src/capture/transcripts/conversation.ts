@@ -3,7 +3,7 @@ import {
   explanation,
   findRival,
   isUndecided,
-  masked,
+  maskQuotations,
   proseSentences,
   reasonedChoices,
   type Statement,
@@ -83,7 +83,7 @@ const ONLY_POINTS =
 const FEWEST_WORDS = 3;
 
 /** Takes in one line of a transcript. */
-export function hear(conversation: Conversation, line: Line, at: string | undefined, listener: Listener): void {
+export function consumeLine(conversation: Conversation, line: Line, at: string | undefined, listener: Listener): void {
   conversation.id = line.conversation ?? conversation.id;
   conversation.isScripted = line.isScripted ?? conversation.isScripted;
   if (line.cwd !== undefined) conversation.isHere = listener.isInProject(line.cwd);
@@ -155,8 +155,8 @@ function afterCommand(
 
 /** The same program with other arguments is debugging, and one that shares no word is another job. */
 function replaces(working: string, failing: string): boolean {
-  const wordsOf = (command: string): string[] => command.split(' ').filter((word) => !SAYS_LITTLE.test(word));
-  const [now, before] = [wordsOf(working), wordsOf(failing)];
+  const splitCommand = (command: string): string[] => command.split(' ').filter((word) => !SAYS_LITTLE.test(word));
+  const [now, before] = [splitCommand(working), splitCommand(failing)];
   return now[0] !== before[0] && now.some((word) => before.includes(word));
 }
 
@@ -188,19 +188,19 @@ function findCorrection(text: string): Distilled | undefined {
       rationale: explanation(next ?? '') ?? '',
       ...findRival(decision),
     };
-    const directs = !sentence.endsWith('?') && DIRECTS.test(masked(found.decision));
+    const directs = !sentence.endsWith('?') && DIRECTS.test(maskQuotations(found.decision));
     if (directs && isLasting(found.decision)) return { kind: 'correction', ...found };
   }
   return undefined;
 }
 
 function findChoices(text: string, chooses: RegExp): Distilled[] {
-  const isChoice = (decision: string): boolean => chooses.test(masked(decision)) && isLasting(decision);
+  const isChoice = (decision: string): boolean => chooses.test(maskQuotations(decision)) && isLasting(decision);
   return reasonedChoices(text, isChoice).map((found) => ({ kind: 'choice', ...found }));
 }
 
 /** It can be understood outside the conversation, and is meant beyond the moment. */
 function isLasting(decision: string): boolean {
   const isVague = countWords(decision) < FEWEST_WORDS - Number(/^use /i.test(decision)) || ONLY_POINTS.test(decision);
-  return !isVague && !PASSING.test(masked(decision)) && !isUndecided(decision);
+  return !isVague && !PASSING.test(maskQuotations(decision)) && !isUndecided(decision);
 }

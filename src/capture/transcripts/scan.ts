@@ -7,7 +7,7 @@ import type { Project } from '../../project/project.js';
 import type { Candidate } from '../candidate.js';
 import { describeFailure, pause, type SourceResult, type Watcher } from '../mine/source-result.js';
 import { decisionKey, makeTitle } from '../sources/candidates.js';
-import { type Conversation, hear, type Listener, type Sighting } from './conversation.js';
+import { type Conversation, consumeLine, type Listener, type Sighting } from './conversation.js';
 import { agentFolders, findHome, listRoots, listTranscripts, projectTest } from './locate.js';
 import { scrubber } from './scrub.js';
 import { asFields, asString, claudeCodeLine, codexLine, type Fields } from './turns.js';
@@ -134,7 +134,7 @@ async function advance(path: string, known: Cursor | undefined, listener: Listen
       cursor.damage = { line: cursor.damage?.line ?? cursor.lines, count: (cursor.damage?.count ?? 0) + 1 };
       continue;
     }
-    hear(
+    consumeLine(
       cursor.conversation,
       'payload' in record ? codexLine(record) : claudeCodeLine(record),
       sightingTime(record),

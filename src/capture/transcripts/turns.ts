@@ -30,12 +30,12 @@ export function asString(value: unknown): string | undefined {
 }
 
 /** Content is a string, or a list of blocks. */
-export function contentBlocks(content: unknown): Fields[] {
+function contentBlocks(content: unknown): Fields[] {
   if (typeof content === 'string') return [{ type: 'text', text: content }];
   return Array.isArray(content) ? content.map(asFields) : [];
 }
 
-export function contentText(content: unknown): string {
+function contentText(content: unknown): string {
   return contentBlocks(content)
     .flatMap(({ text }) => asString(text) ?? [])
     .join('\n\n');

@@ -10,9 +10,8 @@ import {
 } from '../../capture/index.js';
 import { oneLine } from '../../formats/text.js';
 import { fs } from '../../platform/fs.js';
-import { commonOptions, loadProject, report } from '../command.js';
+import { commonOptions, EXIT, loadProject, report } from '../command.js';
 import { defineCommand } from '../define-command.js';
-import { EXIT } from '../exit-codes.js';
 
 export const importLog = defineCommand({
   input: {

@@ -11,9 +11,8 @@ import {
   generateDecisions,
 } from '../../capture/index.js';
 import { oneLine } from '../../formats/text.js';
-import { loadProject, report } from '../command.js';
+import { EXIT, loadProject, report } from '../command.js';
 import { defineCommand } from '../define-command.js';
-import { EXIT } from '../exit-codes.js';
 import { note, showLiveLines } from '../output.js';
 import { interruptible } from '../run/interrupt.js';
 import { reconciliationLines } from './evidence-text.js';

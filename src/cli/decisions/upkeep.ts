@@ -2,9 +2,8 @@
 import { argument, field } from '../../base/input.js';
 import { counted } from '../../base/wording.js';
 import { type CompactReport, type SyncedFile, type SyncResult, syncRules } from '../../decisions/index.js';
-import { loadProject, report } from '../command.js';
+import { EXIT, loadProject, report } from '../command.js';
 import { defineCommand } from '../define-command.js';
-import { EXIT } from '../exit-codes.js';
 import { note, styled, warn } from '../output.js';
 
 export const sync = defineCommand({

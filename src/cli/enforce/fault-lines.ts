@@ -3,8 +3,7 @@ import { formatDiagnostic } from '../../base/diagnostics.js';
 import type { Fault } from '../../decisions/index.js';
 import { oneLine } from '../../formats/text.js';
 import type { VerifyReport } from '../../rules/index.js';
-import { report } from '../command.js';
-import { EXIT } from '../exit-codes.js';
+import { EXIT, report } from '../command.js';
 import { note } from '../output.js';
 
 /** `ERROR: path: cause`, always on one line. The line number follows the path's colon, so that scripts can cut the path out. */

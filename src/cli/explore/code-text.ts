@@ -1,4 +1,4 @@
-import { counted, truncated } from '../../base/wording.js';
+import { counted, listFirst, truncated } from '../../base/wording.js';
 import type { CodeDependency, CodeMap, GoverningEntry, Place } from '../../graph/index.js';
 import { styled } from '../output.js';
 import { paragraphs, section } from './graph-text.js';
@@ -10,14 +10,14 @@ const STATEMENT_WIDTH = 90;
 export function formatCodeMap(map: CodeMap): string {
   const { parts, imports, dependencies, entries, violations, unread } = map;
   const names = new Map(parts.map(({ id, name }) => [id, name]));
-  const nameOf = (id: string): string => names.get(id) ?? id;
+  const getName = (id: string): string => names.get(id) ?? id;
   const rows = parts
     .filter(({ role }) => role !== 'outside')
     .map(({ id, name, files, layer, violations: broken }) => [
       layer === null ? '' : String(layer),
       broken > 0 ? styled('red', `${name} (${counted(broken, 'violation')})`) : name,
       String(files),
-      listSome(imports.filter(({ from }) => from === id).map(({ to }) => nameOf(to))),
+      listSome(imports.filter(({ from }) => from === id).map(({ to }) => getName(to))),
     ]);
   const outside = parts.filter(({ role }) => role === 'outside');
   const used = dependencies.filter(({ files }) => files > 0);
@@ -35,7 +35,7 @@ export function formatCodeMap(map: CodeMap): string {
     section(
       'Imported from outside by',
       outside.flatMap(({ id }) => {
-        const targets = imports.filter(({ from }) => from === id).map(({ to }) => nameOf(to));
+        const targets = imports.filter(({ from }) => from === id).map(({ to }) => getName(to));
         return targets.length > 0 ? [[id, listSome(targets)]] : [];
       }),
     ),
@@ -46,14 +46,14 @@ export function formatCodeMap(map: CodeMap): string {
         imports
           .filter(({ kind }) => kind === 'cycle')
           .map(({ from, to, files, places }) => [
-            `${nameOf(from)} → ${nameOf(to)}`,
+            `${getName(from)} → ${getName(to)}`,
             counted(files, 'file'),
             ...places.slice(0, 1).map(formatPlace),
           ]),
       ),
     ),
     section('Dependencies, and what imports them', [
-      ...capRows(used.map(({ name, importers }) => [name, listSome(importers.map(({ part }) => nameOf(part)))])),
+      ...capRows(used.map(({ name, importers }) => [name, listSome(importers.map(({ part }) => getName(part)))])),
       ...listRest('(only for tests or tools)', true),
       ...listRest('(no import found)', false),
     ]),
@@ -105,9 +105,7 @@ function formatPlace({ path, line }: { readonly path: string; readonly line: num
 }
 
 function listSome(names: readonly string[], most = MOST_NAMES): string {
-  return names.length > most + 1
-    ? `${names.slice(0, most).join(', ')} and ${names.length - most} more`
-    : names.join(', ');
+  return names.length > most + 1 ? listFirst(names, most) : names.join(', ');
 }
 
 function capRows(rows: readonly string[][]): string[][] {

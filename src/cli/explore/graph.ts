@@ -1,6 +1,6 @@
 import { UsageError } from '../../base/errors.js';
 import { optional } from '../../base/input.js';
-import { INSPECT_INPUT, mermaidOf, showGraph, showNamed } from '../../graph/index.js';
+import { INSPECT_INPUT, renderMermaid, showGraph, showNamed } from '../../graph/index.js';
 import { loadProject } from '../command.js';
 import { defineCommand } from '../define-command.js';
 import { print, printJson } from '../output.js';
@@ -26,13 +26,13 @@ export const { define } = defineCommand({
     if (entity === undefined) {
       const graph = await showGraph(project, { scenario });
       if (format === 'json') printJson(graph);
-      else print(format === 'mermaid' ? mermaidOf(graph) : paragraphs(formatCodeMap(graph.code), graphText(graph)));
+      else print(format === 'mermaid' ? renderMermaid(graph) : paragraphs(formatCodeMap(graph.code), graphText(graph)));
       return;
     }
     const result = await showNamed(project, { entity, scenario });
     if (format === 'json') return printJson(result);
     if ('code' in result && !result.dependency) {
-      return print(format === 'mermaid' ? mermaidOf(result) : formatCodeMap(result.code));
+      return print(format === 'mermaid' ? renderMermaid(result) : formatCodeMap(result.code));
     }
     if (format === 'mermaid') {
       throw new UsageError('Mermaid draws the whole graph or a folder', { remedy: 'Leave out the name, or --format.' });

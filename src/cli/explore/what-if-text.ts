@@ -19,14 +19,14 @@ export function whatIfText(result: WhatIfResult): string {
   const { added, removed, changed, impact, vanished, switched } = result;
   const gone = removed.filter((element) => element.type === 'entity');
   const names = new Map([...result.entities, ...gone].map(({ id, name }) => [id, name]));
-  const nameOf = (id: string): string => names.get(id) ?? id;
+  const getName = (id: string): string => names.get(id) ?? id;
   const told = (element: Element): string =>
     element.type === 'entity'
       ? `${element.name} (${element.kind})`
-      : `${nameOf(element.from)} ${inWords(element.kind)} ${nameOf(element.to)}`;
+      : `${getName(element.from)} ${inWords(element.kind)} ${getName(element.to)}`;
   const reach = ({ name, state, path }: Impact): string[] => [
     name,
-    `through ${path.slice(1).map(nameOf).join(' → ')}`,
+    `through ${path.slice(1).map(getName).join(' → ')}`,
     STATES[state],
   ];
   const differences = [

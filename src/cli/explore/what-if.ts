@@ -1,5 +1,5 @@
 import { field } from '../../base/input.js';
-import { mermaidOf, parseSelections, WHAT_IF_INPUT, whatIf } from '../../graph/index.js';
+import { parseSelections, renderMermaid, WHAT_IF_INPUT, whatIf } from '../../graph/index.js';
 import { loadProject } from '../command.js';
 import { defineCommand } from '../define-command.js';
 import { note, print, printJson } from '../output.js';
@@ -29,7 +29,7 @@ export const { define } = defineCommand({
     const result = await whatIf(await loadProject(command), { selections, scenario, compare, save });
     const isListing = words.length === 0 && (scenario ?? compare) === undefined;
     if (format === 'json') return printJson(result);
-    if (format === 'mermaid') print(mermaidOf(result));
+    if (format === 'mermaid') print(renderMermaid(result));
     else print(isListing ? switchesText(result) : whatIfText(result));
     if (result.saved) note(`Saved ${result.saved}`);
   },

@@ -2,9 +2,8 @@
 import { errorMessage, UsageError } from '../../base/errors.js';
 import { argument, field } from '../../base/input.js';
 import { checkFlag, checkReadiness, ISSUE_ID, READINESS_INPUT } from '../../issues/index.js';
-import { loadProject, report } from '../command.js';
+import { EXIT, loadProject, report } from '../command.js';
 import { defineCommand } from '../define-command.js';
-import { EXIT } from '../exit-codes.js';
 
 export const flag = defineCommand({
   input: { ...ISSUE_ID, field: argument(field.text('a frontmatter key, such as decision_needed')) },

@@ -1,11 +1,14 @@
 // The commands that write to the backlog.
+
+import { TiebreakError } from '../../base/errors.js';
 import { argument, field } from '../../base/input.js';
 import { LIMITS } from '../../base/limits.js';
+import { decodeText } from '../../formats/utf8.js';
 import { CREATE_INPUT, createIssue, SCORES_INPUT, STATUS_INPUT, setScores, setStatus } from '../../issues/index.js';
+import { readBytes } from '../../platform/files.js';
 import type { FlagsReport } from '../../workflow/index.js';
 import { loadProject, report } from '../command.js';
 import { defineCommand } from '../define-command.js';
-import { readInput } from '../read-input.js';
 
 export const create = defineCommand({
   input: { ...CREATE_INPUT, bodyFile: field.text('Markdown for the body, or - for standard input', { takes: 'file' }) },
@@ -55,4 +58,22 @@ function formatFlags({ id, set_flags, matched_phrases, suppressed }: FlagsReport
     return suppressed[flag] ? `${id}: left ${flag} alone: ${suppressed[flag]}` : [];
   });
   return lines.join('\n') || `${id}: the notes call for no flag.`;
+}
+
+/** The text of a file that a flag names, or of standard input for `-`. */
+async function readInput(file: string, maxBytes: number): Promise<string> {
+  const bytes = file === '-' ? await readStandardInput(maxBytes) : readBytes(file, { maxBytes });
+  if (!bytes) throw new TiebreakError('no such file', { path: file });
+  return decodeText(bytes, file);
+}
+
+async function readStandardInput(maxBytes: number): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of process.stdin) {
+    size += chunk.length;
+    if (size > maxBytes) throw new TiebreakError(`standard input is over the limit of ${maxBytes} bytes`);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
 }

@@ -1,8 +1,7 @@
 // The commands that read an issue's options.
 import { checkDecidable, ISSUE_ID, type LocatedOptions, locateOptions } from '../../issues/index.js';
-import { loadProject, report } from '../command.js';
+import { EXIT, loadProject, report } from '../command.js';
 import { defineCommand } from '../define-command.js';
-import { EXIT } from '../exit-codes.js';
 import { note } from '../output.js';
 
 export const locate = defineCommand({

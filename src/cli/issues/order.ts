@@ -1,9 +1,8 @@
 // The commands that say what to take up next.
 import { field } from '../../base/input.js';
 import { NEXT_ISSUE_INPUT, nextIssue, SEQUENCE_INPUT, type SequenceRow, sequenceIssues } from '../../issues/index.js';
-import { commonOptions, loadProject, report } from '../command.js';
+import { commonOptions, EXIT, loadProject, report } from '../command.js';
 import { defineCommand } from '../define-command.js';
-import { EXIT } from '../exit-codes.js';
 import { note, styled } from '../output.js';
 import { skipOptimiser } from '../short-lived.js';
 import { formatTable } from '../table.js';

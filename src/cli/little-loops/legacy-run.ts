@@ -39,7 +39,7 @@ export async function requireAgent(project: Project): Promise<string> {
 }
 
 /** A run as little-loops' programs make it: always to done, and with their choice of host. */
-export async function legacyRun(project: Project, input: RunInput): Promise<RunReport> {
+async function legacyRun(project: Project, input: RunInput): Promise<RunReport> {
   await requireAgent(project);
   return run(project, { ...input, until: 'done', legacyFallback: true });
 }

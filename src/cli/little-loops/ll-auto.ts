@@ -1,7 +1,6 @@
 import { oneLine } from '../../formats/text.js';
 import type { RunReport } from '../../workflow/index.js';
-import { addExamples, loadProject, report } from '../command.js';
-import { EXIT } from '../exit-codes.js';
+import { addExamples, EXIT, loadProject, report } from '../command.js';
 import { main } from '../main.js';
 import { addSharedFlags, type SharedFlags } from './flags.js';
 import { runBacklog, summarizeRun, withOverrides } from './legacy-run.js';

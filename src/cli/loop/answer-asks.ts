@@ -5,7 +5,7 @@ import type { Ask } from '../../loops/index.js';
 import { answerLoop } from '../../loops/index.js';
 import { runningStep } from '../../project/person.js';
 import type { Project } from '../../project/project.js';
-import { EXIT } from '../exit-codes.js';
+import { EXIT } from '../command.js';
 import { print, printable, warn } from '../output.js';
 import { pickFrom } from '../steps/ask-person.js';
 import { resumeHint } from './run-text.js';

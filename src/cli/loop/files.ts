@@ -13,8 +13,7 @@ import {
   validateAllLoops,
   validateLoop,
 } from '../../loops/index.js';
-import { loadProject, report } from '../command.js';
-import { EXIT } from '../exit-codes.js';
+import { EXIT, loadProject, report } from '../command.js';
 import { styled } from '../output.js';
 import { formatTable, shorten } from '../table.js';
 import { defineLoopCommand, statusWord } from './program.js';

@@ -5,9 +5,8 @@ import { type Command, InvalidArgumentError } from 'commander';
 import type { Schema } from '../../base/input.js';
 import type { LoopResult, LoopRunState } from '../../loops/index.js';
 import { fs } from '../../platform/fs.js';
-import { addExamples } from '../command.js';
+import { addExamples, EXIT } from '../command.js';
 import { type CommandDefinition, defineCommand } from '../define-command.js';
-import { EXIT } from '../exit-codes.js';
 
 export function isLegacy(command: Command): boolean {
   return command.parent ? isLegacy(command.parent) : command.name() === 'll-loop';

@@ -17,8 +17,7 @@ import {
   stopLoop,
 } from '../../loops/index.js';
 import type { Project } from '../../project/project.js';
-import { loadProject, report } from '../command.js';
-import { EXIT } from '../exit-codes.js';
+import { EXIT, loadProject, report } from '../command.js';
 import { formatTable } from '../table.js';
 import { defineLoopCommand, isLegacy, programName, statusWord } from './program.js';
 import { formatStanding, resumeHint, styledStatus } from './run-text.js';

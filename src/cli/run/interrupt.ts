@@ -1,5 +1,5 @@
 import { TiebreakError } from '../../base/errors.js';
-import { EXIT } from '../exit-codes.js';
+import { EXIT } from '../command.js';
 import { note } from '../output.js';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;

@@ -1,8 +1,7 @@
 import { field } from '../../base/input.js';
 import { RUN_INPUT, type RunReport, run } from '../../workflow/index.js';
-import { loadProject, report } from '../command.js';
+import { EXIT, loadProject, report } from '../command.js';
 import { defineCommand } from '../define-command.js';
-import { EXIT } from '../exit-codes.js';
 import { interruptible } from './interrupt.js';
 import { progressView } from './progress-view.js';
 import { formatSummary } from './summary.js';

@@ -17,9 +17,8 @@ import {
   showWork,
   type WorkRow,
 } from '../../workflow/index.js';
-import { loadProject, report } from '../command.js';
+import { EXIT, loadProject, report } from '../command.js';
 import { defineCommand } from '../define-command.js';
-import { EXIT } from '../exit-codes.js';
 import { styled } from '../output.js';
 import { shortId } from '../short-id.js';
 import { formatTable } from '../table.js';

@@ -3,8 +3,7 @@ import { formatDiagnostic } from '../../base/diagnostics.js';
 import { counted } from '../../base/wording.js';
 import type { Check } from '../../setup/index.js';
 import { type DoctorReport, doctor } from '../../setup/index.js';
-import { addExamples, commonOptions, report } from '../command.js';
-import { EXIT } from '../exit-codes.js';
+import { addExamples, commonOptions, EXIT, report } from '../command.js';
 import { type Style, styled } from '../output.js';
 
 const STYLES: Readonly<Record<Check['status'], Style>> = {

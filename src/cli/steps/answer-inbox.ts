@@ -5,7 +5,7 @@ import { runningStep } from '../../project/person.js';
 import type { Project } from '../../project/project.js';
 import type { PersonAnswer } from '../../workflow/index.js';
 import { answer } from '../../workflow/index.js';
-import { EXIT } from '../exit-codes.js';
+import { EXIT } from '../command.js';
 import { print, warn } from '../output.js';
 import { askPerson, pickFrom } from './ask-person.js';
 import { formatDecideReport, formatQuestion } from './decide-view.js';

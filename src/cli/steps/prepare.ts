@@ -10,9 +10,8 @@ import {
   type StepResult,
   wire,
 } from '../../workflow/index.js';
-import { commonOptions, loadProject, report } from '../command.js';
+import { commonOptions, EXIT, loadProject, report } from '../command.js';
 import { defineCommand } from '../define-command.js';
-import { EXIT } from '../exit-codes.js';
 import { warn } from '../output.js';
 import { formatTable } from '../table.js';
 import { describeChange, describeFlag, noteTokens, STEP_INPUT } from './step-command.js';

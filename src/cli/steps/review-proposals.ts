@@ -6,8 +6,8 @@ import { runningStep } from '../../project/person.js';
 import type { Project } from '../../project/project.js';
 import { showEntry } from '../../recall/index.js';
 import { dismissEntry } from '../../workflow/index.js';
+import { EXIT } from '../command.js';
 import { noteEffects } from '../decisions/change-command.js';
-import { EXIT } from '../exit-codes.js';
 import { print, warn } from '../output.js';
 import { formatProposal } from './proposal-view.js';
 

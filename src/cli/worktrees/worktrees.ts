@@ -7,8 +7,7 @@ import {
   listWorktrees,
   type WorktreeList,
 } from '../../workflow/index.js';
-import { addExamples, loadProject, report } from '../command.js';
-import { EXIT } from '../exit-codes.js';
+import { addExamples, EXIT, loadProject, report } from '../command.js';
 import { styledState } from '../run/results.js';
 import { formatTable } from '../table.js';
 

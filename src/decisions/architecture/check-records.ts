@@ -1,7 +1,7 @@
 import type { Diagnostic } from '../../base/diagnostics.js';
 import { passageHash } from '../../formats/passages.js';
 import type { Entry } from '../entry.js';
-import { danglingReferences, effective } from './effective.js';
+import { applyJudgements, danglingReferences } from './effective.js';
 import { knownEntities } from './known-entities.js';
 import { type Architecture, type ArchitectureRecord, recordPath, type Statement } from './record.js';
 
@@ -17,7 +17,7 @@ export function checkRecords(records: Architecture, entries: readonly Entry[]): 
   };
   const entities = knownEntities(records, entries);
   const evidence = new Set(records.evidence.map(({ id }) => id));
-  const held = effective(records);
+  const held = applyJudgements(records);
   for (const record of records.evidence) {
     if (passageHash(record.quote) === record.hash) continue;
     add('error', record, 'the quote does not match its hash', 'Restore the file from git.');

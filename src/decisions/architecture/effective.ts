@@ -28,15 +28,15 @@ interface Ids {
 }
 
 /** What holds once people's judgements are applied: one record for each statement, and nothing rejected. */
-export function effective(records: Records): Effective {
-  const isMoot = mootTest(records);
+export function applyJudgements(records: Records): Effective {
+  const isMoot = createRejectionTest(records);
   const holds = (record: Statement | RelationshipRecord): boolean => isUpheld(record) && !isMoot(record);
-  const claims = standing(records.claims);
+  const claims = latestPerStatement(records.claims);
   return {
     entities: records.entities.filter(isUpheld),
     relationships: records.relationships.filter(holds),
     claims: claims.filter(holds),
-    aliases: standing(records.aliases).filter(holds),
+    aliases: latestPerStatement(records.aliases).filter(holds),
     ...joinEntities(claims, records.entities),
   };
 }
@@ -44,14 +44,14 @@ export function effective(records: Records): Effective {
 const isUpheld = ({ epistemic_state }: { epistemic_state?: string }): boolean => epistemic_state !== 'rejected';
 
 /** What was inferred about a rejected entity falls with it. */
-export function mootTest({ entities }: Records): (record: Statement | RelationshipRecord) => boolean {
+export function createRejectionTest({ entities }: Records): (record: Statement | RelationshipRecord) => boolean {
   const rejected = new Set(entities.filter((entity) => !isUpheld(entity)).map(({ id }) => id));
   return (record) =>
     rejected.size > 0 && record.epistemic_state === 'inferred' && entitiesNamed(record).some((id) => rejected.has(id));
 }
 
 /** The record that has the last word on each statement, rejections included. */
-export function standing<T extends Statement>(records: readonly T[]): T[] {
+export function latestPerStatement<T extends Statement>(records: readonly T[]): T[] {
   const live = notUndone(records);
   const superseded = new Set(live.flatMap(({ supersedes = [] }) => supersedes));
   const last = new Map<string, T>();

@@ -80,7 +80,7 @@ export function allRecords(records: Records): ArchitectureRecord[] {
 }
 
 /** Whether a person made or judged it. No extraction may change such a record. */
-export function isPersons(record: ArchitectureRecord): boolean {
+export function isMadeByPerson(record: ArchitectureRecord): boolean {
   if (record.record_type === 'evidence') return false;
   return record.record_type === 'scenario' || 'reviewer' in record || record.epistemic_state !== 'inferred';
 }

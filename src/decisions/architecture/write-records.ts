@@ -9,7 +9,7 @@ import { writeProjectFile } from '../../project/write-file.js';
 import { canonicalJson } from '../compare.js';
 import { checkedRecord } from './parse-records.js';
 import { readSoundArchitecture } from './read-architecture.js';
-import { type Architecture, type ArchitectureRecord, allRecords, isPersons, recordPath } from './record.js';
+import { type Architecture, type ArchitectureRecord, allRecords, isMadeByPerson, recordPath } from './record.js';
 
 interface WriteOptions {
   /** Whether a stored record gives way to a new one of its id, or may be removed. By default, all but a person's. */
@@ -40,7 +40,7 @@ export async function writeRecords(
 }
 
 function plan(stored: Architecture, records: readonly ArchitectureRecord[], options: WriteOptions): WriteReport {
-  const { mayReplace = (record) => !isPersons(record), remove = [] } = options;
+  const { mayReplace = (record) => !isMadeByPerson(record), remove = [] } = options;
   const report: WriteReport = { added: [], updated: [], unchanged: [], kept: [], removed: [] };
   const known = new Map(allRecords(stored).map((record) => [recordPath(record), record]));
   // In lower case, since many file systems ignore case.

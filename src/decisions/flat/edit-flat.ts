@@ -68,7 +68,7 @@ export function replaceFlatEntries(text: string, replacements: readonly Replacem
     const isCopy = (map: (typeof maps)[number]): boolean =>
       map.get('id') === copy.entry.id && lineAt(source, nodeStart(map)) === copy.line;
     const map = range ? maps[0] : maps.find(isCopy);
-    if (!map || (!entry && !range)) throw oddLayout(copy.path, copy.line);
+    if (!map || (!entry && !range)) throw layoutError(copy.path, copy.line);
     const own = entry ? mapSplices(source, map, stillImplied(copy.entry, entry), entry) : [removal(source, map)];
     return own.map((splice) => ({ ...splice, start: splice.start + base, end: splice.end + base }));
   });
@@ -144,7 +144,7 @@ function below(source: string, node: unknown, indent: number): number {
   return source.length;
 }
 
-export function oddLayout(path: string, line?: number): TiebreakError {
+export function layoutError(path: string, line?: number): TiebreakError {
   return new TiebreakError('its layout cannot be edited without changing what it says; nothing was written', {
     path,
     line,
@@ -182,6 +182,6 @@ export async function confirmReadBack(flat: LogFile, expected: Expected, cache: 
   const { stored, faults } = await parseLog({ flat, fragments: [] }, cache, expected.earlier);
   const wrong = stored.find(({ entry }, index) => !sameData(entry, expected.entries[index]));
   if (wrong || stored.length !== expected.entries.length || faults.length > (expected.unreadable ?? 0)) {
-    throw oddLayout(flat.path);
+    throw layoutError(flat.path);
   }
 }

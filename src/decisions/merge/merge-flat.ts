@@ -4,7 +4,7 @@ import { isRecord } from '../../base/records.js';
 import { detectLineEnd } from '../../formats/text.js';
 import { changedKeys, sameData } from '../compare.js';
 import type { Entry } from '../entry.js';
-import { type FlatText, oddLayout, rewriteFlat } from '../flat/edit-flat.js';
+import { type FlatText, layoutError, rewriteFlat } from '../flat/edit-flat.js';
 import { parseFlat } from '../flat/parse-flat.js';
 import { applySplices, commentsIn, insertLines, parsable, topNode } from '../flat/source.js';
 import { itemRanges, splitItems } from '../flat/split-items.js';
@@ -79,7 +79,7 @@ function holding(version: Version, wanted: readonly Entry[]): Version {
 
 function confirmed(path: string, text: string, entries: readonly Entry[]): Version {
   const version = readIfSound(path, text);
-  if (!version || !sameData(version.entries, entries)) throw oddLayout(path);
+  if (!version || !sameData(version.entries, entries)) throw layoutError(path);
   return version;
 }
 

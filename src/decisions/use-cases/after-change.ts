@@ -6,7 +6,7 @@ import { isRequiredRule } from '../entry.js';
 import type { Log } from '../log.js';
 import { readLog } from '../read-log.js';
 import { activeEntries, getStatus } from '../status.js';
-import { type ListedEntry, listed } from './listed-entry.js';
+import { type ListedEntry, toListedEntry } from './listed-entry.js';
 
 /** What a write did beyond its own entry. */
 export interface Effects {
@@ -27,7 +27,7 @@ export interface ChangeReport extends ListedEntry, Effects {
 /** Every operation that changes an entry ends here. */
 export async function afterChange(project: Project, { before, after, entry, change }: Changed): Promise<ChangeReport> {
   const effects = change ? await findEffects(project, before, after, entry) : { also_changed: [], synced: null };
-  return { ...listed(after, entry), changed: change !== undefined, hash: hashEntry(entry), ...effects };
+  return { ...toListedEntry(after, entry), changed: change !== undefined, hash: hashEntry(entry), ...effects };
 }
 
 /** Two writes under one lock as one change, to the second's entry. */

@@ -8,7 +8,7 @@ import type { Project } from '../../project/project.js';
 import { type Act, type Changed, changeEntry, openEntry, requireIntactSeal, requireSeen } from '../change-entry.js';
 import { type Actor, type Entry, isProvisional } from '../entry.js';
 import { findTarget } from '../find-entry.js';
-import { type Change, oldValues, standingChanges, takenBack } from '../history.js';
+import { type Change, oldValues, revertChanges, standingChanges } from '../history.js';
 import { getTargets, LINK_KINDS, type LinkKind, withTargets } from '../links.js';
 import type { Log } from '../log.js';
 import { getStatus } from '../status.js';
@@ -121,7 +121,7 @@ function linked(entry: Entry, kind: LinkKind, target: string): Entry {
   return withTargets(entry, kind, [...getTargets(entry, kind), target]);
 }
 
-export function unlinked(entry: Entry, kind: LinkKind, target: string): Entry {
+function unlinked(entry: Entry, kind: LinkKind, target: string): Entry {
   return withTargets(
     entry,
     kind,
@@ -162,7 +162,7 @@ export async function undoChange(project: Project, { id: typed, reason, seen }: 
     const undone = latestChange(found.entry);
     const { successor } = undone;
     if (successor !== undefined) requireIntactSeal((await openEntry(project, successor)).found);
-    const own = await changeEntry(project, id, act, (entry) => takenBack(entry, [undone]));
+    const own = await changeEntry(project, id, act, (entry) => revertChanges(entry, [undone]));
     if (successor === undefined) return { changed: own, undone };
     const unlink = { ...act, action: 'unlink' };
     const other = await changeEntry(project, successor, unlink, (entry) => unlinked(entry, 'supersedes', id));
@@ -178,7 +178,7 @@ function latestChange(entry: Entry): Change {
       remedy: 'No entry is ever deleted. To retire it, use `tiebreak decisions dismiss` or `deprecate`.',
     });
   }
-  if (Object.keys(oldValues(entry, takenBack(entry, [change]))).length === 0) {
+  if (Object.keys(oldValues(entry, revertChanges(entry, [change]))).length === 0) {
     throw new TiebreakError(
       `the values that ${entry.id} had before the ${change.action} of ${change.at} are not known`,
       {

@@ -11,7 +11,7 @@ export interface ListedEntry extends Entry {
   readonly provisional?: true;
 }
 
-export function listed(log: Log, entry: Entry): ListedEntry {
+export function toListedEntry(log: Log, entry: Entry): ListedEntry {
   const successors = findSuccessors(log, entry);
   return {
     ...entry,

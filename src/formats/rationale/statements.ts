@@ -64,7 +64,7 @@ export function splitReason(sentence: string, next?: string): Statement | undefi
   if (sentence.endsWith('?')) return undefined;
   const leading = LEADING.exec(sentence) ?? LEADING_CAUSE.exec(sentence);
   if (leading) return stated(sentence.slice(leading[0].length), `${leading[1] ?? ''} ${leading[2]}`);
-  const cue = REASON.exec(masked(sentence));
+  const cue = REASON.exec(maskQuotations(sentence));
   // A purpose keeps its opening words: without "to avoid", the rest would say the opposite.
   const goesOn = cue && countWords(sentence.slice(cue.index + cue[0].length)) > 0;
   const within = goesOn && stated(sentence.slice(0, cue.index), sentence.slice(cue.index + (cue[1]?.length ?? 0)));
@@ -89,7 +89,7 @@ export function findRival(decision: string): { alternatives?: string } {
 }
 
 /** The same length, with code and quotations blanked out: words in them are mentioned, not meant. */
-export function masked(text: string): string {
+export function maskQuotations(text: string): string {
   return text.replace(/`[^`]*`|"[^"]*"|“[^“”]*”/g, (quoted) => 'x'.repeat(quoted.length));
 }
 
@@ -110,17 +110,17 @@ export function proseSentences(paragraph: string): string[] {
 
 /** Someone says that a choice was made: "we chose", "X was picked", "we use". */
 export function declaresChoice(text: string): boolean {
-  const spoken = masked(text);
+  const spoken = maskQuotations(text);
   return DECLARED.test(spoken) || PRACTICE.test(spoken);
 }
 
 /** It shows that something else could have been done: "rather than", "deliberately". */
 export function weighsChoice(text: string): boolean {
-  return WEIGHED.test(masked(text));
+  return WEIGHED.test(maskQuotations(text));
 }
 
 export function isUndecided(text: string): boolean {
-  return UNDECIDED.test(masked(text));
+  return UNDECIDED.test(maskQuotations(text));
 }
 
 /** Each sentence that gives a choice and its reason. `isChoice` sees the sentence without the reason. */

@@ -12,7 +12,7 @@ const STYLES = {
 type Mark = keyof typeof STYLES;
 
 /** A flowchart. That of a what-if also draws what was removed, and marks each difference in words and in colour. */
-export function mermaidOf(graph: Partial<WhatIfResult> & { readonly code?: CodeMap }): string {
+export function renderMermaid(graph: Partial<WhatIfResult> & { readonly code?: CodeMap }): string {
   const { added = [], removed = [], changed = [], impact = [] } = graph;
   const marks = new Map<string, Mark>(impact.map(({ id }) => [`entity ${id}`, 'affected']));
   for (const { type, id } of added) marks.set(`${type} ${id}`, 'added');

@@ -1,7 +1,7 @@
 import { readLog } from '../../decisions/index.js';
 import { readIssue } from '../../issues/index.js';
 import type { Project } from '../../project/project.js';
-import { namedTopic, precedentsFor, topicsOf, wordingOf } from '../../workflow/index.js';
+import { namedTopic, precedentsFor, topicsOf, toSearchText } from '../../workflow/index.js';
 import { type EntryRow, entryRow } from './entries.js';
 
 export interface QuestionPrecedents {
@@ -19,7 +19,7 @@ export async function questionPrecedents(
   const issue = await readIssue(project, input.id);
   const log = await readLog(project);
   const topic = input.question === undefined ? undefined : namedTopic(issue.id, topicsOf(issue, log), input.question);
-  const wording = topic && wordingOf(topic.question);
+  const wording = topic && toSearchText(topic.question);
   const { rules, decisions } = precedentsFor(log, issue, wording);
   return {
     rules: rules.map((entry) => entryRow(log, entry)),

@@ -30,7 +30,7 @@ export function affirmedBy({ label, text }: { readonly label: string; readonly t
   );
 }
 
-export function codeOf(text: string): string[] {
+export function listCodeBlocks(text: string): string[] {
   return text.split(/^\s*(?:```|~~~).*$/m).filter((_, index) => index % 2 === 1);
 }
 

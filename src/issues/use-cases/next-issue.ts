@@ -1,4 +1,3 @@
-import { readIssueFile } from '../read-issue.js';
 import { join } from 'node:path';
 import { field, type Input } from '../../base/input.js';
 import type { Project } from '../../project/project.js';
@@ -6,6 +5,7 @@ import { loadBacklog } from '../backlog.js';
 import { getDependencyGraph, pendingLinks } from '../dependencies.js';
 import { numberField } from '../frontmatter.js';
 import { type IssueSummary, idKey, isActive, isEpic, priorityRank, type SortKey, sortIssues } from '../issue.js';
+import { readIssueFile } from '../read-issue.js';
 
 export const NEXT_ISSUE_INPUT = {
   skip: field.list('leave these out', { short: 's', takes: 'ids' }),

@@ -91,7 +91,7 @@ export async function issuePath(project: Project, { id }: { readonly id: string 
 }
 
 /** The prose of the Summary section. */
-export function readSummary(text: string): string | null {
+function readSummary(text: string): string | null {
   return sectionLines(proseLines(text), 'summary').join('\n').trim() || null;
 }
 

@@ -10,7 +10,7 @@ const KINDS = ['format', 'build', 'type', 'lint', 'test'] as const;
 export const checks: Step<'checks'> = async ({ only = [] }, { project, signal, onOutput }) => {
   const commands =
     only.length > 0
-      ? only.map((kind) => commandOf(project, kind))
+      ? only.map((kind) => findCommand(project, kind))
       : projectCommands({ project, config: project.config });
   if (commands.length === 0) {
     throw new TiebreakError('there is no test, lint or type command', { remedy: 'Set project.test_cmd.' });
@@ -29,7 +29,7 @@ export const checks: Step<'checks'> = async ({ only = [] }, { project, signal, o
   return { verdict: 'yes', output: `passed: ${commands.map(({ kind }) => kind).join(', ')}`, data: { failed: null } };
 };
 
-function commandOf({ config }: Project, typed: string): { kind: string; line: string } {
+function findCommand({ config }: Project, typed: string): { kind: string; line: string } {
   const kind = KINDS.find((known) => known === typed.toLowerCase());
   if (!kind) throw unknownWord('command', typed, KINDS);
   const line = config.project[`${kind}_cmd`]?.trim();

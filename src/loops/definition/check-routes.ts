@@ -1,10 +1,11 @@
 // The graph of a loop: every target exists, every likely verdict has a route, and every state can be reached.
+import { ownValue } from '../../base/records.js';
 import type { Loop, LoopState } from '../loop.js';
 import type { StepCatalogue } from '../steps.js';
 import { isDynamic } from './check-values.js';
 import { choices, type Findings } from './findings.js';
 import { VERDICT_ALIASES } from './normalise.js';
-import { type Fields, type Keys, mapAt, own } from './places.js';
+import { type Fields, type Keys, mapAt } from './places.js';
 
 type Edge = readonly [keys: Keys, target: string];
 
@@ -56,10 +57,11 @@ function listRouteEdges(name: string, state: LoopState, written: Fields): Edge[]
     return target === undefined ? [] : [[[...at, key], target]];
   };
   if (state.terminal) return edge('on_maintain');
-  const keyOf = (verdict: string): string => `on_${`on_${verdict}` in written ? verdict : VERDICT_ALIASES[verdict]}`;
+  const toRouteKey = (verdict: string): string =>
+    `on_${`on_${verdict}` in written ? verdict : VERDICT_ALIASES[verdict]}`;
   return [
     ...edge('next'),
-    ...Object.entries(state.on).map(([verdict, target]): Edge => [[...at, keyOf(verdict)], target]),
+    ...Object.entries(state.on).map(([verdict, target]): Edge => [[...at, toRouteKey(verdict)], target]),
     ...Object.entries(state.route ?? {}).map(([verdict, target]): Edge => [[...at, 'route', verdict], target]),
     ...edge('on_retry_exhausted'),
     ...edge('on_rate_limit_exhausted'),
@@ -106,5 +108,5 @@ function likelyVerdicts({ evaluate, ask, step }: LoopState, steps: StepCatalogue
   if (evaluate?.type === 'classify' || (evaluate?.type === 'llm_structured' && evaluate.schema)) return [];
   if (evaluate) return ['yes', 'no'];
   if (ask) return ask.options?.filter((option) => !isDynamic(option)) ?? [];
-  return step === undefined ? ['yes', 'no'] : (own(steps, step)?.verdicts ?? []);
+  return step === undefined ? ['yes', 'no'] : (ownValue(steps, step)?.verdicts ?? []);
 }

@@ -1,6 +1,6 @@
 // What each state does: its one kind of work, its evaluator, and a step's arguments.
 
-import { isRecord } from '../../base/records.js';
+import { isRecord, ownValue } from '../../base/records.js';
 import { BrokenPattern } from '../../formats/pattern.js';
 import { translatePattern } from '../evaluate/python-pattern.js';
 import type { Evaluator, Loop, LoopState } from '../loop.js';
@@ -8,7 +8,6 @@ import type { StepCatalogue } from '../steps.js';
 import { referencesIn } from '../template/references.js';
 import { checkValue } from './check-values.js';
 import { choices, type Findings } from './findings.js';
-import { own } from './places.js';
 
 const KINDS = ['action', 'loop', 'step', 'ask'] as const;
 
@@ -57,7 +56,7 @@ export function checkStates(loop: Loop, steps: StepCatalogue, findings: Findings
 
 function checkEvaluator(evaluator: Evaluator, at: string[], findings: Findings): void {
   const { type } = evaluator;
-  const fields = own(FIELDS, type);
+  const fields = ownValue(FIELDS, type);
   if (!fields) {
     findings.error(at, `"type" is missing. Use one of ${Object.keys(FIELDS).join(', ')}.`);
     return;
@@ -80,21 +79,21 @@ function checkEvaluator(evaluator: Evaluator, at: string[], findings: Findings):
 }
 
 function checkStep(name: string, state: LoopState, steps: StepCatalogue, at: string[], findings: Findings): void {
-  const step = own(steps, name);
+  const step = ownValue(steps, name);
   if (!step) {
     findings.error([...at, 'step'], `there is no step "${name}". ${choices(name, Object.keys(steps))}`);
     return;
   }
   const given = state.with ?? {};
   for (const [key, value] of Object.entries(given)) {
-    const argument = own(step.arguments, key);
+    const argument = ownValue(step.arguments, key);
     const keys = [...at, 'with', key];
     if (!argument) {
       findings.error(keys, `the step "${name}" takes no "${key}". ${choices(key, Object.keys(step.arguments))}`);
     } else if (value !== null) checkValue(value, argument, keys, findings);
   }
   for (const [key, { required }] of Object.entries(step.arguments)) {
-    if (required && own(given, key) == null) {
+    if (required && ownValue(given, key) == null) {
       findings.error([...at, 'step'], `the step "${name}" needs "${key}". Give it under "with".`);
     }
   }

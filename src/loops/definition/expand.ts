@@ -1,13 +1,13 @@
 import { LIMITS } from '../../base/limits.js';
-import { isRecord } from '../../base/records.js';
+import { isRecord, ownValue } from '../../base/records.js';
 import type { Project } from '../../project/project.js';
 import type { Loop } from '../loop.js';
 import type { LoopFile } from './find-loop.js';
 import { choices, type Findings, findingsIn } from './findings.js';
 import { collectFragments, inherited } from './inherit.js';
 import { normalise } from './normalise.js';
-import { type Fields, findPlace, type Keys, mapAt, merged, only, own, put, without } from './places.js';
-import { fitted } from './shape.js';
+import { type Fields, findPlace, type Keys, mapAt, merged, only, put, without } from './places.js';
+import { fitToSchema } from './shape.js';
 
 export interface Expanded {
   /** Absent when the file is too faulty for its meaning to be checked. */
@@ -38,7 +38,7 @@ export function expand(project: Project, file: LoopFile): Expanded {
   const whole = withFragments(flowed, fragments, outer);
   if (isTooLong(whole.data, outer)) return refused;
   const isWhole = !outer.hasErrors();
-  const { data, faults } = fitted(whole.data, outer);
+  const { data, faults } = fitToSchema(whole.data, outer);
   const missing = ['name', 'initial', 'states'].filter((key) => data[key] === undefined);
   for (const key of missing) {
     outer.about(data).error([key], `"${key}" is missing. A loop has "name", "initial" and "states".`);
@@ -115,7 +115,7 @@ function withFlowExpanded(data: Fields, outer: Findings): Fields {
     }
     if (listed.has(name)) findings.error(['flow', index], `"${name}" is in the flow twice. Rename one.`);
     listed.add(name);
-    const body = own(states, name) ?? {};
+    const body = ownValue(states, name) ?? {};
     if (!isRecord(body)) continue;
     const definition = mapAt(definitions, name);
     // The flow replaces the order that a parent's states had, but not a route in `state_defs`.
@@ -168,7 +168,7 @@ function withFragments(data: Fields, fragments: Fields, outer: Findings): { data
 function flattened(user: Fields, all: Fields, chain: string[], outer: Findings, state: string): Fields | undefined {
   const findings = outer.about(user, ['states', state]);
   const name = String(user.fragment);
-  const fragment = own(all, name);
+  const fragment = ownValue(all, name);
   if (chain.includes(name)) {
     findings.error(['fragment'], `fragments form a cycle: ${[...chain, name].join(' → ')}. Remove one of the links.`);
   } else if (chain.length > LIMITS.nestingDepth) {
@@ -190,7 +190,7 @@ function flattened(user: Fields, all: Fields, chain: string[], outer: Findings, 
 function withDefaults(bound: Fields, declared: Fields, fragment: string, findings: Findings): Fields {
   const params = without(bound);
   const names = Object.keys(declared);
-  for (const name of names.filter((each) => own(bound, each) == null)) {
+  for (const name of names.filter((each) => ownValue(bound, each) == null)) {
     const parameter = mapAt(declared, name);
     if (parameter.default !== undefined) put(params, name, parameter.default, findPlace(parameter, 'default'));
     else if (parameter.required === true) {

@@ -9,7 +9,7 @@ import type { Project } from '../../project/project.js';
 import { filesNamed, type LoopFile } from './find-loop.js';
 import { type Findings, violationFrom } from './findings.js';
 import { type Fields, findPlace, type Keys, mapAt, merged, only, type Place, placeAt, put, without } from './places.js';
-import { fitted } from './shape.js';
+import { fitToSchema } from './shape.js';
 
 export interface Reader {
   readonly project: Project;
@@ -76,7 +76,7 @@ function readChecked({ findings }: Reader, file: LoopFile): Fields {
     if (!isRecord(data[key] ?? {})) findings.about(data).error([key], 'must be a map from names to states.');
   }
   const links = only(data, (key) => ['schema_version', 'from', 'import', 'flow'].includes(key));
-  return merged(data, fitted(links, findings).data);
+  return merged(data, fitToSchema(links, findings).data);
 }
 
 /** A file's YAML as plain JSON with places. Keys are always text, so `yes:` in a route is not a boolean. */
@@ -86,12 +86,12 @@ function readDocument(file: LoopFile, findings: Findings): Fields {
   // This also refuses aliases that multiply or hold themselves.
   if (nestsTooDeeply(toData())) throw nestingError({ path: file.shown });
   const anchors = new Map<string, unknown>();
-  const startOf = (node: unknown): number => (isNode(node) ? (node.range?.[0] ?? 0) : 0);
+  const getOffset = (node: unknown): number => (isNode(node) ? (node.range?.[0] ?? 0) : 0);
 
   const place = (key: unknown, value: unknown): Place => {
-    const line = lineAt(startOf(key));
+    const line = lineAt(getOffset(key));
     if (!isScalar(value)) return { file, line };
-    return { file, line, typed: value.source ?? '', source: text.slice(startOf(key), value.range?.[1]) };
+    return { file, line, typed: value.source ?? '', source: text.slice(getOffset(key), value.range?.[1]) };
   };
 
   const convert = (node: unknown, keys: Keys): unknown => {
@@ -115,7 +115,7 @@ function readDocument(file: LoopFile, findings: Findings): Fields {
     const written = new Set<string>();
     for (const { key, value } of node.items) {
       const name = isScalar(key) ? (key.source ?? String(key.value)) : undefined;
-      if (name === undefined || name === '__proto__') throw fail('this cannot be a key', startOf(key), 'Rename it.');
+      if (name === undefined || name === '__proto__') throw fail('this cannot be a key', getOffset(key), 'Rename it.');
       const converted = convert(value, [...keys, name]);
       if (name === '<<') {
         mergeAliased(fields, converted);

@@ -1,6 +1,7 @@
 import { formatDiagnostic } from '../../base/diagnostics.js';
 import { TiebreakError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
+import { ownValue } from '../../base/records.js';
 import type { Project } from '../../project/project.js';
 import type { Loop, LoopState, Violation } from '../loop.js';
 import { RUNTIME_STEPS, type StepCatalogue } from '../steps.js';
@@ -12,7 +13,7 @@ import { expand } from './expand.js';
 import { type FindOptions, findLoop, type LoopFile, loopNames } from './find-loop.js';
 import { type Findings, findingsIn, isError, suggestion } from './findings.js';
 import { inherited } from './inherit.js';
-import { type Keys, own } from './places.js';
+import type { Keys } from './places.js';
 
 export { findLoop };
 
@@ -143,12 +144,12 @@ function subLoop(walk: Walk, name: string, chain: readonly LoopFile[], keys: Key
 function checkBindings(child: Loop, state: LoopState, at: Keys, findings: Findings): void {
   const given = state.with ?? {};
   for (const [key, parameter] of Object.entries(child.parameters)) {
-    const value = own(given, key);
+    const value = ownValue(given, key);
     if (value != null) checkValue(value, parameter, [...at, 'with', key], findings);
     else if (
       parameter.required &&
       !state.context_passthrough &&
-      (parameter.default ?? own(child.context, key)) == null
+      (parameter.default ?? ownValue(child.context, key)) == null
     ) {
       findings.error([...at, 'loop'], `the loop "${child.name}" needs "${key}". Give it under "with".`);
     }

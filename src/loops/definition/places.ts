@@ -1,5 +1,5 @@
 // Each map and list of a loop remembers where its entries were written, through every merge.
-import { isRecord } from '../../base/records.js';
+import { isRecord, ownValue } from '../../base/records.js';
 import type { LoopFile } from './find-loop.js';
 
 export type Fields = Record<string, unknown>;
@@ -45,18 +45,13 @@ export function without(fields: Fields, ...keys: string[]): Fields {
 export function merged(under: Fields, over: Fields): Fields {
   const result = without(under);
   for (const [key, value] of Object.entries(over)) {
-    const old = own(result, key);
+    const old = ownValue(result, key);
     put(result, key, isRecord(old) && isRecord(value) ? merged(old, value) : value, findPlace(over, key));
   }
   return result;
 }
 
-/** Names come from the user, so `constructor` must not be found in every map. */
-export function own<T>(map: Readonly<Record<string, T>>, key: string): T | undefined {
-  return Object.hasOwn(map, key) ? map[key] : undefined;
-}
-
 export function mapAt(fields: Fields, key: string): Fields {
-  const value = own(fields, key);
+  const value = ownValue(fields, key);
   return isRecord(value) ? value : {};
 }

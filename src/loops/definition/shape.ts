@@ -1,8 +1,8 @@
 // Fits data to schemas/loop.schema.json: first reads each value as the key means it, then checks it.
-import { isRecord } from '../../base/records.js';
+import { isRecord, ownValue } from '../../base/records.js';
 import { loopDocumentFormat } from '../../formats/generated/loop.js';
 import { type Findings, suggestion } from './findings.js';
-import { type Fields, findPlace, type Keys, own, type Place, put } from './places.js';
+import { type Fields, findPlace, type Keys, type Place, put } from './places.js';
 
 interface Shape {
   readonly $ref?: string;
@@ -25,7 +25,7 @@ const TYPE_NAMES: Readonly<Record<string, string>> = {
 };
 
 /** A copy without unknown and empty keys. It matches the schema except at `faults`, each of which has an error. */
-export function fitted(data: Fields, outer: Findings): { data: Fields; faults: Keys[] } {
+export function fitToSchema(data: Fields, outer: Findings): { data: Fields; faults: Keys[] } {
   const findings = outer.about(data);
   const result = fitMap(data, SCHEMA, [], findings);
   const faults: Keys[] = [];
@@ -93,7 +93,9 @@ function fitMap(fields: Fields, shape: Shape, keys: Keys, findings: Findings): F
 function shapeOfKey({ properties = {}, patternProperties = {}, additionalProperties }: Shape, key: string) {
   const byPattern = () => Object.entries(patternProperties).find(([pattern]) => new RegExp(pattern).test(key))?.[1];
   return (
-    own(properties, key) ?? byPattern() ?? (typeof additionalProperties === 'object' ? additionalProperties : undefined)
+    ownValue(properties, key) ??
+    byPattern() ??
+    (typeof additionalProperties === 'object' ? additionalProperties : undefined)
   );
 }
 

@@ -5,7 +5,7 @@ import { type Scope, TemplateError } from '../template/scope.js';
 import { type Evaluation, EvaluationError, type EvaluationInput, quoted, type Spec, yesOrNo } from './evaluation.js';
 
 /** A decimal number, as the source of a regular expression. */
-export const NUMBER = String.raw`[-+]?(?:\d+(?:_\d+)*(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?`;
+const NUMBER = String.raw`[-+]?(?:\d+(?:_\d+)*(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?`;
 const WHOLE_NUMBER = new RegExp(`^${NUMBER}$`);
 
 /** Unlike `Number`, it takes neither blank text for 0, nor `0x10`, nor `Infinity`. */
@@ -21,7 +21,7 @@ export function requireNumber(text: string, what: string): number {
   return value;
 }
 
-export function numberField(field: number | string, name: string, scope: Scope): number {
+function numberField(field: number | string, name: string, scope: Scope): number {
   return typeof field === 'number' ? field : requireNumber(interpolate(field, scope), name);
 }
 

@@ -1,14 +1,15 @@
 // Does what a state says, short of a sub-loop: a shell action, a prompt, a slash command, a step or a question.
+
 import { timestamp } from '../../base/clock.js';
 import { TiebreakError } from '../../base/errors.js';
 import { shortHash } from '../../base/hash.js';
 import { LIMITS } from '../../base/limits.js';
+import { ownValue } from '../../base/records.js';
 import { LONGEST_TIMER_MS } from '../../platform/run-process.js';
 import type { LoopState } from '../loop.js';
 import { RUNTIME_STEPS, type StepArguments, type StepCall, type StepOutcome } from '../steps.js';
 import { interpolate, interpolateValue } from '../template/interpolate.js';
 import { shellScript } from '../template/shell-script.js';
-import { own } from './progress.js';
 import { Interruption, type Outcome, type Turn } from './session.js';
 import { stepArguments } from './values.js';
 
@@ -44,7 +45,7 @@ export async function runPrompt(turn: Turn, template: string): Promise<Outcome> 
 
 export async function runStep(turn: Turn, name: string): Promise<Outcome> {
   const { services } = turn.session;
-  const step = own(RUNTIME_STEPS, name) ?? own(services.steps, name);
+  const step = ownValue(RUNTIME_STEPS, name) ?? ownValue(services.steps, name);
   if (!step) throw new TiebreakError(`there is no step named ${name}`);
   const args = stepArguments(name, step, interpolateValue(turn.state.with ?? {}, turn.scope));
   const action = `step: ${name}`;
@@ -91,7 +92,7 @@ async function serve(turn: Turn, work: (call: StepCall) => Promise<StepOutcome>)
     const { failure, output, data, needsPerson } = outcome;
     const verdict = failure ? 'error' : outcome.verdict;
     const timedOut = failure?.kind === 'timeout';
-    const exitCode = timedOut ? TIMED_OUT : (outcome.exitCode ?? own({ no: 1, error: 2 }, verdict) ?? 0);
+    const exitCode = timedOut ? TIMED_OUT : (outcome.exitCode ?? ownValue({ no: 1, error: 2 }, verdict) ?? 0);
     return { output, stderr: failure?.message, exitCode, timedOut, verdict, data, needsPerson, failure };
   } catch (error) {
     if (session.signal.aborted || !(error instanceof TiebreakError)) throw error;

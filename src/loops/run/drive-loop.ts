@@ -1,8 +1,9 @@
 import { type AnyStateMachine, assign, createMachine } from 'xstate';
+import { ownValue } from '../../base/records.js';
 import { drive } from '../../engine/index.js';
 import type { Loop, LoopState } from '../loop.js';
 import { eventsAfter } from './events.js';
-import { advance, begin, type Finished, type Move, own, type Progress, type Start, type Visit } from './progress.js';
+import { advance, begin, type Finished, type Move, type Progress, type Start, type Visit } from './progress.js';
 import { frameKey, timeSpent } from './replay.js';
 import { endingAt, stateNamed } from './route.js';
 import type { Session } from './session.js';
@@ -88,7 +89,8 @@ function compileLoop(loop: Loop): AnyStateMachine {
     Object.fromEntries(nodes.map((node) => [node, { target: prefix + node, actions: 'advance' }]));
   const anywhere = Object.values(loop.states).flatMap(listTargets).some(isComputed);
   const shared = anywhere ? Object.keys(loop.states) : loopTargets(loop);
-  const known = (names: readonly string[]): string[] => names.filter((name) => own(loop.states, name)).map(toNodeId);
+  const known = (names: readonly string[]): string[] =>
+    names.filter((name) => ownValue(loop.states, name)).map(toNodeId);
   const nodes = Object.entries(loop.states).map(([name, state]) => [
     toNodeId(name),
     state.terminal ? { type: 'final' } : { on: transitions(known([name, ...listTargets(state)])) },

@@ -1,10 +1,11 @@
 import { errorMessage } from '../../base/errors.js';
+import { ownValue } from '../../base/records.js';
 import type { HostFailure } from '../../hosts/index.js';
 import { defaultEvaluator, evaluate } from '../evaluate/evaluate.js';
 import type { EvaluationResult } from '../evaluate/evaluation.js';
 import type { Evaluator } from '../loop.js';
 import { withDeadline } from './act.js';
-import { own, type Work } from './progress.js';
+import type { Work } from './progress.js';
 import type { Verdict } from './route.js';
 import type { Outcome, Turn } from './session.js';
 
@@ -21,7 +22,7 @@ export async function judge(turn: Turn, outcome: Outcome | undefined): Promise<J
   const { exitCode = 0, verdict: given, otherwise, stderr = '' } = outcome ?? {};
   // The `no` of one of our own steps is an answer, not a failure.
   const failed = given === undefined || state.loop !== undefined ? exitCode !== 0 : given === 'error';
-  const memory = own(progress.notes, progress.state)?.memory;
+  const memory = ownValue(progress.notes, progress.state)?.memory;
   const base = { exitCode, failed, memory, cause: stderr.trim().slice(-CAUSE_CHARACTERS) };
   if (given !== undefined && (given === 'error' || !state.evaluate || state.next !== undefined)) {
     return { ...base, verdict: given, otherwise, evaluated: { type: 'result', verdict: given } };

@@ -1,9 +1,9 @@
 import { TiebreakError } from '../../base/errors.js';
+import { ownValue } from '../../base/records.js';
 import type { Project } from '../../project/project.js';
 import { requireLoop } from '../definition/load-loop.js';
 import type { Loop, LoopState } from '../loop.js';
 import type { Services } from '../steps.js';
-import { own } from './progress.js';
 
 export type SubLoops = (name: string, beside: Loop) => Loop;
 
@@ -42,6 +42,7 @@ export function requireModel(loop: Loop, services: Services, subLoops: SubLoops)
 
 function modelNeed({ action, action_type, step, evaluate, next }: LoopState, services: Services): string | undefined {
   if (action !== undefined && action_type !== 'shell' && !services.isOwnCommand(action)) return 'sends a prompt';
-  if (step !== undefined && own(services.steps, step)?.needsModel) return `has the step ${step}, which needs a model`;
+  if (step !== undefined && ownValue(services.steps, step)?.needsModel)
+    return `has the step ${step}, which needs a model`;
   return evaluate?.type === 'llm_structured' && next === undefined ? 'has a model judge its output' : undefined;
 }

@@ -127,8 +127,3 @@ export function remember(before: Progress, { ran, capture, data, returned, notes
 export function edgeName(from: string, to: string): string {
   return JSON.stringify([from, to]);
 }
-
-/** Names and verdicts come from users, and may be `constructor`. */
-export function own<T>(map: Readonly<Record<string, T>> | undefined, key: string): T | undefined {
-  return map && Object.hasOwn(map, key) ? map[key] : undefined;
-}

@@ -1,9 +1,11 @@
 // Where a verdict leads, and the limits that overrule it. Pure: the time and the scope are handed in.
+
 import { TiebreakError } from '../../base/errors.js';
+import { ownValue } from '../../base/records.js';
 import type { Loop, LoopState } from '../loop.js';
 import { interpolate } from '../template/interpolate.js';
 import type { Scope } from '../template/scope.js';
-import { type Ending, edgeName, type Move, type Notes, own, type Progress } from './progress.js';
+import { type Ending, edgeName, type Move, type Notes, type Progress } from './progress.js';
 import type { Termination } from './run-types.js';
 
 export interface RouteInput {
@@ -56,7 +58,7 @@ export function failureStreak(
   const circuit = loop.circuit?.repeated_failure;
   if (!circuit || !(failed || verdict === 'no' || verdict === 'error')) return undefined;
   const how = `${verdict} ${exitCode}`;
-  const last = own(progress.notes, progress.state)?.failure;
+  const last = ownValue(progress.notes, progress.state)?.failure;
   return { how, count: last?.how === how && last.count < circuit.window ? last.count + 1 : 1 };
 }
 
@@ -104,7 +106,7 @@ export function exhausted(terminated_by: Termination, reason: string): Ending {
 }
 
 export function stateNamed(loop: Loop, name: string): LoopState {
-  const state = own(loop.states, name);
+  const state = ownValue(loop.states, name);
   if (state) return state;
   throw new TiebreakError(`it routes to ${JSON.stringify(name)}, which is no state of ${loop.name}`);
 }
@@ -118,8 +120,8 @@ function targetFor({ next, on, route: table }: LoopState, { verdict, otherwise =
   const verdicts = [verdict, ...otherwise];
   const isBad = verdicts.includes('no') || verdicts.includes('error');
   const targets = table
-    ? [...verdicts, '_', ...(isBad ? ['_error'] : [])].map((key) => own(table, key))
-    : [...verdicts, ...(isBad ? ['error'] : [])].map((key) => own(on, key));
+    ? [...verdicts, '_', ...(isBad ? ['_error'] : [])].map((key) => ownValue(table, key))
+    : [...verdicts, ...(isBad ? ['error'] : [])].map((key) => ownValue(on, key));
   const target = targets.find((one) => one !== undefined);
   if (target !== undefined) return target;
   throw new TiebreakError(`the verdict ${JSON.stringify(verdict)} has no route${cause ? ` (${cause})` : ''}`, {

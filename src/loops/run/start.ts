@@ -1,9 +1,8 @@
 import { TiebreakError } from '../../base/errors.js';
 import { shortHash } from '../../base/hash.js';
-import { isRecord } from '../../base/records.js';
+import { isRecord, ownValue } from '../../base/records.js';
 import type { Project } from '../../project/project.js';
 import type { Loop } from '../loop.js';
-import { own } from './progress.js';
 import type { LoopRequest } from './run-types.js';
 import { isMissing, typedValue } from './values.js';
 
@@ -50,7 +49,7 @@ export function startingContext(project: Project, loop: Loop, { runDir, maxSteps
     ...given,
   });
   const required = Object.keys(loop.parameters).filter((name) => loop.parameters[name]?.required);
-  const [missing] = [...loop.required_inputs, ...required].filter((name) => isMissing(own(context, name)));
+  const [missing] = [...loop.required_inputs, ...required].filter((name) => isMissing(ownValue(context, name)));
   if (missing === undefined) return context;
   const asInput = missing === loop.input_key ? ' as the input, or' : '';
   throw new TiebreakError(`loop ${loop.name} needs a value for ${missing}`, {
@@ -61,7 +60,7 @@ export function startingContext(project: Project, loop: Loop, { runDir, maxSteps
 export function typedContext(loop: Loop, context: Values): Values {
   return Object.fromEntries(
     Object.entries(context).map(([name, value]) => {
-      const parameter = own(loop.parameters, name);
+      const parameter = ownValue(loop.parameters, name);
       if (!parameter || isMissing(value)) return [name, value];
       return [name, typedValue(`the parameter ${name} of loop ${loop.name}`, value, parameter)];
     }),

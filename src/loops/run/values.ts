@@ -1,8 +1,9 @@
 // Gives declared types to values that come as text: a loop's parameters and a step's arguments.
+
 import { TiebreakError } from '../../base/errors.js';
+import { ownValue } from '../../base/records.js';
 import type { StepArguments, StepDefinition } from '../steps.js';
 import { printValue } from '../template/interpolate.js';
-import { own } from './progress.js';
 
 interface Declared {
   readonly type: 'string' | 'integer' | 'number' | 'boolean' | 'list' | 'enum' | 'path';
@@ -27,7 +28,7 @@ export function typedValue(name: string, value: unknown, { type, values }: Decla
 export function stepArguments(name: string, step: StepDefinition, given: Record<string, unknown>): StepArguments {
   return Object.fromEntries(
     Object.entries(step.arguments).map(([key, declared]) => {
-      const value = own(given, key);
+      const value = ownValue(given, key);
       if (!isMissing(value)) return [key, typedValue(`the argument ${key} of step ${name}`, value, declared)];
       if (declared.required) throw new TiebreakError(`step ${name} needs a value for its argument ${key}`);
       return [key, declared.default];

@@ -45,7 +45,7 @@ export function shellScript(action: string, scope: Scope): ShellScript {
   const scan = scanAction(withRawValues(parts, scope));
   const { numbers, names } = evaluatedMarks(scan);
   const tested = operandsOfTest(scan);
-  const variableOf = new Map<string, string>();
+  const variableNames = new Map<string, string>();
   const script = replaceMarks(scan.script, (mark) => {
     const reference = scan.references.get(mark);
     const quoting = scan.quoting.get(mark) ?? 'bare';
@@ -56,12 +56,12 @@ export function shellScript(action: string, scope: Scope): ShellScript {
 
     // Bare, the variable is one word already. In quotes, `:shell` is for a second shell that reads the text.
     const value = reference.mode === 'shell' && quoting !== 'bare' ? shellWord(text) : text;
-    const name = variableOf.get(value) ?? `__tiebreak_${variableOf.size + 1}`;
-    variableOf.set(value, name);
+    const name = variableNames.get(value) ?? `__tiebreak_${variableNames.size + 1}`;
+    variableNames.set(value, name);
     const isNoWord = quoting === 'bare' && value === '' && reference.mode === 'data' && !tested.has(mark);
     return EXPANSIONS[isNoWord ? 'text' : quoting](`\${${name}}`);
   });
-  return deliver(script, Object.fromEntries([...variableOf].map(([value, name]) => [name, value])));
+  return deliver(script, Object.fromEntries([...variableNames].map(([value, name]) => [name, value])));
 }
 
 /** Raw values go in before the scan, as their quotes count. In a comment, their second line would run. */

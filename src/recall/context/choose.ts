@@ -1,4 +1,4 @@
-import { truncated } from '../../base/wording.js';
+import { truncated, withFullStop } from '../../base/wording.js';
 import {
   activeEntries,
   coveredPaths,
@@ -8,7 +8,7 @@ import {
   type Log,
   type Occasion,
   summarizeEntry,
-  whyIdle,
+  whyInactive,
 } from '../../decisions/index.js';
 import { codeSpan } from '../../formats/markdown-text.js';
 import { oneLine } from '../../formats/text.js';
@@ -28,7 +28,7 @@ import {
   unlessBroken,
   withGeneralRules,
 } from './rank.js';
-import { surroundingsOf } from './surroundings.js';
+import { findSurroundings } from './surroundings.js';
 
 export interface Context extends Digest {
   readonly working_set: {
@@ -87,7 +87,7 @@ export async function chooseContext(
   const offered = activeEntries(log).filter(({ type }) => type !== 'exception');
   const worded = branch ? namedByBranch(offered, branch) : [];
   const hasSubject = files.length > 0 || worded.length > 0 || issue;
-  const around = hasSubject ? await surroundingsOf(project, log, files) : {};
+  const around = hasSubject ? await findSurroundings(project, log, files) : {};
   const subject = { warn: project.warn, ...around, issue: issue || undefined, worded };
   const ranked = withExceptions(log, withGeneralRules(log, rankEntries(log, subject)), subject, project.clock.now());
   const working_set = { branch: branch ?? null, issue: issue ?? null, files, neighbours: around.neighbours ?? [] };
@@ -107,7 +107,7 @@ function withExceptions(log: Pick<Log, 'entries'>, ranked: readonly Ranked[], su
   const occasion: Occasion = { issue, now };
   const listed = new Set(ranked.map(({ entry }) => entry.id));
   const exceptions = activeEntries(log).flatMap((entry): Ranked[] => {
-    if (entry.type !== 'exception' || !listed.has(entry.rule_ref ?? '') || whyIdle(entry, occasion)) return [];
+    if (entry.type !== 'exception' || !listed.has(entry.rule_ref ?? '') || whyInactive(entry, occasion)) return [];
     const match = unlessBroken(entry, subject, () => coveredPaths(entry, files, occasion))?.[0];
     const reasons: Reason[] = [];
     if (issue && isAbout(entry, issue)) reasons.push({ kind: 'issue', match: issue });
@@ -163,7 +163,7 @@ function namedByBranch(entries: readonly Entry[], branch: string): Entry[] {
 /** Fits ranked entries into a budget of tokens. Required rules are never cut or left out. */
 export function buildDigest(ranked: readonly Ranked[], budget = DEFAULT_BUDGET): Digest {
   const lines = new Map<Ranked, string>();
-  const textOf = (all: readonly string[]): string => (all.length === 0 ? '' : [HEADING, ...all].join('\n'));
+  const joinLines = (all: readonly string[]): string => (all.length === 0 ? '' : [HEADING, ...all].join('\n'));
   for (const one of ranked) if (isRequiredRule(one.entry)) lines.set(one, renderLine(one.entry));
   let room = budget - countTokens([HEADING, ...lines.values()].join('\n'));
   let places = Math.max(MOST_ITEMS, Math.floor((MOST_ITEMS * budget) / DEFAULT_BUDGET));
@@ -175,7 +175,7 @@ export function buildDigest(ranked: readonly Ranked[], budget = DEFAULT_BUDGET):
     room -= countTokens(`\n${line}`);
     places -= 1;
   }
-  const text = textOf([...lines.values()]);
+  const text = joinLines([...lines.values()]);
   const omitted = ranked.filter((one) => !lines.has(one)).map(({ entry }) => entry.id);
   return { items: [...lines.keys()].map(toItem), text, tokens: countTokens(text), budget, omitted };
 }
@@ -196,7 +196,7 @@ function renderLine(entry: Entry, withRationale = false): string {
   const kind = `${isRequired ? 'required ' : ''}${isProvisional(entry) ? 'provisional ' : ''}${entry.type}`;
   const statement = isRequired ? oneLine(summarizeEntry(entry)) : cut(summarizeEntry(entry), STATEMENT);
   const why = withRationale && entry.rationale ? ` Why: ${cut(entry.rationale, RATIONALE)}` : '';
-  return `- [${oneLine(entry.id)}] ${kind}${describeScope(entry)}: ${statement.replace(/(?<![.?!…])$/, '.')}${why}`;
+  return `- [${oneLine(entry.id)}] ${kind}${describeScope(entry)}: ${withFullStop(statement)}${why}`;
 }
 
 function describeScope(entry: Entry): string {

@@ -47,12 +47,12 @@ export interface Ranked {
 /** Every required rule in the log's order, then the other active entries that bear on a subject, the best first. */
 export function rankEntries(log: Pick<Log, 'entries'>, subject: Subject): Ranked[] {
   const active = activeEntries(log).filter(({ type }) => type !== 'exception');
-  const tiesOf = tieFinder(subject);
+  const findTies = tieFinder(subject);
   const required = active.filter(isRequiredRule);
   // Among equals, the closest in wording comes first, and then the newest.
   const others = [...new Set([...(subject.worded ?? []), ...active.reverse()])].filter((one) => !isRequiredRule(one));
   const scored = others.flatMap((entry) => {
-    const ties = tiesOf(entry);
+    const ties = findTies(entry);
     if (ties.length === 0) return [];
     const ranked = scoreEntry(entry, ties, subject);
     // Work on a file is what makes its entries stale, so staleness may demote those but never hides them.

@@ -17,7 +17,7 @@ const MAY_IMPORT =
   /^.{0,300}\b(?:import|from|require\w*|use|using|mod|include|source|load|alias)\b.{0,400}$|^[ \t]*(?:\w+ )?"[\w./-]+"$/gm;
 
 /** Files, with those one import or co-change away and the history that tells how fresh an entry is. */
-export async function surroundingsOf(
+export async function findSurroundings(
   project: Project,
   log: Pick<Log, 'entries'>,
   files: readonly string[],

@@ -42,11 +42,11 @@ export async function recordDeliveries(
 }
 
 export async function forgetNotices(project: Project, to: Listener): Promise<void> {
-  if (noticed(project, to).size > 0) await append(project, to, 'reset', []);
+  if (readNoticedIds(project, to).size > 0) await append(project, to, 'reset', []);
 }
 
 /** The ids of the entries of which the conversation has had a notice. */
-export function noticed(project: Project, to: Listener, beforeCall?: string): Set<string> {
+export function readNoticedIds(project: Project, to: Listener, beforeCall?: string): Set<string> {
   const ids = new Set<string>();
   if (to.conversation === undefined) return ids;
   for (const { call, kind, items } of readLines(project, ledgerFile(project, to))) {
@@ -60,7 +60,7 @@ export function noticed(project: Project, to: Listener, beforeCall?: string): Se
 /** Records notices, and gives those that are this call's to deliver. Of hooks that race, the first line wins. */
 export async function claimNotices(project: Project, to: Listener, items: Item[]): Promise<Item[]> {
   const call = items.length === 0 ? undefined : await append(project, to, 'notice', items);
-  return call === undefined ? items : unseen(items, noticed(project, to, call));
+  return call === undefined ? items : unseen(items, readNoticedIds(project, to, call));
 }
 
 /** Each conversation's deliveries, without the notices that lost a race. */

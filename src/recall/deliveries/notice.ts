@@ -28,8 +28,8 @@ export function moreLine(left: readonly Notice[]): string[] {
 /** What can block comes first; then the entry that names this very file; then the newer. */
 export function byWeight(one: Notice, other: Notice): number {
   const isExact = ({ pattern, path }: Notice): number => Number(pattern === path);
-  const timeOf = ({ entry }: Notice): number => parseTime(entry.timestamp) || 0;
-  return noticeRank(one) - noticeRank(other) || isExact(other) - isExact(one) || timeOf(other) - timeOf(one);
+  const getTime = ({ entry }: Notice): number => parseTime(entry.timestamp) || 0;
+  return noticeRank(one) - noticeRank(other) || isExact(other) - isExact(one) || getTime(other) - getTime(one);
 }
 
 function noticeRank({ entry: { type, enforcement, tier }, via }: Notice): number {

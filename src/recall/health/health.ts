@@ -21,7 +21,7 @@ import { idKey, listIssueFiles } from '../../issues/index.js';
 import { formatCommitTime } from '../../platform/git/log.js';
 import type { Project } from '../../project/project.js';
 import { type Brief, toBrief } from '../governing.js';
-import { type History, isSweep, lastChange, type Revert } from '../history/history.js';
+import { type History, isBulkCommit, lastChange, type Revert } from '../history/history.js';
 import { readHistory } from '../history/read-history.js';
 import {
   citedCommits,
@@ -95,7 +95,7 @@ export async function decisionHealth(project: Project): Promise<Health> {
       const detail = detailOf(entry);
       return detail ? [{ ...brief(entry), ...detail }] : [];
     });
-  const reversalOf = reversalFinder(history);
+  const findReversal = reversalFinder(history);
   const issueIds = new Set(listIssueFiles(project).files.map(({ id }) => idKey(id)));
   return {
     counts: countEntries(log, measured),
@@ -112,7 +112,7 @@ export async function decisionHealth(project: Project): Promise<Health> {
     provisional: active.filter(isProvisional).map(brief),
     conflicts: [...conflictsAmong(active), ...rivalSuccessors(log)],
     reverted: activeWith((entry) => {
-      const revert = entry.outcome?.result === 'reversed' ? undefined : reversalOf(entry);
+      const revert = entry.outcome?.result === 'reversed' ? undefined : findReversal(entry);
       return revert && { revert };
     }),
     ungoverned_hotspots: ungovernedHotspots(active, history),
@@ -180,7 +180,10 @@ async function unresolvedEvidence(
 function ungovernedHotspots(active: readonly Entry[], history: History): Hotspot[] {
   const files = [...history.tracked]
     .filter((path) => classifyFile(path) === 'code')
-    .map((path) => ({ path, commits: history.changes.get(path)?.filter((at) => !isSweep(history, at)).length ?? 0 }))
+    .map((path) => ({
+      path,
+      commits: history.changes.get(path)?.filter((at) => !isBulkCommit(history, at)).length ?? 0,
+    }))
     .sort((one, other) => other.commits - one.commits || (one.path < other.path ? -1 : 1));
   const fewest = Math.max(FEWEST_COMMITS, files[Math.ceil(files.length * TOP_SHARE) - 1]?.commits ?? 0);
   const governed = new Set(

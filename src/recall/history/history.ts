@@ -53,7 +53,7 @@ export function lastChange({ changes, commits }: History, path: string): Commit 
 
 /** The present files that usually change along with one, the closest first. */
 export function coChanged(history: History, path: string): Partner[] {
-  const own = (history.changes.get(path) ?? []).filter((at) => !isSweep(history, at));
+  const own = (history.changes.get(path) ?? []).filter((at) => !isBulkCommit(history, at));
   if (own.length < FEWEST_TOGETHER) return [];
   const files = filesByCommit(history);
   const counts = new Map<string, number>();
@@ -64,7 +64,7 @@ export function coChanged(history: History, path: string): Partner[] {
     .sort((one, other) => other.together - one.together || (one.path < other.path ? -1 : 1));
 }
 
-export function isSweep({ commits }: History, at: number): boolean {
+export function isBulkCommit({ commits }: History, at: number): boolean {
   return (commits[at]?.size ?? 0) > SWEEP_FILES;
 }
 

@@ -71,12 +71,12 @@ export function findAnswers<S extends IndexedLog>(sources: readonly S[], search:
 }
 
 /** A proposal that was never accepted is no answer, however well it fits. A retired decision did once hold. */
-export function isGround({ answers, status }: Pick<Hit<IndexedLog>, 'answers' | 'status'>): boolean {
+export function canSupportAnswer({ answers, status }: Pick<Hit<IndexedLog>, 'answers' | 'status'>): boolean {
   return answers && status !== 'proposed' && status !== 'dismissed';
 }
 
 function hitTier(hit: Hit<IndexedLog>): number {
-  if (!isGround(hit)) return hit.answers ? 2 : 3;
+  if (!canSupportAnswer(hit)) return hit.answers ? 2 : 3;
   return hit.status === 'deprecated' ? 1 : 0;
 }
 

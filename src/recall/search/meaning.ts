@@ -19,7 +19,7 @@ const EVIDENCE_TEXTS = 8;
 const BATCH = 32;
 
 /** How near each entry's nearest passage is to the question, as a cosine. Only texts not met before are sent. */
-export async function nearnessTo(
+async function measureSimilarity(
   question: string,
   collections: readonly Collection[],
   embedder: Embedder,
@@ -110,7 +110,7 @@ export async function askEmbeddings(
     passages: new Map(log.entries.map((entry) => [entry, entryPassages(entry, readReference)])),
   }));
   try {
-    return { nearness: await nearnessTo(question, collections, createEmbedder(project, model), project.cache) };
+    return { nearness: await measureSimilarity(question, collections, createEmbedder(project, model), project.cache) };
   } catch (error) {
     if (!(error instanceof Failed || error instanceof TiebreakError)) throw error;
     const fallback = projectRedactor(project).content(error instanceof Failed ? error.failure.message : error.message);

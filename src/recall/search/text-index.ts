@@ -68,7 +68,7 @@ export function loadTextIndex(
 }
 
 /** The entries that hold a term, each with BM25F's weighted count of it. */
-export function findHolders(index: TextIndex, term: string): readonly Holder[] {
+function findHolders(index: TextIndex, term: string): readonly Holder[] {
   const known = holders.get(index) ?? new Map<string, readonly Holder[]>();
   const found = known.get(term) ?? readHolders(index, term);
   holders.set(index, known);

@@ -6,7 +6,15 @@ import { isFolder } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
 import { formatCommitTime } from '../../platform/git/log.js';
 import { type Project, relativePath } from '../../project/project.js';
-import { type Brief, type Claim, claimMatcher, type Governing, listClaims, naming, toBrief } from '../governing.js';
+import {
+  type Brief,
+  type Claim,
+  claimMatcher,
+  findEntriesNaming,
+  type Governing,
+  listClaims,
+  toBrief,
+} from '../governing.js';
 import { formerNames } from '../history/file-commits.js';
 import type { History } from '../history/history.js';
 import { readHistory } from '../history/read-history.js';
@@ -56,7 +64,7 @@ export async function whyPath(project: Project, { path: typed }: { readonly path
   const exists = fs.existsSync(absolute);
   const paths = exists && isFolder(absolute) ? filesWithin(path, history) : [path];
   const now = project.clock.now();
-  const named = naming(log.entries, paths);
+  const named = findEntriesNaming(log.entries, paths);
   const results = named
     .filter(
       ({ entry }) => getStatus(log, entry) === 'active' && !(entry.type === 'exception' && hasExpired(entry, now)),
@@ -94,9 +102,11 @@ async function leftBehind(
   const names = await formerNames(root, history, path);
   if (names.length === 0) return [];
   const active = activeEntries(log).filter(({ type }) => type !== 'exception');
-  const current = new Set(naming(active, [path]).map(({ entry }) => entry));
+  const current = new Set(findEntriesNaming(active, [path]).map(({ entry }) => entry));
   const others = active.filter((entry) => !current.has(entry));
-  return names.flatMap((name) => naming(others, [name]).map(({ entry }) => ({ ...toBrief(log, entry), path: name })));
+  return names.flatMap((name) =>
+    findEntriesNaming(others, [name]).map(({ entry }) => ({ ...toBrief(log, entry), path: name })),
+  );
 }
 
 function filesWithin(folder: string, { tracked }: History): string[] {

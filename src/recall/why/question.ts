@@ -21,8 +21,8 @@ import { pathMatcher } from '../../formats/glob.js';
 import { decodeLeniently } from '../../formats/utf8.js';
 import { readBytes } from '../../platform/files.js';
 import { openProject, type Project } from '../../project/project.js';
-import { listClaims, naming } from '../governing.js';
-import { findAnswers, type Hit, type IndexedLog, isGround } from '../search/find.js';
+import { findEntriesNaming, listClaims } from '../governing.js';
+import { canSupportAnswer, findAnswers, type Hit, type IndexedLog } from '../search/find.js';
 import type { Quote } from '../search/grounding.js';
 import type { ReadReference } from '../search/passages.js';
 import { loadTextIndex } from '../search/text-index.js';
@@ -89,7 +89,7 @@ export async function whyQuestion(
       : {};
   const anchored = new Set<Entry>(sources[0] && anchoredBy(sources[0].log, paths));
   const hits = findAnswers(sources, { question, limit, nearness, anchored });
-  const grounded = hits.some(isGround);
+  const grounded = hits.some(canSupportAnswer);
   const results = hits.slice(0, limit).map((hit) => ({
     ...foundEntry(hit, project.clock.now()),
     ...(anchored.has(hit.entry) && { anchored: true }),
@@ -153,7 +153,7 @@ function anchoredBy({ entries }: Pick<Log, 'entries'>, targets: readonly string[
   const isInside = pathMatcher(paths);
   // A bare folder name such as `test` is an ordinary word too.
   const names = paths.filter((path) => /[./]/.test(path));
-  const covering = new Set(naming(entries, paths).map(({ entry }) => entry));
+  const covering = new Set(findEntriesNaming(entries, paths).map(({ entry }) => entry));
   return entries.filter((entry) => {
     if (covering.has(entry) || listClaims(entry).some(({ pattern }) => isInside(pattern))) return true;
     const text = [entry.rule, entry.title, entry.rationale, entry.context].join('\n');

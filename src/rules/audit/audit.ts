@@ -1,9 +1,9 @@
-import { readIssue } from '../../issues/index.js';
 import { join } from 'node:path';
 import { TiebreakError, UsageError } from '../../base/errors.js';
 import { field, type Input } from '../../base/input.js';
 import { somePaths } from '../../base/wording.js';
 import { type Log, reachIn, soundLog } from '../../decisions/index.js';
+import { readIssue } from '../../issues/index.js';
 import { fs } from '../../platform/fs.js';
 import { tryGit } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';

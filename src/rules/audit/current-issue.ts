@@ -2,7 +2,7 @@
 
 import { TiebreakError } from '../../base/errors.js';
 import type { Entry } from '../../decisions/index.js';
-import { readIssueFile, findIssueFile, isResolved, listCategories } from '../../issues/index.js';
+import { findIssueFile, isResolved, listCategories, readIssueFile } from '../../issues/index.js';
 import { tryGit } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
 import { getRepositoryTop } from './git-diff.js';

@@ -1,6 +1,6 @@
 // Why something that looks as if it should lift a finding does not.
 import type { Entry, Log } from '../../decisions/index.js';
-import { coveredPaths, findSuccessors, whyIdle } from '../../decisions/index.js';
+import { coveredPaths, findSuccessors, whyInactive } from '../../decisions/index.js';
 import { BrokenPattern } from '../../formats/pattern.js';
 import { shellLine } from '../../formats/shell.js';
 import { activeExceptions, bindingEntries, excludeSameEffect } from './binding.js';
@@ -25,7 +25,7 @@ export function createHinter(entry: Entry, given: Case, pending: Pending | undef
     const paths = causes ?? [];
     const near = exceptions.flatMap((exception) => {
       if (!wouldCover({ ...exception, issue: 'any', expires: undefined }, paths, { ...given, issue: 'any' })) return [];
-      const idle = wouldCover(exception, paths, given) ? undefined : whyIdle(exception, given);
+      const idle = wouldCover(exception, paths, given) ? undefined : whyInactive(exception, given);
       if (idle !== undefined) return [`Exception ${exception.id} ${idle}.`];
       if (!pending || !waiting.includes(exception)) return [];
       return [`${coversThis(exception)}, but is not ${pending.until}. ${howToRecord(exception, pending)}`];

@@ -1,4 +1,5 @@
 import { LIMITS } from '../../base/limits.js';
+import { truncated } from '../../base/wording.js';
 import type { Entry } from '../../decisions/index.js';
 import { BrokenPattern, matchesIn } from '../../formats/pattern.js';
 import { oneLine } from '../../formats/text.js';
@@ -96,6 +97,5 @@ function lacking(pattern: string, files: readonly Readable[]): Hit[] {
 const EXCERPT_CHARACTERS = 120;
 
 function excerpt(line = ''): string {
-  const text = line.trim();
-  return oneLine(text.slice(0, EXCERPT_CHARACTERS)) + (text.length > EXCERPT_CHARACTERS ? '…' : '');
+  return oneLine(truncated(line.trim(), EXCERPT_CHARACTERS + 1));
 }

@@ -12,9 +12,9 @@ import {
   FOLDERS,
   type Folder,
   joinFolders,
+  locateFlaws,
   mayBeRecord,
   parseFolder,
-  placed,
   RECORD_TYPES,
   type RecordType,
   readQuietly,
@@ -31,7 +31,7 @@ export async function verifyArchitecture(project: Project, snapshot: Snapshot, l
   return [
     ...unread,
     ...between.map((fault): Fault => ({ kind: 'architecture', ...fault, entries: [] })),
-    ...placed(log, deltaFlaws(log)),
+    ...locateFlaws(log, deltaFlaws(log)),
   ];
 }
 

@@ -1,6 +1,6 @@
 import { ownValue } from '../../base/records.js';
 import type { Entry } from '../../decisions/index.js';
-import { canonicalJson, type Fault, type Flaw, placed, shortList } from '../../decisions/index.js';
+import { canonicalJson, type Fault, type Flaw, locateFlaws, shortList } from '../../decisions/index.js';
 import type { LogState } from '../log-state.js';
 import { acceptEditRemedy, hasWrongSeal, structuralFaults } from './entry-flaws.js';
 import { unreadParts } from './unread.js';
@@ -47,8 +47,8 @@ export function compareLogs(baseline: Baseline, later: LogState): Fault[] {
   }
   return [
     ...removals(gone, earlier, later),
-    ...placed(later.log, changes.error),
-    ...placed(later.log, changes.warning, 'warning'),
+    ...locateFlaws(later.log, changes.error),
+    ...locateFlaws(later.log, changes.warning, 'warning'),
   ];
 }
 
@@ -71,7 +71,7 @@ function removals(gone: readonly Entry[], earlier: LogState, later: LogState): F
         remedy: KEEP,
       }),
     );
-  const faults = placed(earlier.log, flaws)
+  const faults = locateFlaws(earlier.log, flaws)
     .filter(({ path = '' }) => !unread.files.has(path))
     .map((fault) => ({ ...fault, line: undefined }));
   const path = earlier.files.flat?.path;

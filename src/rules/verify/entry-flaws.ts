@@ -9,7 +9,7 @@ import {
   type Log,
   listLinks,
   listUnknownChecks,
-  placed,
+  locateFlaws,
   sealed,
 } from '../../decisions/index.js';
 import type { LogState } from '../log-state.js';
@@ -119,5 +119,5 @@ export function structuralFaults(state: LogState): Fault[] {
       { level: 'error', kind: 'key', entries: [entry.id], path, line: repeated.line, message, remedy: 'Keep one.' },
     ];
   });
-  return [...readingFaults(state), ...repeats, ...placed(log, flaws)];
+  return [...readingFaults(state), ...repeats, ...locateFlaws(log, flaws)];
 }

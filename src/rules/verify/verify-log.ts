@@ -1,5 +1,5 @@
 import { TiebreakError } from '../../base/errors.js';
-import { type Fault, type Flaw, placed, refFaults, refPaths } from '../../decisions/index.js';
+import { type Fault, type Flaw, locateFlaws, refFaults, refPaths } from '../../decisions/index.js';
 import type { LogState } from '../log-state.js';
 import type { Snapshot } from '../snapshot.js';
 import { type Baseline, compareLogs } from './compare-logs.js';
@@ -8,14 +8,14 @@ import { keyFlaws, sealFlaws, structuralFaults } from './entry-flaws.js';
 /** Everything wrong with a log, in itself and against each baseline. Commands, hooks and `doctor` all judge by this. */
 export async function verifyLog(state: LogState, baselines: readonly Baseline[] = []): Promise<Fault[]> {
   const { log, config } = state;
-  const seals = placed(log, sealFlaws(log), config.decisions.append_only ? 'error' : 'warning');
+  const seals = locateFlaws(log, sealFlaws(log), config.decisions.append_only ? 'error' : 'warning');
   const losses = baselines.flatMap((baseline) => compareLogs(baseline, state));
-  const keys = placed(log, keyFlaws(log), 'warning');
+  const keys = locateFlaws(log, keyFlaws(log), 'warning');
   return [
     ...structuralFaults(state),
     ...keys,
     ...oneForEachEntry([...losses, ...seals]),
-    ...placed(log, await refFlaws(state)),
+    ...locateFlaws(log, await refFlaws(state)),
   ];
 }
 

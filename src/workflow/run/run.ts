@@ -4,7 +4,7 @@ import { definitionHash, type LiveRun, noJournal, withDurableRun } from '../../e
 import { hostLabel, selectHost, selectHosts, selectReviewer } from '../../hosts/index.js';
 import { writeAtomically } from '../../platform/atomic-write.js';
 import type { Project } from '../../project/project.js';
-import { checkedOutBranch, checkLanding, landModeOf, listWork } from '../../workspace/index.js';
+import { checkedOutBranch, checkLanding, getLandMode, listWork } from '../../workspace/index.js';
 import { issueMachine } from '../machine.js';
 import type { Progress } from '../scheduler/outcome.js';
 import { warnOfNoCommands } from '../steps/verify/no-commands.js';
@@ -34,7 +34,7 @@ export async function run(project: Project, input: RunInput = {}): Promise<RunRe
 }
 
 async function planRun(project: Project, input: RunInput): Promise<Plan> {
-  const { ids = [], decider = project.config.workflow.decider, land = landModeOf(project.config) } = input;
+  const { ids = [], decider = project.config.workflow.decider, land = getLandMode(project.config) } = input;
   const choice = { host: input.host, legacyFallback: input.legacyFallback };
   const hosts = await selectHosts(project, choice);
   const agent = input.until === 'ready' ? undefined : hosts.agent;

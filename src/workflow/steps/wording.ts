@@ -1,4 +1,5 @@
 // How the steps word what they write into an issue.
+import { listFirst, truncated } from '../../base/wording.js';
 import { codeSpan, inlineText } from '../../formats/markdown-text.js';
 import { oneLine } from '../../formats/text.js';
 import type { Repository } from '../../issues/index.js';
@@ -8,11 +9,6 @@ const LONGEST_SENTENCE = 600;
 
 export function place({ path, line }: { readonly path: string; readonly line?: number }): string {
   return codeSpan(line === undefined ? path : `${path}:${line}`);
-}
-
-/** The first few items, and how many are left out. */
-export function listFirst(items: readonly string[], most = 5): string {
-  return items.slice(0, most).join(', ') + (items.length > most ? ` and ${items.length - most} more` : '');
 }
 
 /** An H3 over a bounded list, or nothing when there are no items. */
@@ -33,8 +29,7 @@ export function quoted(text: string): string {
 
 export function quotedUpTo(longest: number, text: string): string {
   const line = oneLine(text).replace(/(`[^`]*`)|\*\*|(?<!\w)__|__(?!\w)/g, '$1');
-  const letters = [...line.slice(0, 2 * longest)];
-  return inlineText(letters.length > longest ? `${letters.slice(0, longest).join('')}…` : line);
+  return inlineText(truncated(line, longest + 1));
 }
 
 /** A model's words, saying which of the paths in them the repository lacks. */

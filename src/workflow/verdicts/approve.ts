@@ -9,9 +9,9 @@ import {
   type Attempt,
   commitWork,
   describeFindings,
+  getLandMode,
   isHeld,
   isRefused,
-  landModeOf,
   listFindings,
   mayLand,
   type Proof,
@@ -47,7 +47,7 @@ export async function approveWork(project: Project, input: ApproveInput): Promis
     const { attempt, proof } = await requireHeldWork(step, await readIssue(project, id), input.tree);
     const findings = listFindings(attempt).map(({ repair, ...finding }) => finding);
     const approval = { by: by.name, at: timestamp(project.clock), tree: proof.tree, findings };
-    const land = input.land ?? attempt.held?.land ?? landModeOf(project.config);
+    const land = input.land ?? attempt.held?.land ?? getLandMode(project.config);
     const effects = issueEffects(step, { decider: 'human', land });
     // Should landing hold the work again, that is for the person to see first.
     const held: IssueEffect = async (context) => {

@@ -8,7 +8,7 @@ import { repositoryOf } from '../work-git.js';
 import { type Change, changesBetween, stage } from './changes.js';
 import { type Capture, collectOwnFiles, type OwnFiles } from './own-files.js';
 import type { Landing } from './records.js';
-import { resolutionOf, resolved } from './resolution.js';
+import { buildResolution, resolved } from './resolution.js';
 
 export interface Composed extends Pick<OwnFiles, 'personal'> {
   readonly tree: string;
@@ -29,7 +29,7 @@ export async function composeTree(
   shown: readonly string[],
 ): Promise<Composed> {
   const cwd = repositoryOf(project).top;
-  const resolution = resolutionOf(project, await changesBetween(cwd, parent, proven), shown);
+  const resolution = buildResolution(project, await changesBetween(cwd, parent, proven), shown);
   // An issue that cannot take this edit must fail before the branch moves.
   resolved(issue.text, resolution);
   const { changes, captured, personal } = await collectOwnFiles(project, issue, parent, proven, resolution, capture);

@@ -12,7 +12,7 @@ const FIRST_LINE = '- **Action**: implement';
 const LAST_HEADING = '### Verification Results';
 
 /** In the form of little-loops' section. It states what the runner saw, and nothing that the agent said. */
-export function resolutionOf(project: Project, changes: readonly Change[], shown: readonly string[]): Resolution {
+export function buildResolution(project: Project, changes: readonly Change[], shown: readonly string[]): Resolution {
   const at = timestamp(project.clock);
   const files = changes.slice(0, LISTED_FILES).map(({ path, status }) => `- ${codeSpan(path)}: ${status}`);
   if (changes.length > LISTED_FILES) files.push(`- and ${changes.length - LISTED_FILES} more files`);

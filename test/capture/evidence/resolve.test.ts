@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { stamped } from '../../../src/decisions/evidence/export-stamp.js';
+import { addExportStamp } from '../../../src/decisions/evidence/export-stamp.js';
 import { resolveEvidence } from '../../../src/decisions/evidence/resolve.js';
 import { showEntry } from '../../../src/recall/show.js';
 import { gated } from '../../support/candidates.js';
@@ -50,7 +50,10 @@ test('a copy that the entry cites already is not where the text went', async () 
 });
 
 test('an exported copy is not where the text went', async () => {
-  expect(await resolved({ 'docs/decisions/0001-db.md': stamped(TEXT) })).toEqual({ ...ROW, state: 'unresolved' });
+  expect(await resolved({ 'docs/decisions/0001-db.md': addExportStamp(TEXT) })).toEqual({
+    ...ROW,
+    state: 'unresolved',
+  });
 });
 
 test('a file outside the project is not evidence', async () => {

@@ -1,6 +1,6 @@
 import { rmSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { stamped } from '../../../src/decisions/evidence/export-stamp.js';
+import { addExportStamp } from '../../../src/decisions/evidence/export-stamp.js';
 import { adr, mineBox, QUEUE, REDIS, UTC } from './fixture.js';
 
 const states = ({ sources }) => Object.fromEntries(sources.map(({ source, state }) => [source, state]));
@@ -13,7 +13,7 @@ test('reads untracked files, and nothing ignored, vendored, linked, binary, too 
     ...Object.fromEntries(['out', 'vendor', '.ll', '.issues'].map((folder) => [`${folder}/a.js`, marker])),
     'binary.js': `abcd\0${marker}`,
     'large.js': marker + ' '.repeat(2 ** 20),
-    'exported.js': stamped(marker),
+    'exported.js': addExportStamp(marker),
     'deleted.js': marker,
   });
   rmSync(box.path('deleted.js'));

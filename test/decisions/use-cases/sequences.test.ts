@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { systemClock } from '../../../src/base/clock.js';
 import { TiebreakError } from '../../../src/base/errors.js';
-import { takenBack } from '../../../src/decisions/history.js';
+import { revertChanges } from '../../../src/decisions/history.js';
 import { readLog } from '../../../src/decisions/read-log.js';
 import { syncRules } from '../../../src/decisions/sync/sync.js';
 import { addToLog } from '../../../src/decisions/use-cases/add.js';
@@ -81,7 +81,7 @@ it('leaves a log that verifies, is synced and can be traced back, after any sequ
       expect((await syncRules(project, { check: true })).changed).toBe(false);
     }
     expect((await verify(project, { against: 'HEAD' })).errors).toEqual([]);
-    const traced = (await readLog(project)).entries.map((entry) => meaning(takenBack(entry, entry.history ?? [])));
+    const traced = (await readLog(project)).entries.map((entry) => meaning(revertChanges(entry, entry.history ?? [])));
     expect(traced).toEqual(expect.arrayContaining([...first.entries]));
   });
   await fc.assert(property, { numRuns: 8 });

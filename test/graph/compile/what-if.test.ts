@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { mermaidOf } from '../../../src/graph/compile/mermaid.js';
+import { renderMermaid } from '../../../src/graph/compile/mermaid.js';
 import { architectureGraph } from '../../../src/graph/compile-project.js';
 import { inspectEntity } from '../../../src/graph/entity.js';
 import { whatIf } from '../../../src/graph/what-if.js';
@@ -222,7 +222,7 @@ test('an entity is found by its alias, and one that is only offered says so', as
 });
 
 test('names stay text in Mermaid, and differences are marked', async () => {
-  const chart = mermaidOf(await ask(record('entity', 'end', { kind: 'x', name: '"]\nclick <b>' })));
+  const chart = renderMermaid(await ask(record('entity', 'end', { kind: 'x', name: '"]\nclick <b>' })));
   expect(chart).toContain('n0["#34;#93;#10;click #60;b#62;"]');
   expect(chart).toContain('["KAFKA (removed)"]:::removed');
   expect(chart).not.toContain('undefined');

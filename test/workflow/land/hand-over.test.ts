@@ -1,7 +1,7 @@
 import { chmodSync, existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { finishLandings } from '../../../src/workspace/land/finish.js';
-import { landModeOf } from '../../../src/workspace/land/land-mode.js';
+import { getLandMode } from '../../../src/workspace/land/land-mode.js';
 import { handedOver, isProven } from '../../../src/workspace/land/standing.js';
 import { sandbox } from '../../support/sandbox.js';
 import { ISSUE } from '../../support/step-fixture.js';
@@ -12,7 +12,7 @@ test('the branch holds one commit that merges cleanly, and the issue waits for t
   await box.score();
   await box.prove();
   const { path } = box.work();
-  await box.expectLanded({ mode: landModeOf(box.project.config) });
+  await box.expectLanded({ mode: getLandMode(box.project.config) });
   expect([box.subjects(), box.subjects('tiebreak/BUG-001').length, existsSync(path)]).toEqual([['Start'], 2, false]);
   await finishLandings(box.project);
   expect(await handedOver(box.project, 'BUG-001')).toContain('tiebreak/BUG-001');

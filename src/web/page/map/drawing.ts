@@ -18,7 +18,7 @@ export function namesOf(result: MapResult): (id: string) => string {
 }
 
 /** Both sides of a what-if in one drawing: what would go stays in it, marked. */
-export function drawingOf(result: MapResult): Drawing {
+export function toDrawing(result: MapResult): Drawing {
   const { added = [], removed = [], changed = [], impact = [] } = result;
   const tones = new Map<string, Tone>(impact.map(({ id }) => [`entity ${id}`, 'affected']));
   for (const { type, id } of changed) tones.set(`${type} ${id}`, 'changed');
@@ -48,7 +48,7 @@ const MOST_NODES = 60;
 const MOST_EDGES = 120;
 
 /** The part of a large drawing that matters: the chosen entity, what a switch changes, and what lies nearest. */
-export function excerptOf(drawing: Drawing, chosen?: string): Drawing {
+export function cropDrawing(drawing: Drawing, chosen?: string): Drawing {
   const { nodes, edges } = drawing;
   if (nodes.length <= MOST_NODES && edges.length <= MOST_EDGES) return drawing;
   const neighbours = new Map<string, string[]>(nodes.map(({ id }) => [id, []]));

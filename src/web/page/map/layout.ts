@@ -1,4 +1,5 @@
 import dagre from '@dagrejs/dagre';
+import { truncated } from '../../../base/wording.js';
 import { type Box, curveBetween, type Direction, loopOn, type Point } from './curves.js';
 
 export type Tone = 'added' | 'removed' | 'changed' | 'affected' | 'current' | 'visited' | 'muted';
@@ -37,8 +38,7 @@ const GAP = 20;
 const SPACING = { LR: { ranksep: 84, rowWidth: 720 }, TB: { ranksep: 56, rowWidth: 360 } };
 
 export function shorten(text: string): string {
-  const letters = [...text];
-  return letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL - 1).join('')}…` : text;
+  return truncated(text, LONGEST_LABEL);
 }
 
 /** An estimate, so that a layout needs no document. East Asian letters and emoji are about twice as wide. */

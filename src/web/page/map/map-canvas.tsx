@@ -4,7 +4,7 @@ import { Badge } from '../ui/badge.js';
 import { count } from '../ui/text.js';
 import { Diagram } from './diagram.js';
 import { SIGNS } from './diagram-shapes.js';
-import { drawingOf, excerptOf } from './drawing.js';
+import { cropDrawing, toDrawing } from './drawing.js';
 import type { DiagramNode } from './layout.js';
 
 const LEGEND = ['added', 'removed', 'changed', 'affected'] as const;
@@ -17,8 +17,8 @@ interface Props {
 }
 
 export function MapCanvas({ result, entity, onSelect }: Props) {
-  const whole = useMemo(() => drawingOf(result), [result]);
-  const part = useMemo(() => excerptOf(whole, entity), [whole, entity]);
+  const whole = useMemo(() => toDrawing(result), [result]);
+  const part = useMemo(() => cropDrawing(whole, entity), [whole, entity]);
   if (whole.nodes.length === 0) return null;
   // A notice here would move the map at each switch.
   const faults = result.appeared.conflicts.length + result.appeared.invalid_assumptions.length;

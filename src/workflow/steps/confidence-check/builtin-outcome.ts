@@ -1,8 +1,7 @@
-import { counted } from '../../../base/wording.js';
+import { counted, listFirst } from '../../../base/wording.js';
 import { classifyFile } from '../../../formats/file-kinds.js';
 import { codeSpan } from '../../../formats/markdown-text.js';
 import type { Issue, Research } from '../../../issues/index.js';
-import { listFirst } from '../wording.js';
 import type { Parts } from './builtin-readiness.js';
 import { type Mark, type Marks, type OUTCOME, sumComplexity } from './criteria.js';
 

@@ -1,6 +1,6 @@
+import { listFirst } from '../../../base/wording.js';
 import { codeSpan } from '../../../formats/markdown-text.js';
 import type { Plan, Research } from '../../../issues/index.js';
-import { listFirst } from '../wording.js';
 import type { Mark, Marks, READINESS } from './criteria.js';
 import type { Surroundings } from './surroundings.js';
 
@@ -23,7 +23,7 @@ export interface Parts {
   readonly acceptance: boolean;
 }
 
-export function partsOf(plan: Plan): Parts {
+export function surveyPlan(plan: Plan): Parts {
   const has = (heading: RegExp): boolean => wordsIn(plan.under(heading)) >= 2;
   return {
     words: wordsIn(plan.lines.slice(1)),

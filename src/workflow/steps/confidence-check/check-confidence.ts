@@ -8,7 +8,7 @@ import { replyOrThrow, type StepContext } from '../context.js';
 import { codeFindings, decisionFindings } from '../refine/findings.js';
 import { quoted } from '../wording.js';
 import { outcomeMarks } from './builtin-outcome.js';
-import { partsOf, readinessMarks } from './builtin-readiness.js';
+import { readinessMarks, surveyPlan } from './builtin-readiness.js';
 import { type Criterion, listCriteria, type Mark, type Marks, recommend, sumComplexity } from './criteria.js';
 import { listGaps } from './notes.js';
 import { readSurroundings } from './surroundings.js';
@@ -107,7 +107,7 @@ async function judgeFor(context: StepContext, issue: Issue): Promise<(issue: Iss
     return () => verdict;
   }
   const research = await researchIssue(project, issue);
-  const parts = partsOf(research.plan);
+  const parts = surveyPlan(research.plan);
   const readiness = readinessMarks(research, parts, await readSurroundings(project, issue));
   return (current) => ({ marks: { ...readiness, ...outcomeMarks(research, parts, current) } });
 }

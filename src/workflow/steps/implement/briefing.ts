@@ -1,3 +1,4 @@
+import { withFullStop } from '../../../base/wording.js';
 import {
   activeEntries,
   coupledPaths,
@@ -5,14 +6,14 @@ import {
   isRequiredRule,
   readSoundLog,
   summarizeEntry,
-  whyIdle,
+  whyInactive,
 } from '../../../decisions/index.js';
 import { codeSpan } from '../../../formats/markdown-text.js';
 import { oneLine } from '../../../formats/text.js';
 import type { Issue } from '../../../issues/index.js';
 import { findQuestions, findWordedQuestions } from '../../../issues/index.js';
 import type { Project } from '../../../project/project.js';
-import { isAbout, surroundingsOf } from '../../../recall/index.js';
+import { findSurroundings, isAbout } from '../../../recall/index.js';
 import { listTargets, plannedChanges } from '../../../rules/index.js';
 import { precedentsFor } from '../../precedents.js';
 import { actorName, describeSelection, optionName } from '../decide/rationale.js';
@@ -25,7 +26,7 @@ export async function writeBriefing(project: Project, issue: Issue): Promise<Rec
   const log = await readSoundLog(project);
   const active = activeEntries(log);
   const planned = (await plannedChanges(project, issue)).files.map(({ path }) => path);
-  const { rules, decisions } = precedentsFor(log, issue, undefined, await surroundingsOf(project, log, planned));
+  const { rules, decisions } = precedentsFor(log, issue, undefined, await findSurroundings(project, log, planned));
   const ofType = (type: Entry['type']): Entry[] => active.filter((entry) => entry.type === type);
   // The agent may well touch files that the plan does not name, and then a hard coupling blocks all the same.
   const applies = ({ tier, if_changed }: Entry): boolean =>
@@ -36,7 +37,7 @@ export async function writeBriefing(project: Project, issue: Issue): Promise<Rec
     'Selected options and answers: build these, and none of the alternatives': answerLines(issue, answers),
     'Required rules': rules.filter(isRequiredRule).map(ruleLine),
     'Exceptions to those rules': ofType('exception')
-      .filter((entry) => whyIdle(entry, occasion) === undefined)
+      .filter((entry) => whyInactive(entry, occasion) === undefined)
       .map(exceptionLine),
     Couplings: ofType('coupling').filter(applies).map(couplingLine),
     'Earlier decisions about these files and this subject': decisions
@@ -92,6 +93,6 @@ function couplingLine(entry: Entry): string {
 }
 
 function bullet(id: string, parts: readonly (string | undefined)[]): string {
-  const sentences = parts.flatMap((part) => (part ? oneLine(part).replace(/(?<![.?!…])$/, '.') : []));
+  const sentences = parts.flatMap((part) => (part ? withFullStop(oneLine(part)) : []));
   return `- [${oneLine(id)}] ${sentences.join(' ')}`;
 }

@@ -1,3 +1,4 @@
+import { listFirst } from '../../../base/wording.js';
 import { type Entry, isRequiredRule, readLog, summarizeEntry } from '../../../decisions/index.js';
 import { codeSpan } from '../../../formats/markdown-text.js';
 import type { Issue, Link, Research } from '../../../issues/index.js';
@@ -5,7 +6,7 @@ import { firstPerFile } from '../../../issues/index.js';
 import type { Project } from '../../../project/project.js';
 import { isAbout } from '../../../recall/index.js';
 import { precedentsFor } from '../../precedents.js';
-import { listFirst, listUnder, paragraphs, place, quoted } from '../wording.js';
+import { listUnder, paragraphs, place, quoted } from '../wording.js';
 
 const CLOSEST_DECISIONS = 3;
 

@@ -1,4 +1,5 @@
 import { shortHash } from '../../../base/hash.js';
+import { listFirst } from '../../../base/wording.js';
 import { type RefineReply, refineReplyFormat } from '../../../formats/generated/refine-reply.js';
 import { codeSpan } from '../../../formats/markdown-text.js';
 import { keywordCoverage } from '../../../formats/words/terms.js';
@@ -25,7 +26,7 @@ import { addedLines, thinkThenEdit } from '../../step-edit.js';
 import { carryStamp, isStamped, stamp, stampedWords } from '../../step-stamp.js';
 import { requestRescoring } from '../confidence-check/write-scores.js';
 import { replyOrThrow, type StepContext } from '../context.js';
-import { citedFile, listFirst, listUnder, paragraphs, quoted, quotedAndChecked, readBullets } from '../wording.js';
+import { citedFile, listUnder, paragraphs, quoted, quotedAndChecked, readBullets } from '../wording.js';
 import { codeFindings, decisionFindings } from './findings.js';
 
 export interface RefineOptions {

@@ -6,7 +6,7 @@ import { shortened } from '../../../../issues/index.js';
 import { isAbout } from '../../../../recall/index.js';
 import { precedentsFor } from '../../../precedents.js';
 import { replyOrThrow, type StepContext } from '../../context.js';
-import { type Scorecard, type Subject, sumScores, wordingOf } from './scorecard.js';
+import { type Scorecard, type Subject, sumScores, toSearchText } from './scorecard.js';
 import { cite, findVetoes } from './vetoes.js';
 
 const INSTRUCTIONS = `You score the options of one question in a software issue. You do not choose: the caller adds up your scores.
@@ -71,7 +71,7 @@ export async function modelScores(
 }
 
 function buildMaterial({ issue, question, log }: Subject): string {
-  const { rules, decisions } = precedentsFor(log, issue, wordingOf(question));
+  const { rules, decisions } = precedentsFor(log, issue, toSearchText(question));
   const exceptions = activeEntries(log).filter((entry) => entry.type === 'exception' && isAbout(entry, issue.id));
   const list = (entries: readonly Entry[]): string => entries.map(describe).join('\n') || 'None.';
   return [

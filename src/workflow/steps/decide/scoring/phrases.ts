@@ -1,7 +1,7 @@
 // Compares a phrase of the log, such as "use Redis for caching", with what an option says it does.
 import { keywords, keywordsExcept, wordList } from '../../../../formats/words/terms.js';
 import type { Option } from '../../../../issues/index.js';
-import { affirmedBy, affirmedClauses, codeOf } from '../../../../issues/index.js';
+import { affirmedBy, affirmedClauses, listCodeBlocks } from '../../../../issues/index.js';
 
 const LIGHT =
   wordList(`introduce adopt depend rely import call make create put keep go through anywhere ever again directly always allowed project
@@ -22,7 +22,7 @@ const known = new WeakMap<Option, Claims>();
 export function readClaims(option: Option): Claims {
   const remembered = known.get(option);
   if (remembered) return remembered;
-  const code = codeOf(option.text).flatMap((block) =>
+  const code = listCodeBlocks(option.text).flatMap((block) =>
     block.split('\n').filter((line) => !/^\s*(?:#|\/\/|-)/.test(line)),
   );
   const clauses = [...affirmedBy(option), ...code].map(keywords);

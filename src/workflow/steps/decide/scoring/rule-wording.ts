@@ -5,7 +5,7 @@ import { keywords, shareIn } from '../../../../formats/words/terms.js';
 import type { Option } from '../../../../issues/index.js';
 import { affirmedBy, affirmedClauses, plainSentences } from '../../../../issues/index.js';
 import { contentWords, findNames, readClaims } from './phrases.js';
-import { type Subject, wordingOf } from './scorecard.js';
+import { type Subject, toSearchText } from './scorecard.js';
 
 const BAN =
   /(?:\b(?:never|(?:do|does|must|shall|should|may|will) not|(?:do|must|should|can|wo)n['’]t|cannot|avoid|forbid|prohibit|ban|instead of|rather than)|(?:^|[,:] |\b(?:and|add|use|have) )no|, not) (.+)/i;
@@ -94,5 +94,5 @@ function shunsDemand(part: string, option: Option, subject: Subject): boolean {
 /** Whether the rest of a rule's words are about this issue. A long issue holds some word of any long rule. */
 function isInScope(words: readonly string[], { issue, question }: Subject): boolean {
   if (words.length <= 2) return words.length === 0 || shareIn(words, new Set(keywords(issue.text))) > 0;
-  return shareIn(words, new Set(keywords(`${issue.title} ${wordingOf(question)}`))) >= 1 / 3;
+  return shareIn(words, new Set(keywords(`${issue.title} ${toSearchText(question)}`))) >= 1 / 3;
 }

@@ -42,6 +42,6 @@ export function sumScores(scores: Scores): number {
 }
 
 /** The question with all its options, as one text to search with. */
-export function wordingOf({ text, options }: Question): string {
+export function toSearchText({ text, options }: Question): string {
   return [text, ...options.map(({ title }) => title), ...options.map((option) => option.text)].join('\n');
 }

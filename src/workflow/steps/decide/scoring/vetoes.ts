@@ -5,11 +5,11 @@ import {
   type Log,
   pathsUnder,
   summarizeEntry,
-  whyIdle,
+  whyInactive,
 } from '../../../../decisions/index.js';
 import { BrokenPattern, matchesIn } from '../../../../formats/pattern.js';
 import { oneLine } from '../../../../formats/text.js';
-import { affirmedBy, codeOf, type Issue, namesIn, type Option, shortened } from '../../../../issues/index.js';
+import { affirmedBy, type Issue, listCodeBlocks, namesIn, type Option, shortened } from '../../../../issues/index.js';
 import { findPackages } from '../../../../rules/index.js';
 import type { Topic } from '../topics.js';
 import { rejectedAs } from './decision-wording.js';
@@ -76,7 +76,7 @@ function usesForbiddenPackage({ check }: Entry, option: Option): boolean {
 }
 
 function covers(exception: Entry, { issue }: Subject, option: Option, now: Date): boolean {
-  if (whyIdle(exception, { issue: issue.id, now }) !== undefined) return false;
+  if (whyInactive(exception, { issue: issue.id, now }) !== undefined) return false;
   if (!exception.paths?.length) return true;
   const named = optionPaths(option);
   return named.length > 0 && pathsUnder(exception.paths, named).length === named.length;
@@ -91,7 +91,7 @@ function findForbidden(pattern: string, option: Option): Outcome {
   const clauses = affirmedBy(option);
   // A pattern written for code may be anchored to the start of a line.
   const spans = clauses.flatMap((clause) => clause.split('`').filter((_, index) => index % 2 === 1));
-  const texts = [...codeOf(option.text), ...spans, ...clauses.map((clause) => clause.replaceAll('`', ''))];
+  const texts = [...listCodeBlocks(option.text), ...spans, ...clauses.map((clause) => clause.replaceAll('`', ''))];
   try {
     return { found: matchesIn(pattern, 'im', texts)[0]?.found };
   } catch (error) {

@@ -1,3 +1,4 @@
+import { listFirst } from '../../../../base/wording.js';
 import type { Entry, Log } from '../../../../decisions/index.js';
 import { reachIn, readLog, readSoundLog } from '../../../../decisions/index.js';
 import { codeSpan } from '../../../../formats/markdown-text.js';
@@ -13,7 +14,6 @@ import {
   listTargets,
   plannedChanges,
 } from '../../../../rules/index.js';
-import { listFirst } from '../../wording.js';
 
 /** What the log's active couplings ask of an issue's plan, as Markdown. */
 export interface Coupled {

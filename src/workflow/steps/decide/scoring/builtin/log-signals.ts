@@ -3,14 +3,14 @@ import type { Option } from '../../../../../issues/index.js';
 import { precedentsFor } from '../../../../precedents.js';
 import { namesWhole, repeatsChoice } from '../decision-wording.js';
 import { breaksWording, followsWording } from '../rule-wording.js';
-import { type Subject, wordingOf } from '../scorecard.js';
+import { type Subject, toSearchText } from '../scorecard.js';
 import { cite } from '../vetoes.js';
 import type { Signal } from './signal.js';
 
 /** What rules and earlier decisions say for or against each option, short of a veto. */
 export function logSignals(subject: Subject): Signal[] {
   const { issue, question, log } = subject;
-  const { rules, decisions } = precedentsFor(log, issue, wordingOf(question));
+  const { rules, decisions } = precedentsFor(log, issue, toSearchText(question));
   // One unconfirmed choice of a host must not decide the next five.
   const precedents = decisions.filter((entry) => !isProvisional(entry));
   // An entry that fits every option sets none apart.
