@@ -2,11 +2,13 @@ import type { Diagnostic } from '../base/diagnostics.js';
 import type { Proposal } from '../decisions/index.js';
 import { ARCHITECTURE_DIR } from '../decisions/index.js';
 import type { ListedClaim, SetAsideDelta } from '../graph/index.js';
+import { lacksReason, listLanded } from '../issues/index.js';
 import { type WaitingAsk, waitingAsks } from '../loops/index.js';
 import { isFolder } from '../platform/files.js';
 import type { Project } from '../project/project.js';
 import type { InboxItem, WorkRow } from '../workflow/index.js';
-import { inboxKey, listWaitingWork } from '../workflow/index.js';
+import { inboxKey } from '../workflow/index.js';
+import { listLandings, listWork } from '../workspace/index.js';
 
 export type { InboxItem, Proposal };
 
@@ -40,12 +42,20 @@ export async function listInbox(project: Project): Promise<Inbox> {
   for (const warning of reading.warnings) project.warn(warning);
   return {
     questions: reading.questions,
-    work: await listWaitingWork(project),
+    work: await waitingWork(project),
     asks: waitingAsks(project),
     proposals: reading.proposals,
     claims: await waitingClaims(project),
     deltas: reading.deltas,
   };
+}
+
+/** Most inboxes hold no work, and need not load the code that describes it. */
+async function waitingWork(project: Project): Promise<WorkRow[]> {
+  if (!project.git) return [];
+  const isKept = listWork(project).length + listLandings(project).length > 0;
+  if (!isKept && ![...(await listLanded(project)).values()].some(lacksReason)) return [];
+  return (await import('../workflow/index.js')).listWaitingWork(project);
 }
 
 async function waitingClaims(project: Project): Promise<ListedClaim[]> {

@@ -45,6 +45,15 @@ export async function listLanded(project: Project): Promise<Map<string, Landed>>
   return landed;
 }
 
+export interface Revert extends Landed {
+  readonly revertedBy: string;
+}
+
+/** Whether a commit was reverted by hand, and nobody has said why. */
+export function lacksReason(landed: Landed | undefined): landed is Revert {
+  return landed?.revertedBy !== undefined && !landed.isRejected;
+}
+
 /** Only the commits since the last call are searched, as a history may be long. */
 async function readMarkedCommits(project: Project): Promise<readonly MarkedCommit[]> {
   const { git, root, cache } = project;

@@ -34,7 +34,7 @@ export { type LandRequest, type LandResult, landWork } from './land/land-work.js
 export type { CapturedFile, CaptureScope } from './land/own-files.js';
 export { listLandings, readLanding } from './land/records.js';
 export { revertWork } from './land/revert-work.js';
-export { lacksReason, listReverts, type Revert, restoreRecords, restoreReverts } from './land/reverted.js';
+export { listReverts, restoreRecords, restoreReverts } from './land/reverted.js';
 export { handedOver, isProven } from './land/standing.js';
 export { watchForCommits } from './land/stray-commits.js';
 export { type CleanRoom, removeCleanRooms, withCleanRoom } from './room/clean-room.js';

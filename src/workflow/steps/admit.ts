@@ -1,9 +1,9 @@
 import { formatDiagnostic } from '../../base/diagnostics.js';
 import { TiebreakError } from '../../base/errors.js';
 import { runStore } from '../../engine/index.js';
-import { type IssueSummary, isEpic, listLanded, readIssue } from '../../issues/index.js';
+import { type IssueSummary, isEpic, lacksReason, listLanded, type Revert, readIssue } from '../../issues/index.js';
 import type { Project } from '../../project/project.js';
-import { type Attempt, handedOver, lacksReason, type Revert, readWork } from '../../workspace/index.js';
+import { type Attempt, handedOver, readWork } from '../../workspace/index.js';
 import type { Refusal } from '../machine-types.js';
 import { VERDICT_RUN } from '../run/status.js';
 import type { StepContext } from './context.js';

@@ -2,7 +2,7 @@
 import { TiebreakError } from '../../base/errors.js';
 import { readJournal, runStore } from '../../engine/index.js';
 import { shellWord } from '../../formats/shell.js';
-import { isResolved, loadBacklog } from '../../issues/index.js';
+import { isResolved, loadBacklog, type Revert } from '../../issues/index.js';
 import type { Project } from '../../project/project.js';
 import {
   describeFindings,
@@ -13,7 +13,6 @@ import {
   listReverts,
   listWork,
   mayLand,
-  type Revert,
   readLanding,
   type Work,
 } from '../../workspace/index.js';

@@ -2,12 +2,11 @@
 import { TiebreakError } from '../../base/errors.js';
 import { field } from '../../base/input.js';
 import { activeEntries, readLog, summarizeEntry } from '../../decisions/index.js';
-import { idKey, listLanded, readIssue } from '../../issues/index.js';
+import { idKey, lacksReason, listLanded, readIssue } from '../../issues/index.js';
 import type { Project } from '../../project/project.js';
 import {
   findLandedCommit,
   isRefused,
-  lacksReason,
   listReverts,
   readDiff,
   readLanding,

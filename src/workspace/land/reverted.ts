@@ -2,7 +2,17 @@
 import { join } from 'node:path';
 import { TiebreakError } from '../../base/errors.js';
 import { ARCHITECTURE_DIR, logPaths, readLog } from '../../decisions/index.js';
-import { editIssue, isActive, type Landed, listLanded, loadBacklog, readIssue, withLf } from '../../issues/index.js';
+import {
+  editIssue,
+  isActive,
+  type Landed,
+  lacksReason,
+  listLanded,
+  loadBacklog,
+  type Revert,
+  readIssue,
+  withLf,
+} from '../../issues/index.js';
 import { fs } from '../../platform/fs.js';
 import { type Project, relativePath } from '../../project/project.js';
 import { writeProjectFile } from '../../project/write-file.js';
@@ -10,15 +20,6 @@ import { fromTop, repositoryOf } from '../work-git.js';
 import { type Change, changesBetween } from './changes.js';
 import { textAt } from './own-files.js';
 import { reopened } from './resolution.js';
-
-export interface Revert extends Landed {
-  readonly revertedBy: string;
-}
-
-/** Whether a commit was reverted by hand, and nobody has said why. */
-export function lacksReason(landed: Landed | undefined): landed is Revert {
-  return landed?.revertedBy !== undefined && !landed.isRejected;
-}
 
 /** The reverts that wait for a reason. An issue that was closed since needs none, nor one that was deleted. */
 export async function listReverts(project: Project): Promise<Revert[]> {

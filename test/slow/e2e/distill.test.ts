@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { run } from '../../../src/workflow/run/run.js';
-import { agentProject } from '../../support/agent-project.js';
+import { agentProject, DILIGENT } from '../../support/agent-project.js';
 import { sandbox } from '../../support/sandbox.js';
 import { httpReply, scriptedModel } from '../../support/scripted-model.js';
 import { reply } from '../../workflow/run/backlog.js';
@@ -53,6 +53,16 @@ test('a run extracts from what it lands, and the new files block no later merge'
   expect(results(second)).toEqual(['done']);
   expect(second.extracted).toHaveLength(1);
   expect(box.git('status', '--porcelain', '-uall')).toMatch(/^(\?\? \.ll\/decisions\.d\/.*\n){2}$/);
+});
+
+test('approving held work extracts from it as a run does', async () => {
+  const agent = `${DILIGENT}; echo '{"stop":"unfinished","reason":"No time."}' > "$LL_QUESTION_FILE"`;
+  const box = agentProject(backlog('open'), { ...configured({ extract_on_completion: true }), agent });
+  expect(results(await run(await box.open(), { ids: ['BUG-001'] }))).toEqual(['waiting']);
+  const extracted = async () => (await box.run(['decisions', 'list', '--label', 'extracted'])).stdout;
+  const before = await extracted();
+  expect((await box.run(['approve', 'BUG-001'])).code).toBe(0);
+  expect(await extracted()).not.toBe(before);
 });
 
 test.each([

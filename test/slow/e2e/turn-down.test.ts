@@ -1,14 +1,14 @@
 import { chmodSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { listInbox } from '../../src/inbox/inbox.js';
-import { verify } from '../../src/rules/verify/verify.js';
-import { dismissEntry } from '../../src/workflow/dismiss.js';
-import { answer } from '../../src/workflow/index.js';
-import { showWork } from '../../src/workflow/verdicts/show-work.js';
-import { rejectWork, retryWork } from '../../src/workflow/verdicts/turn-down.js';
-import { job, night, pathOf, QUESTION } from '../overnight/night.js';
-import { DILIGENT } from '../support/agent-project.js';
+import { listInbox } from '../../../src/inbox/inbox.js';
+import { verify } from '../../../src/rules/verify/verify.js';
+import { dismissEntry } from '../../../src/workflow/dismiss.js';
+import { answer } from '../../../src/workflow/index.js';
+import { showWork } from '../../../src/workflow/verdicts/show-work.js';
+import { rejectWork, retryWork } from '../../../src/workflow/verdicts/turn-down.js';
+import { job, night, pathOf, QUESTION } from '../../overnight/night.js';
+import { DILIGENT } from '../../support/agent-project.js';
 
 const ID = 'FEAT-001';
 const FILE = `src/${ID}.txt`;
