@@ -144,10 +144,17 @@ async function loadDiff(opened: Project, comparison: Comparison, runCommands: bo
   const timeoutSeconds = project.config.decisions.check_timeout_seconds;
   const run: Commands['run'] = async (line, options) => {
     const { runSandboxed } = await import('../../project/sandbox/run-sandboxed.js');
-    return runSandboxed(project, line, { ...options, role: 'command', cwd: project.root });
+    const { showAsStaged } = await import('./show-as-staged.js');
+    const change = {
+      top: getRepositoryTop(project),
+      start: typeof side === 'object' ? start : undefined,
+      index: side === 'index' ? process.env.GIT_INDEX_FILE : undefined,
+    };
+    return showAsStaged(change, (env) =>
+      runSandboxed(project, line, { ...options, env: { ...options.env, ...env }, role: 'command', cwd: project.root }),
+    );
   };
-  const isCommitted = typeof side === 'object';
-  const commands = runCommands ? { trusted, base: start, isCommitted, timeoutSeconds, run, differing } : undefined;
+  const commands = runCommands ? { trusted, base: start, timeoutSeconds, run, differing } : undefined;
   const exceptions = [log, pending?.log].flatMap((one) => (one ? activeExceptions(one) : []));
   const planned = issue === undefined ? await exceptedPlans(project, exceptions) : undefined;
   return { judged: label, log, changes, issue, planned, reach, earlier, pending, commands };

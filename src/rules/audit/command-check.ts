@@ -11,7 +11,6 @@ import {
   type Verdict,
 } from './verdict.js';
 
-const COMPARES_WITH_HEAD = /\bgit\b[^|;&]*\bdiff\b[^|;&]*(?:\sHEAD(?![~^.\w])|--cached|--staged)/;
 const LINES_SHOWN = 20;
 const CHARACTERS_SHOWN = 300;
 
@@ -33,10 +32,8 @@ export async function checkCommand(rule: Entry, command: string, given: Case): P
   const { failure, timedOut, output } = await run(command, commands, given.issue);
   const elsewhere = `in the working tree, which differs from what is judged in ${somePaths(differing)}`;
   if (failure === undefined) {
-    const isBlind = commands.isCommitted && COMPARES_WITH_HEAD.test(command) && !command.includes('TIEBREAK_BASE');
-    if (differing.length === 0 && !isBlind) return toVerdict(rule, []);
-    const blind = 'it compares with HEAD, which already holds the change; compare with "$TIEBREAK_BASE"';
-    const why = `its command succeeded, but ${isBlind ? blind : elsewhere}`;
+    if (differing.length === 0) return toVerdict(rule, []);
+    const why = `its command succeeded, but ${elsewhere}`;
     return notCheckable(rule, why, [{ level: 'warning', detail: why }]);
   }
   const detail = `the command \`${command}\` ${failure}${differing.length > 0 ? ` ${elsewhere}` : ''}`;

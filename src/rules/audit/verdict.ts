@@ -23,8 +23,6 @@ export interface Commands {
   readonly trusted: ReadonlySet<string>;
   /** The commit that the change starts from. */
   readonly base: string | undefined;
-  /** True where HEAD is the end of the change, and not its start. */
-  readonly isCommitted?: boolean;
   readonly timeoutSeconds: number;
   /** Runs a line of shell in the project's root, among the files that are judged. */
   run(

@@ -1,4 +1,5 @@
-import { describe, expect, test } from 'vitest';
+import { copyFileSync } from 'node:fs';
+import { describe, expect, test, vi } from 'vitest';
 import { coupling, exception, levels, places, repository, rule, states } from './fixtures.js';
 
 const EVAL = { forbid_code: 'eval($$$)', example: 'eval(text)' };
@@ -199,15 +200,48 @@ describe('rules do not fail open', () => {
     expect([states(report), levels(report)]).toEqual([{ R: 'broken', L: 'not_checkable' }, ['R error', 'L warning']]);
   });
 
-  test('a command is given the base, and one that compares with HEAD does not pass commits', async () => {
+  test('a command gives one verdict on a change, whether that is staged or committed', async () => {
+    const diffs = {
+      base: 'git diff "$TIEBREAK_BASE" -- src',
+      head: 'git diff HEAD -- src',
+      cached: 'git -c color.ui=never -C src diff --cached a.js',
+      index: 'git diff-index -p --cached HEAD',
+      script: 'sh changes.sh',
+    };
+    const rules = Object.entries(diffs).map(([id, diff]) => rule(id, { command: `! ${diff} | grep -q '^+.*TODO'` }));
     const box = repository({
-      ...rule('base', { command: '! git diff "$TIEBREAK_BASE" -- src | grep -q TODO' }),
-      ...rule('head', { command: '! git diff HEAD -- src | grep -q TODO' }),
+      ...Object.assign({}, ...rules),
+      ...rule('needs', { command: 'git diff --staged --name-only | grep -q NEWS' }),
+      ...rule('nested', { command: 'cd "$(mktemp -d)" && git init -q && git diff --cached --quiet && rm -r "$PWD"' }),
+      'changes.sh': 'git --no-pager diff HEAD\n',
     });
-    box.stage({ 'src/a.js': '// TODO\n' });
-    expect(states(await box.audit({ staged: true }))).toEqual({ base: 'violated', head: 'violated' });
+    const violated = Object.fromEntries(Object.keys(diffs).map((id) => [id, 'violated']));
+    const expected = { ...violated, needs: 'passed', nested: 'passed' };
+    box.stage({ 'src/a.js': '// TODO\n', NEWS: 'a\n' });
+    expect(states(await box.audit({ staged: true }))).toEqual(expected);
     box.commit();
-    expect(states(await box.audit({ base: 'HEAD~' }))).toEqual({ base: 'violated', head: 'not_checkable' });
+    expect(states(await box.audit({ base: 'HEAD~' }))).toEqual(expected);
+  });
+
+  test('a command that compares two commits sees them as they are', async () => {
+    const box = repository({
+      ...rule('range', { command: 'git diff --quiet HEAD~...HEAD' }),
+      ...rule('pair', { command: 'git diff --quiet "$TIEBREAK_BASE" HEAD' }),
+    });
+    box.stage({ 'src/a.js': '' });
+    box.commit();
+    expect(states(await box.audit({ base: 'HEAD~' }))).toEqual({ range: 'violated', pair: 'violated' });
+  });
+
+  test('a command sees the index that a hook is given, as under `git commit -a`', async () => {
+    const box = repository({ ...rule('R', { command: 'git diff --cached --quiet' }), 'a.js': '' });
+    box.write({ 'a.js': '// TODO\n' });
+    box.git('add', 'a.js');
+    copyFileSync(box.path('.git/index'), box.path('.git/next-index'));
+    box.git('reset', '-q');
+    vi.stubEnv('GIT_INDEX_FILE', '.git/next-index');
+    const report = await box.audit({ staged: true }).finally(() => vi.unstubAllEnvs());
+    expect(states(report)).toEqual({ R: 'violated' });
   });
 
   test.each([
