@@ -146,6 +146,7 @@ test('couplings act by tier and archetype, on deletions too, until the target is
     ...coupling('F', 'api', ['NEWS'], { tier: 'fyi' }),
     ...coupling('N', 'web/*', ['NEWS']),
     'api/v1/a.py': 'a',
+    'web/a.js': 'a',
   });
   rmSync(box.path('api/v1/a.py'));
   expect(levels(await box.audit())).toEqual(['H error', 'H error', 'S warning', 'F note']);
