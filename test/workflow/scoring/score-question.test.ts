@@ -25,6 +25,12 @@ describe('builtin', () => {
     'Option B is recommended.',
     'I prefer Option B, because it is there.',
     'Recommended: Option B (Use SQLite)',
+    'Recommended: Option B (Use SQLite), since we already run it.',
+    '**Recommendation: Option B.** It does not add a server,\nand it is easy to undo.',
+    '**Recommended**: Option B — smallest change.',
+    'Decision: Option B (fewer moving parts).',
+    '## Recommendation\n\nOption B. It keeps the data in one place.',
+    '## Decision\n\nGo with Option B: it is the least work.',
     'Recommended: Option B\n\n## Acceptance Criteria\n\n- [ ] A session is in SQLite after a restart.',
   ])('%j chooses B', async (remark) => expect(await chosen(`${STORES}\n${remark}`)).toBe('B'));
 
@@ -32,6 +38,7 @@ describe('builtin', () => {
     ['Use Redis (recommended)', 'Use SQLite', 'A'],
     ['Use Redis', 'Use SQLite — preferred', 'B'],
     ['Use Redis\n\nIt would need a server.', 'Use SQLite (recommended)\n\nNo server to run.', 'B'],
+    ['Use Redis ✅ Recommended\n\nIt is fast and we already run it.', 'Use SQLite\n\nRows live in a file.', 'A'],
     ['Use Redis (not recommended)', 'Use SQLite', null],
     ['Use Redis (recommended)', 'Use SQLite (recommended)', null],
     ['Use Redis (recommended by the vendor)', 'Use SQLite', null],
@@ -52,6 +59,12 @@ describe('builtin', () => {
     `${STORES}\nRecommendation: Option A\n\nThat dates from May.`,
     `${STORES}\nFrom their brochure:\n\nRecommendation: Option A`,
     `${STORES}\n> Recommendation: Option A`,
+    `${STORES}\nRecommendation: Option A, because the sales rep keeps pushing it.`,
+    `${STORES}\nRecommendation: Option A. It is simple, and Dana has the last word.`,
+    `${STORES}\nRecommendation: Option A. It is simple unless we grow.`,
+    `${STORES}\nDecision: Option A (already overturned).`,
+    `${STORES}\nDecision: Option A — easy no.`,
+    `${STORES}\n## Recommendation\n\nOption A loses data.`,
     `${STORES}\nRecommendation: Option A <!-- stale -->`,
     `${STORES}\nRecommendation: Option A\n\n## Comments\n\nOps has no room.`,
     `${STORES}\nRecommendation: Option A\n\n## Acceptance Criteria\n\n- Sessions are in SQLite.`,
@@ -69,6 +82,17 @@ describe('builtin', () => {
       },
     );
     await fc.assert(property, { seed: 5, numRuns: 20 });
+  });
+
+  test.each([
+    'An assistant drafted this list.',
+    'I have gone off the idea since.',
+    'We went the other way on Tuesday.',
+    'Please run it past Tom.',
+  ])('a summary that says %j leaves the choice to a person', async (remark) => {
+    const subject = subjectOf(`${STORES}\nRecommended: Option A`);
+    const text = subject.issue.text.replace('in memory.', `in memory. ${remark}`);
+    expect(choose(await score({ ...subject, issue: { ...subject.issue, text } }), 2).selected).toBeNull();
   });
 
   test('points alone never choose', async () => {

@@ -1,12 +1,13 @@
 // Reads the author's own choice. Only the whole-line forms below are markers, and only in an issue that says nothing
 // else about the choice: what prose means is for a model or a person to read.
-import { getPage, type Option, type Question, readSentences, shortened } from '../../../../../issues/index.js';
+import { getPage, type Option, type Page, type Question, readSentences, shortened } from '../../../../../issues/index.js';
 import type { Subject } from '../scorecard.js';
-import { findOtherTalk, findRegion, isPlain } from './other-talk.js';
+import { findOtherTalk, findRegion, VERDICT_HEADING } from './other-talk.js';
+import { isPlain, statesMerits } from './plain-words.js';
 
 export interface Marker {
   readonly label: string;
-  readonly line: number;
+  readonly lines: readonly number[];
   readonly quote: string;
   /** Why it is only a suggestion. */
   readonly doubt?: string;
@@ -22,28 +23,35 @@ const WORD = '(?:recommended|preferred)';
 const TAG = `(?:\\(${WORD}\\)|\\[${WORD}\\])`;
 /** `Option A: Redis (recommended)`, `Option A: Redis — preferred` and `Option A (recommended): Redis`. */
 const TAGS = [
-  new RegExp(` (?:${TAG}|[—–-] ${WORD})\\.?$`, 'i'),
+  new RegExp(` (?:${TAG}|[—–✅⭐-] ${WORD})\\.?$`, 'iu'),
   new RegExp(`(?<=^\\S+ \\S{1,3}) ${TAG}(?=:| [—–-] )`, 'i'),
 ];
 const LEAD = `(?:(?:${WORD}(?: option| approach| solution)?|(?:my |our )?recommendation): |(?:i|we) (?:recommend|prefer) )`;
 const LABEL = '(?:option|approach|alternative|solution) \\(?([a-z]|\\d{1,2})\\b\\)?';
-/** `Recommended: Option B`, `We recommend Option B` and `Option B is recommended`, each with what follows it. */
-const LINES = [new RegExp(`^${LEAD}${LABEL}(.*)`, 'i'), new RegExp(`^${LABEL} is ${WORD}(.*)`, 'i')];
+const GO_WITH = "(?:(?:we will|we['’]ll|let['’]s) )?go with ";
+/** `Recommended: Option B`, `Decision: Option B`, `Go with Option B` and `Option B is recommended`, and what follows. */
+const LINES = [
+  new RegExp(`^(?:(?:${LEAD}|decision: )(?:${GO_WITH}|use )?|${GO_WITH})${LABEL}(.*)`, 'i'),
+  new RegExp(`^${LABEL} is ${WORD}(.*)`, 'i'),
+];
+/** Under a heading such as Recommendation, the label says it all. */
+const LABEL_ALONE = new RegExp(`^(?:use )?${LABEL}(.*)`, 'i');
 const IN_WORDS = new RegExp(
   `^${LEAD}(?!option|approach|no\\b|none|that|this|it\\b)([^,;:.()—–?!]{3,200}?)(,? because .*|\\.?)$`,
   'i',
 );
-const BECAUSE = /^,? because ([^,;:.()—–?!]+)\.?$/;
+const REASON = /^(?:,? (?:because|since|as) |[.:] | [—–-] )(.+)$|^ \((.+)\)\.?$/;
 
 /** The option that the author marks. Undefined when there is no marker, or markers for two options. */
 export function findMarker(subject: Subject): Marker | undefined {
   const { issue, question } = subject;
-  const { prose } = getPage(issue.text);
+  const page = getPage(issue.text);
+  const { prose } = page;
   const region = findRegion(subject);
   const tagged = question.options.flatMap((option) => readTag(option, prose[option.start] ?? ''));
   const stated = prose
     .slice(region.start, region.end)
-    .flatMap((_, index) => readStatement(question, prose, region.start + index));
+    .flatMap((_, index) => readStatement(question, page, region.start + index));
   const markers = [...tagged, ...stated];
   const [first] = markers;
   if (!first || markers.some(({ label }) => label !== first.label)) return undefined;
@@ -52,7 +60,7 @@ export function findMarker(subject: Subject): Marker | undefined {
     findOtherTalk(
       subject,
       first.label,
-      stated.map(({ line }) => line),
+      stated.flatMap(({ lines }) => lines),
     );
   return { ...first, doubt };
 }
@@ -71,25 +79,32 @@ export function statedPreference(subject: Subject): StatedPreference | undefined
 function readTag({ label, start: line }: Option, source: string): Marker[] {
   const quote = withoutEmphasis(source).replace(/^(?:#+|[-+]|\d+[.)]) /, '');
   const tag = TAGS.find((form) => form.test(quote));
-  if (tag) return [{ label, line, quote }];
-  return new RegExp(`\\(${WORD}\\b`, 'i').test(quote) ? [{ label, line, quote, doubt: quote }] : [];
+  if (tag) return [{ label, lines: [line], quote }];
+  return new RegExp(`\\(${WORD}\\b`, 'i').test(quote) ? [{ label, lines: [line], quote, doubt: quote }] : [];
 }
 
-function readStatement({ options }: Question, prose: readonly string[], line: number): Marker[] {
-  const quote = withoutEmphasis(prose[line] ?? '');
-  const [, named = '', rest = ''] = LINES.map((form) => form.exec(quote)).find(Boolean) ?? [];
+function readStatement({ options }: Question, page: Page, line: number): Marker[] {
+  const { prose } = page;
+  const forms = VERDICT_HEADING.test(page.headingAt(line)?.text ?? '') ? [...LINES, LABEL_ALONE] : LINES;
+  const form = forms.find((form) => form.test(withoutEmphasis(prose[line] ?? '')));
+  if (!form || options.some(({ start }) => start === line)) return [];
+  // A reason may be wrapped, so the marker runs to the end of its paragraph.
+  const paragraph = prose.slice(line, Math.max(line + 1, page.blockAt('paragraph', line)?.end ?? 0));
+  const quote = paragraph.map(withoutEmphasis).join(' ');
+  const [, named = '', rest = ''] = form.exec(quote) ?? [];
   const option = options.find(({ label }) => label === named.toUpperCase());
   if (!option) return [];
-  const isTitle = [`: ${option.title}`, ` (${option.title})`, ` — ${option.title}`].includes(rest.replace(/\.$/, ''));
+  const title = [`: ${option.title}`, ` (${option.title})`, ` — ${option.title}`].find((one) => rest.startsWith(one));
   const isAfterOptions = options.every(({ start }) => start < line);
-  const isBare = isAfterOptions && /^\S/.test(prose[line] ?? '') && (isTitle || isReason(rest));
-  return [{ label: option.label, line, quote, doubt: isBare ? undefined : quote }];
+  const isBare = isAfterOptions && /^\S/.test(prose[line] ?? '') && isReason(rest.slice(title?.length));
+  const lines = paragraph.map((_, index) => line + index);
+  return [{ label: option.label, lines, quote, doubt: isBare ? undefined : quote }];
 }
 
-/** Nothing, or one plain clause after "because". */
+/** Nothing, or the option's merits after "because", a dash or the like. */
 function isReason(rest: string): boolean {
-  const reason = BECAUSE.exec(rest)?.[1];
-  return /^\.?$/.test(rest) || (reason !== undefined && isPlain(reason));
+  const reason = REASON.exec(rest)?.slice(1).find(Boolean);
+  return /^\.?$/.test(rest) || (reason !== undefined && statesMerits(reason));
 }
 
 function withoutEmphasis(line: string): string {

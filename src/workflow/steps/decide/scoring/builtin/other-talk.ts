@@ -15,51 +15,20 @@ import {
 } from '../../../../../issues/index.js';
 import { contentWords } from '../phrases.js';
 import type { Subject } from '../scorecard.js';
+import { ABOUT_OPTIONS, DESCRIPTION, DRAWBACK, HEDGE, isPlain, OPINION, REFUSAL, REPORT, statesMerits, VOICE } from './plain-words.js';
 
 const SOLUTION_HEADING =
   /^(?:(?:proposed |possible )?(?:solutions?|fix|approach(?:es)?|design|options)|recommendation|.*\?)$/i;
 const TEMPLATE_HEADING =
   /^(?:summary|description|problem|context|motivation|use case|(?:current|expected|actual) behaviou?r|steps to reproduce|root cause|acceptance criteria|implementation steps|integration map|files to (?:modify|create|change)|tests|impact|labels|status|codebase research findings|confidence check notes)$/i;
+export const VERDICT_HEADING = /^(?:recommendation|decision)$/i;
 const PLAIN_INTRO =
   /^(?:(?:there are|we have|i see) )?(?:(?:two|three|four|five|\d) )?(?:possible |viable )?(?:options|approaches|ways|alternatives)(?: to do (?:it|this))?[.:]?$|^(?:pick|choose) one[.:]?$/i;
+const PRODUCT_WORDS = 'user customer request response server page screen file data error crash command test';
 const LIST_ITEM = /^\s*(?:[-*+]|\d+[.)])\s/;
 const OPTION_NAME =
   /\b(?:options?|approach|alternative|solution|variant|plan) \(?([A-Z]|\d{1,2})\b|(?<=[a-z,] |\()([A-H])\b(?![-/])|^([B-H])\b/gi;
-const TAG = /[([]?\b(?:recommended|preferred)\b[)\]]?/i;
-
-const OPINION =
-  /\b(?:recommend|prefer|suggest|propos(?!ed solution)|advi[cs]|favou?r|lean(?:s|ing)? to|cho(?:os|se|ice)|decid|decision|pick|vot(?:e|ing)|(?:dis)?agree|object(?:s|ed|ion)\b|reject|veto|overrul|overrid|retract|withdr[ae]w|revers(?:ed|al)|outdated|out of date|obsolete|supersed|disregard|mistake|reconsider|revisit|rethink|second thought|changed? \w+ minds?|sign(?:s|ed)?[- ]?off|approv|tentativ|provisional|placeholder|boilerplate|copied|pasted|quot(?:e|ing)|vendor|consultant|contractor|according to|sa(?:ys|id)\b|wrote\b|ruled? out|off the table|go(?:ing)? with|went with|on hold|tbd\b|strawman|devil|jok(?:e|ing)|kidding|sarcas|scratch that|never mind|forb[ia]d|banned|prohibit|legal\b|(?:the|that|this) (?:tag|marker|former|latter)\b|(?:first|second|third|last|other) (?:one|option|approach)|(?:either|neither|both) (?:option|approach|of)|(?:tag|label|line|text|note|section|options?|everything|anything) (?:above|below)|the (?:above|below)|(?:update|edit|correction|ps|nb|note|warning|caveat)\b[^:.]{0,20}:)|~~|[❌⛔🚫👎✅👍⭐]/iu;
-const HEDGE =
-  /\b(?:not|never|cannot|nor|but|however|though|although|yet|except|unless|until|if|only|once|when|provided|assuming|subject to|pending|depend(?:s|ing|ent)|maybe|perhaps|probably|might|may|would|could|should|must|ideal(?:ly)?|in theory|on paper|for now|later|instead|rather|actually|really|anyway|no longer|any ?more|was|were|used to|original(?:ly)?|previous(?:ly)?|former(?:ly)?|earlier|old|draft|ignore|avoid|skip|wrong|bad|worse|worst|impossible|infeasible|unacceptable|unavailable|unsupported|deprecated|discontinued|abandoned|dropped|cancell?ed|blocked|dead|fails?|failed|broken|violates?|too|out|against|wait|ask|confirm\w*)\b|n['’]t\b|[?!"“”]|^no\b[.,]/i;
-// In another option's description, a drawback is no news, but a voice or praise is.
-const VOICE =
-  /\b(?:i|we|us|our|my|let['’]s|team|everyone|owner|lead|boss|this (?:one|is|way|option)|(?:do|use|build|take|ship|implement) (?:this|it)|the (?:one|way|plan|answer)|best|better|superior|right|correct|wins?|winner|want\w*|required|mandat\w+|must|should|only|actually|instead|final|selected|go)\b|[?!]/i;
-
-// A description starts with what the option does, has or costs. Any other sentence may be a remark on the choice.
-const DOES =
-  `add append build cache call change check compute convert copy create define delete archive emit export extend extract
-  fetch fit follow generate give handle hold implement import inline install introduce keep leave load log make map match merge mirror move offer
-  open page parse pass patch persist poll push put queue read refactor remove rename render replace return reuse rewrite round run save
-  send serve set share show sort split start store stream swap touch track update use validate work wrap write buffer`.split(
-    /\s+/,
-  );
-const TRAIT = String.raw`no \w|one|an?|each|every|two|same|simple\w*|small\w*|minimal|low\w*|eas\w+|fast\w*|safe\w*|cheap\w*|quick\w*|less|fewer|written|stored|kept|sent|built in|covered|existing|backwards?|consistent|already|needs no|requires no|the (?:simplest|smallest|safest|existing)|pros?|cons?|risk|effort`;
-const DESCRIPTION = new RegExp(
-  `^(?:(?:it|this) (?:is |also )?)?(?:(?:${DOES.join('|')})(?:e?s)?\\b|(?:${TRAIT})(?:\\b|(?<=no \\w))|\`)`,
-  'i',
-);
-const DRAWBACK =
-  /^(?:(?:it|this) (?:is |would |also )?)?(?:needs?|requires?|breaks?|more|slow\w*|hard\w*|fragile|brittle|risk\w*|complex|large\w*|big\w*|high\w*|heav\w+|new|costs?|expensive|untested)\b/i;
-const REPORT =
-  /\b(?:will|ha(?:s|ve) been|had|(?:\w+ed|shot|put|took) (?:it|this|that|down|off)|as of|since|after|before|contingent|conditional|provid(?:ed|ing)|as long as|in case|budget|audit|ops|security|finance|management|compliance|no one|nobody|no[- ]go|no good|no way|trap|disaster|non-?starter)\b/i;
-const ABOUT_OPTIONS =
-  /\b(?:options?|solution|approach(?:es)?|alternatives?|below|following|(?:last|final) (?:word|say|call)|cto|ceo|boss|architect|stale|opposite|turned \w+ down)\b/i;
-const REFUSAL = /\b(?:cannot|can['’]t|must not|never|no longer|won['’]t|will not|ha(?:s|ve) no|not allowed)\b/i;
-
-/** Whether a phrase has no word of opinion or doubt. */
-export function isPlain(text: string): boolean {
-  return !OPINION.test(text) && !HEDGE.test(text) && !REPORT.test(text);
-}
+const TAG = /(?:[✅⭐] ?)?[([]?\b(?:recommended|preferred)\b[)\]]?/iu;
 
 /** The lines that belong to a question: its H2, less what belongs to the questions before and after it. */
 export function findRegion({ issue, question }: Subject): Span {
@@ -90,6 +59,7 @@ export function findOtherTalk(
     .sort((one, other) => one - other)
     .flatMap((end, index, all) => readSentences(page, { start: all[index - 1] ?? 0, end }))
     .filter(({ line }) => !markerLines.includes(line) && !others.some((region) => holds(region, line)));
+  const strays = findStrayRemarks(subject, page, sentences.filter(({ line }) => line < own.start));
   const isTalk = (sentence: Sentence): boolean => {
     const { line } = sentence;
     const text = sentence.text.replace(/`[^`]*`/g, (code) => code.replace(/\W/g, '_'));
@@ -103,7 +73,7 @@ export function findOtherTalk(
       // Below the choice, a template has only lists and a status. A paragraph there may be an afterthought.
       const isAfterthought =
         line > own.start && !LIST_ITEM.test(page.prose[line] ?? '') && !/^open(?:\.?$| \|)/i.test(text);
-      return isAfterthought || isBackgroundTalk(subject, label, text, line > own.start);
+      return isAfterthought || strays.includes(sentence) || isBackgroundTalk(subject, label, text, line > own.start);
     }
     const isAbove = line < (question.options[0]?.start ?? firstMarker ?? 0);
     return (
@@ -111,6 +81,17 @@ export function findOtherTalk(
     );
   };
   return sentences.find(isTalk)?.text ?? findHiddenTalk(issue.text, page, own, question.options);
+}
+
+/**
+ * No list of words can tell every way to disown a marker, such as "Run it past Tom". So after the sentence that states
+ * the problem, the background must keep to its subject: that problem, the options, the code or its users.
+ */
+function findStrayRemarks({ issue, question }: Subject, page: Page, above: readonly Sentence[]): Sentence[] {
+  const [problem, ...others] = above.filter(({ line }) => page.headingAt(line)?.start !== line);
+  const topic = [issue.title, problem?.text, PRODUCT_WORDS, ...question.options.map(({ text }) => text)].join(' ');
+  const known = new Set(contentWords(topic));
+  return others.filter(({ text }) => !text.includes('`') && !contentWords(text).some((word) => known.has(word)));
 }
 
 function findRegions(text: string): Map<string, Span> {
@@ -126,7 +107,7 @@ function findRegions(text: string): Map<string, Span> {
   return new Map(
     questions.map(({ id, end }, index) => {
       const next = page.headings.find(
-        ({ level, start, text }) => level <= 2 && start >= end && !/^recommendation$/i.test(text),
+        ({ level, start, text }) => level <= 2 && start >= end && !VERDICT_HEADING.test(text),
       );
       return [
         id,
@@ -141,7 +122,7 @@ function findRegions(text: string): Map<string, Span> {
 
 function isKnownHeading(text: string, level: number, isOwn: boolean): boolean {
   if (level === 1) return !OPINION.test(text.replace(/\b(?:choose|pick|decide)\b/i, ''));
-  if (/^(?:recommendation|session log)$/i.test(text) || TEMPLATE_HEADING.test(text)) return true;
+  if (VERDICT_HEADING.test(text) || /^session log$/i.test(text) || TEMPLATE_HEADING.test(text)) return true;
   if (text.endsWith('?')) return isOwn && isNeutralQuestion(text);
   return SOLUTION_HEADING.test(text) ? isOwn : level > 2 && isPlain(text);
 }
@@ -168,7 +149,8 @@ function isOptionTalk(
   const title = text.replace(/^.{0,20}?[:.)—–-]\s*/, '').replace(/[\s.:—–-]+$/, '');
   const isTitle =
     line === option.start && (option.title.includes(title) || title.includes(option.title.replace(TAG, '').trim()));
-  if (!isTitle && !DESCRIPTION.test(text) && (isChosen || !DRAWBACK.test(text))) return true;
+  const isMerit = isChosen && !isTitle && statesMerits(text);
+  if (!isTitle && !isMerit && !DESCRIPTION.test(text) && (isChosen || !DRAWBACK.test(text))) return true;
   if (REPORT.test(text)) return true;
   const others = subject.question.options.filter((other) => other !== option);
   // "No server to run" describes this option. "Redis is gone" speaks of another.
@@ -177,7 +159,7 @@ function isOptionTalk(
   ) {
     if (line !== option.start) return true;
   }
-  return isChosen ? HEDGE.test(text) || /\b(?:i|we|our|my)\b/i.test(text) : VOICE.test(text);
+  return isChosen ? !isMerit && (HEDGE.test(text) || /\b(?:i|we|our|my)\b/i.test(text)) : VOICE.test(text);
 }
 
 /** The rest of the issue may describe the problem and the work, but not weigh an option. */
