@@ -1,8 +1,9 @@
 import type { Diagnostic } from '../base/diagnostics.js';
 import { TiebreakError } from '../base/errors.js';
 import type { Project } from '../project/project.js';
-import { type IssueFile, type IssueSummary, isActive } from './issue.js';
+import { type IssueFile, type IssueSummary, isActive, isEpic, isResolved } from './issue.js';
 import { listIssueFiles, sharedIdError } from './issue-files.js';
+import { hasUnseenQuestion } from './questions/unseen.js';
 import { readIssueFile } from './read-issue.js';
 import { openSummaryCache } from './summary-cache.js';
 
@@ -72,7 +73,9 @@ async function readSummaries(
   });
   for (const file of changed) {
     try {
-      summaries.push(cache.put(await readIssueFile(project, file)));
+      const issue = await readIssueFile(project, file);
+      const asksQuestion = isEpic(issue) && !isResolved(issue) && hasUnseenQuestion(issue);
+      summaries.push(cache.put({ ...issue, asksQuestion }));
     } catch (error) {
       if (!(error instanceof TiebreakError)) throw error;
       faults.push({ id: file.id, diagnostic: error.diagnostic });

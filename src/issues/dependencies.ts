@@ -210,7 +210,7 @@ function linkChildren(
 function describeHold({ issue }: IssueNode): string | undefined {
   if (!issue || issue.damage || issue.status === 'unknown') return 'cannot be read';
   if (issue.status === 'blocked' || issue.status === 'deferred') return `is ${issue.status}`;
-  return issue.decisionNeeded ? 'waits for a decision' : undefined;
+  return issue.decisionNeeded || issue.asksQuestion ? 'waits for a decision' : undefined;
 }
 
 function link(dependant: IssueNode, prerequisite: IssueNode, kind: LinkKind): void {

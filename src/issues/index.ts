@@ -28,6 +28,7 @@ export {
   type Question,
   RAISE_COMMAND,
 } from './questions/question.js';
+export { FLAGGED_FOR, hasUnseenQuestion, listFlagCauses } from './questions/unseen.js';
 export { awaitsPerson, findAllQuestions, findUnanswered, findWordedQuestions } from './questions/worded-questions.js';
 export { readIssue, readIssueFile, readIssueText } from './read-issue.js';
 export { isCompound, namesIn, pathsIn } from './research/names.js';

@@ -23,6 +23,8 @@ export interface IssueSummary extends IssueFile {
   readonly status: Status | 'unknown';
   /** True unless the flag is absent or a plain `false`. */
   readonly decisionNeeded: boolean;
+  /** Set in a backlog for an epic with an open question. No step visits an epic, so none would set its flag. */
+  readonly asksQuestion?: boolean;
   readonly blockedBy: readonly string[];
   readonly dependsOn: readonly string[];
   readonly blocks: readonly string[];

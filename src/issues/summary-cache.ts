@@ -59,6 +59,7 @@ export function openSummaryCache(project: Project): SummaryCache {
 
 const RARER = [
   'decisionNeeded',
+  'asksQuestion',
   'blockedBy',
   'dependsOn',
   'blocks',
@@ -106,6 +107,7 @@ function fromRow({ id, type, number, priority, path, shelved }: IssueFile, row: 
     discoveredDate: row[9] ?? undefined,
     completedAt: row[10] ?? undefined,
     decisionNeeded: rarer?.decisionNeeded ?? false,
+    asksQuestion: rarer?.asksQuestion,
     blockedBy: rarer?.blockedBy ?? NONE,
     dependsOn: rarer?.dependsOn ?? NONE,
     blocks: rarer?.blocks ?? NONE,

@@ -16,7 +16,7 @@ const OPEN_HEADING = new RegExp(
   [
     `(?:open|unresolved|unanswered|outstanding|pending|remaining|undecided|blocking) (?:\\w+ )?${MATTER}`,
     `(?:open|unresolved) (?:points|issues)$`,
-    `${MATTER} (?:needed|required|pending|outstanding|(?:still )?open|to (?:be )?(?:make|made|take|answer|resolve|decide|settle)\\w*|for (?:the )?\\w+$)`,
+    `${MATTER} (?:needed|required|pending|outstanding|(?:still )?open|to (?:be )?(?:make|made|take|answer|resolve|decide|settle)\\w*|for (?:the |our )?(?:\\w+ )?\\w+$)`,
     `needs? (?:a )?decision`,
     `(?:questions|unresolved|undecided|to (?:be )?decided?)$`,
     'offene (?:fragen|entscheidungen|punkte)|(?:preguntas|cuestiones|decisiones) (?:abiertas|pendientes)|questions (?:ouvertes|en suspens)',

@@ -18,12 +18,12 @@ const OPEN = anyOf([
   `(?:(?:has|have|['’]ve) (?:still )?not|ha(?:s|ve)n['’]t|(?:nobody|no one|no-one) has) (?:yet |still |really )?(?:been )?${CHOSEN}`,
   `(?:has|have|is|are) (?:still |yet )to (?:${CHOOSE}|be (?:${CHOSEN}|made|determined))`,
   `(?:is|are|remains?|still|left|['’]re|['’]s) ${STILL}(?:undecided|to be (?:decided|agreed)|up in the air|(?:under|up for|open (?:for|to)) (?:discussion|debate)|being (?:debated|decided)|an open (?:\\w+ )?(?:question|decision|choice|point))`,
-  `(?:not|n['’]t) (?:yet (?:decided|agreed|settled|chosen)|(?:decided|agreed|settled|chosen) yet|decided ${WHICH})`,
+  `(?<!\\b(?:had|was|were) ?)(?:not|n['’]t) (?:yet (?:decided|agreed|settled|chosen)|(?:decided|agreed|settled|chosen) yet|decided ${WHICH})`,
   `(?:decision|choice|question)\\b[^.;]{0,80}? (?:is|are|remains?|left) ${STILL}(?:open|pending|outstanding|unresolved|unsettled|not (?:yet )?(?:made|final))`,
   `(?:(?:whether|which)\\b[^.;]{0,100} (?:is|remains) ${STILL}(?:open|unresolved|unsettled|tbd|not decided|to be determined)|(?:is|remains) ${STILL}(?:open|unresolved|unsettled|tbd) (?:whether|which))`,
   `there (?:is|are|remains?) ${STILL}(?:an?|one|two|three|some|several) (?:open|unresolved|pending) (?:\\w+ )?(?:decision|choice|question)s?`,
   `${DECIDER}(?: still| first| will|['’]ll)* (?:needs? to|ha(?:s|ve) to|must|should) (?:still |first )?(?:decide|${CHOOSE}(?: ${WHICH}| one| first| before))`,
-  `${DECIDER} (?:will|is to) (?:decide|make the call)`,
+  `${DECIDER} (?:will|is to) decide|(?:will|is to|gets to) (?:make the (?:final )?(?:call|decision)\\W*$|have the (?:last|final) (?:word|say))`,
   `(?:needs? to|ha(?:s|ve) to|must) be (?:decided|agreed)`,
   `(?:we|i|team)(?: are| am| is|['’]re|['’]m) ${STILL}(?:torn|split|divided|deciding|debating|(?:discussing|unsure|not sure yet|not yet sure) (?:whether|which|between))`,
   `(?:we|team) (?:can(?:not|['’]t) (?:decide|agree)|disagrees? (?:on|about)|(?:do not|don['’]t) (?:yet know|know yet) ${WHICH})`,
@@ -32,7 +32,15 @@ const OPEN = anyOf([
   `(?:an? |^)(?!no )(?:\\w+ )?decision (?:is )?${STILL}(?:needed|required|pending)(?: ${WHICH}| from| before| about|\\s*[:.—–]|$)`,
   `^(?:open (?:question|decision|choice)|undecided|to (?:be )?decided?)(?: #?\\d+)?\\s*[:—–]|^(?:still )?(?:undecided|to be decided)`,
   `^(?:(?:todo|tbd)\\W+)?(?:(?:still )?need to )?(?:decide (?:whether to|between)|choose between)|^tbd\\W+(?:whether|which|(?:\\S+ ){1,4}or )|^decision: (?:tbd|pending|open)`,
+  `^(?:todo|tbd)\\W+(?:decide|choose|pick|agree on)|\\[needs? (?:clarification|decision)`,
 ]);
+
+/** A value that is left blank: "Retention: TBD", "The limit is TBD", or a row of two cells. */
+const BLANK_VALUE =
+  /^([^:|]{2,60}?)(?:: | \| | [=—–-] | (?:is|are|remains?) )(?:still )?(?:tb[dc]|to be (?:decided|determined|confirmed)|undecided|\?{3})(?:[\s.|]*$| \(| [—–-] |[,;] )/i;
+// A template's blanks for bookkeeping, and for what research will find, are nobody's choice.
+const BOOKKEEPING =
+  /\b(?:priority|effort|risk|(?<!\w )size|estimate|severity|impact|breaking change|owner|assignee|reviewer|eta|due|milestone|sprint|commit|pr|branch|files?|lines?|anchor|location|function|cause|tests?|docs|documentation|status|labels|expected|actual|shows?|displays?|prints?|returns?)$/i;
 
 const WORK = String.raw`(?:start|begin|implement|build|merge|land|ship|proceed|work on|pick (?:this|it) up|go ahead|touch|code)\w*`;
 const CHOOSING = String.raw`(?:decid\w+|decision|cho(?:se|ose|ice)\w*|pick(?:s|ed)|answer\w*|agree\w*|sign(?:s|ed)?[- ]?off|approv\w+|confirm\w*|go-ahead|green light|settle[sd]|weigh(?:s|ed) in|made the call|says? which|tells? us|hear back)`;
@@ -67,7 +75,12 @@ export function readOpenKind(sentence: string): OpenKind | undefined {
     return !CONDITION.test(before) && !DENIAL.test(before) && !END_USER.test(before) && !END_USER.test(match[0]);
   };
   if (says(HOLD)) return 'hold';
-  return says(OPEN) ? 'open' : undefined;
+  return says(OPEN) || leavesBlank(text) ? 'open' : undefined;
+}
+
+function leavesBlank(text: string): boolean {
+  const label = BLANK_VALUE.exec(text)?.[1]?.trim();
+  return label !== undefined && !CONDITION.test(label) && !BOOKKEEPING.test(label);
 }
 
 function anyOf(forms: readonly string[]): RegExp {

@@ -1,10 +1,9 @@
 import { readLog } from '../../decisions/index.js';
 import type { Backlog, Issue } from '../../issues/index.js';
-import { describeWait, loadBacklog, readIssue, scoreState } from '../../issues/index.js';
+import { describeWait, hasUnseenQuestion, loadBacklog, readIssue, scoreState } from '../../issues/index.js';
 import type { Project } from '../../project/project.js';
 import { passesGate } from '../machine.js';
 import type { GateReading } from '../machine-types.js';
-import { hasUnseenQuestion } from '../raise-flag.js';
 import { whyUnworkable } from './admit.js';
 import { listGaps } from './confidence-check/notes.js';
 import { findRivalAnswers } from './decide/rival-answers.js';

@@ -130,6 +130,20 @@ test.each([
   expect(gate).toMatchObject(reason ? { blocked: true, reason: expect.stringMatching(reason) } : { blocked: false });
 });
 
+test("an epic's own questions hold its child, and are in the inbox until each is answered", async () => {
+  const box = project('', {
+    '.issues/epics/P2-EPIC-001-all.md': '---\nstatus: open\n---\n\n# All\n\n## Open Questions\n\n- Who?\n- When?\n',
+    [ISSUE]: issueText('Write a file.\n', { fields: `${SCORED}\nparent: EPIC-001` }),
+  });
+  for (const question of ['Who?', 'When?']) {
+    const opened = await box.open();
+    expect(await readGate(opened, 'FEAT-007')).toMatchObject({ reason: 'Its epic EPIC-001 waits for a decision.' });
+    expect((await readInbox(opened))[0]).toMatchObject({ id: 'EPIC-001', question, holds_up: ['FEAT-007'] });
+    expect(await box.run(['decide', 'EPIC-001', '--choose', 'Ann, in May'])).toMatchObject({ code: 0 });
+  }
+  expect(await readGate(await box.open(), 'FEAT-007')).toMatchObject({ blocked: false });
+});
+
 test('a qualified recommendation is a suggestion, even where a kept scorecard of builtin would choose', async () => {
   const box = project(`${FORMAT}\nRecommendation: Option A (for large customers)\n`);
   expect(await box.decide()).toMatchObject({ selected: null, questions: [{ suggested: 'A' }] });

@@ -23,14 +23,14 @@ export interface InboxItem extends Omit<Waiting, 'id'> {
 
 type Waiting = QuestionReport & QuestionTexts;
 
-/** Every waiting question of the active issues that are flagged or have rival answers, by priority. */
+/** Every waiting question of the active issues that are flagged or have rival answers, and of epics, by priority. */
 export async function readInbox(project: Project): Promise<InboxItem[]> {
   const backlog = await loadBacklog(project);
   const log = await readLog(project);
   const items: InboxItem[] = [];
   const rivals = findRivalAnswers(log);
   for (const issue of backlog.issues.filter(
-    (issue) => (issue.decisionNeeded || rivals.has(issue.id)) && isActive(issue),
+    (issue) => (issue.decisionNeeded || issue.asksQuestion || rivals.has(issue.id)) && isActive(issue),
   )) {
     const { id, title, priority, path } = issue;
     const holds_up = findDependants(backlog, id).map((dependant) => dependant.id);

@@ -1,6 +1,13 @@
 // Reads the author's own choice. Only the whole-line forms below are markers, and only in an issue that says nothing
 // else about the choice: what prose means is for a model or a person to read.
-import { getPage, type Option, type Page, type Question, readSentences, shortened } from '../../../../../issues/index.js';
+import {
+  getPage,
+  type Option,
+  type Page,
+  type Question,
+  readSentences,
+  shortened,
+} from '../../../../../issues/index.js';
 import type { Subject } from '../scorecard.js';
 import { findOtherTalk, findRegion, VERDICT_HEADING } from './other-talk.js';
 import { isPlain, statesMerits } from './plain-words.js';

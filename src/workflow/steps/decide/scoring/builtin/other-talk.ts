@@ -15,7 +15,18 @@ import {
 } from '../../../../../issues/index.js';
 import { contentWords } from '../phrases.js';
 import type { Subject } from '../scorecard.js';
-import { ABOUT_OPTIONS, DESCRIPTION, DRAWBACK, HEDGE, isPlain, OPINION, REFUSAL, REPORT, statesMerits, VOICE } from './plain-words.js';
+import {
+  ABOUT_OPTIONS,
+  DESCRIPTION,
+  DRAWBACK,
+  HEDGE,
+  isPlain,
+  OPINION,
+  REFUSAL,
+  REPORT,
+  statesMerits,
+  VOICE,
+} from './plain-words.js';
 
 const SOLUTION_HEADING =
   /^(?:(?:proposed |possible )?(?:solutions?|fix|approach(?:es)?|design|options)|recommendation|.*\?)$/i;
@@ -59,7 +70,11 @@ export function findOtherTalk(
     .sort((one, other) => one - other)
     .flatMap((end, index, all) => readSentences(page, { start: all[index - 1] ?? 0, end }))
     .filter(({ line }) => !markerLines.includes(line) && !others.some((region) => holds(region, line)));
-  const strays = findStrayRemarks(subject, page, sentences.filter(({ line }) => line < own.start));
+  const strays = findStrayRemarks(
+    subject,
+    page,
+    sentences.filter(({ line }) => line < own.start),
+  );
   const isTalk = (sentence: Sentence): boolean => {
     const { line } = sentence;
     const text = sentence.text.replace(/`[^`]*`/g, (code) => code.replace(/\W/g, '_'));
