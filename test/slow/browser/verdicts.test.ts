@@ -54,14 +54,16 @@ test('held work is read, file by file and as text, and is approved only as the t
     await route.continue();
   };
   await page.route('**/api/approve', replaceWork, { times: 1 });
+  const refusal = page.waitForResponse('**/api/approve', { timeout: 120_000 });
   await button('Approve').click();
+  expect((await refusal).ok()).toBe(false);
   await page
     .getByRole('alert')
     .getByText(/is the tree \w+, not/)
     .waitFor();
   expect(box.landed()).toEqual([]);
 
-  await button('I have read it').click();
+  await page.reload();
   await button('Approve').click();
   await see(/FEAT-001: Landed/);
   expect(box.landed()).toEqual(['FEAT-001']);

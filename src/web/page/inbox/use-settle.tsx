@@ -3,7 +3,7 @@ import { useContext, useEffect, useState } from 'preact/hooks';
 import type { Actions, Reply } from '../../api.js';
 import { describe } from '../shell/client.js';
 import { DraftScope, dropDrafts } from '../shell/drafts.js';
-import { createStore } from '../shell/store.js';
+import { createStore, useStore } from '../shell/store.js';
 import { useAction } from '../shell/use-action.js';
 import { ChangedNotice, Notice } from '../ui/states.js';
 import { InlineText } from '../ui/text.js';
@@ -13,7 +13,7 @@ import { toast } from '../ui/toast.js';
 const DOUBLE_PRESS_MS = 400;
 let settledAt = Number.NEGATIVE_INFINITY;
 
-/** The last refusal, which outlasts its item: that leaves the inbox when somebody else has settled it first. */
+/** The last refusal, which outlasts its item: that leaves the inbox when somebody else settles it, or a run takes it up. */
 export const refusal = createStore<{ scope: string; message: string } | undefined>(undefined);
 
 interface Done {
@@ -38,7 +38,9 @@ interface Settle {
 /** Settles an item, but only in the `version` that the person has read. */
 export function useSettle(version: string, onDone: () => void): Settle {
   const scope = useContext(DraftScope);
-  const { run, busy, error } = useAction(({ message }) => refusal.set({ scope, message }));
+  const { run, busy } = useAction(({ message }) => refusal.set({ scope, message }));
+  const refused = useStore(refusal);
+  const error = !busy && refused?.scope === scope ? refused : undefined;
   const [read, setRead] = useState(version);
   const [armed, setArmed] = useState(performance.now() - settledAt > DOUBLE_PRESS_MS);
   useEffect(() => {
