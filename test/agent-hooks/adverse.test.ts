@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { refusalOf } from '../../src/cli/enforce/hook-refusal.js';
+import { formatRefusal } from '../../src/cli/enforce/hook-refusal.js';
 import { hooked, NO_LOG } from './fixture.js';
 
 test('a broken config gives a warning, and the required rules still come', async () => {
@@ -10,6 +10,6 @@ test('a broken config gives a warning, and the required rules still come', async
 
 test('in a step of a run, a refusal does not send the agent to a user', async () => {
   const verdict = await hooked([NO_LOG]).writing('src/a.js', 'console.log(1);');
-  expect(refusalOf(verdict, false)).toContain('ask the user');
-  expect(refusalOf(verdict, true)).toContain('stop and say why in your reply');
+  expect(formatRefusal(verdict, false)).toContain('ask the user');
+  expect(formatRefusal(verdict, true)).toContain('stop and say why in your reply');
 });

@@ -24,7 +24,7 @@ async function describe(path) {
 
 /** These programs run when they are imported, and their help hides some flags, so the source is read. */
 function fromSource(...files) {
-  const source = files.map((file) => read(`src/cli/${file}.ts`)).join('\n');
+  const source = files.map((file) => read(`src/cli/little-loops/${file}.ts`)).join('\n');
   const flags = [...source.matchAll(/'(?:(-\w), )?(--[\w-]+)/g)].flatMap(([, short, long]) => [short, long]);
   return { path: [], commands: new Map(), flags: new Set([...EVERYWHERE, ...flags]) };
 }
@@ -39,9 +39,9 @@ export const PROGRAMS = new Map([
     { ...issues, commands: new Map([...issues.commands, ['decisions', TIEBREAK.commands.get('decisions')]]) },
   ],
   ['ll-loop', TIEBREAK.commands.get('loop')],
-  ['ll-auto', fromSource('bin/ll-auto', 'legacy/flags')],
-  ['ll-parallel', fromSource('bin/ll-parallel', 'legacy/flags')],
-  ['ll-verify-decisions', fromSource('bin/ll-verify-decisions')],
+  ['ll-auto', fromSource('ll-auto', 'flags')],
+  ['ll-parallel', fromSource('ll-parallel', 'flags')],
+  ['ll-verify-decisions', fromSource('ll-verify-decisions')],
 ]);
 
 export const withSubcommands = (command) => [command, ...[...command.commands.values()].flatMap(withSubcommands)];

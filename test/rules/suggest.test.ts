@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { findClusters, neighbourSearch, suggestRules } from '../../src/rules/suggest/suggest-rules.js';
-import { profilesOf } from '../../src/rules/suggest/terms.js';
+import { buildProfiles } from '../../src/rules/suggest/terms.js';
 import { programPath, sandbox } from '../support/sandbox.js';
 
 const ATOMIC = [
@@ -76,7 +76,7 @@ test('clusters are small and disjoint, and every member holds the terms', () => 
 
 test('an entry is compared with few others, however many are alike', () => {
   const entries = decisions(Array(1000).fill(ATOMIC[0]));
-  const profiles = profilesOf(entries);
+  const profiles = buildProfiles(entries);
   expect(neighbourSearch(profiles)(profiles[500]).length).toBeLessThanOrEqual(32);
   expect(findClusters(entries)).toHaveLength(1);
 });

@@ -44,9 +44,9 @@ test('every protected thing is named, and the work passes once they are put back
   expect((await box.check(`git reset -q --hard ${box.work.base}; ${FIX}; echo More >> AGENTS.md`)).ok).toBe(true);
 });
 
-test("a project in a subfolder may change the files around it, but not the repository's hooks", async () => {
+test("in a subfolder, a change to the files around the project is held, and one to the repository's hooks refused", async () => {
   const box = await workFixture({}, { folder: 'apps/shop' });
-  expect((await box.check('echo "x = 1" > ../../shared.py')).ok).toBe(true);
+  expect((await box.check('echo "x = 1" > ../../shared.py')).reason).toContain('outside the project');
   const { reason } = await box.check(`mkdir ../../.husky; echo x > ../../.husky/pre-commit; echo " " >> ${CONFIG}`);
   expect(reason).toContain('../../.husky/pre-commit (git hooks), .ll/ll-config.json (the configuration)');
 });
