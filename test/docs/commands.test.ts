@@ -7,6 +7,7 @@ const FOREIGN = {
   'docs/little-loops.md': '--gap-analysis --full-rewrite --all --sprint',
   'docs/rules.md': '--no-verify',
   'docs/reference/agent-clis.md': '--settings --mcp-config --max-budget-usd --sandbox --yolo --policy --skip-trust',
+  'docs/proof.md': '--junitxml',
   'docs/reference/implementing.md': '--fix',
   'docs/reference/loop-runs.md': '-f',
   'docs/reference/loop-steps.md': '--gap-analysis --full-rewrite --plan-only --quick --gates',

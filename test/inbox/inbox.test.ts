@@ -26,7 +26,12 @@ test('lists each waiting question of the active issues, and what it holds up', a
       option_texts: { A: expect.stringContaining('Option A'), B: expect.stringContaining('Option B') },
     },
     { id: 'FEAT-007', question_id: 'q2', command: expect.stringMatching(/^tiebreak decide FEAT-007 --question q2 /) },
-    { id: 'FEAT-12', question: 'Who pays for storage?', options: [], reason: expect.stringMatching(/Answer it in words/) },
+    {
+      id: 'FEAT-12',
+      question: 'Who pays for storage?',
+      options: [],
+      reason: expect.stringMatching(/Answer it in words/),
+    },
   ]);
   expect(box.files()).toEqual(files);
 });
