@@ -3,7 +3,6 @@ import { TiebreakError } from '../base/errors.js';
 import type { Project } from '../project/project.js';
 import { type IssueFile, type IssueSummary, isActive, isEpic, isResolved } from './issue.js';
 import { listIssueFiles, sharedIdError } from './issue-files.js';
-import { hasUnseenQuestion } from './questions/unseen.js';
 import { readIssueFile } from './read-issue.js';
 import { openSummaryCache } from './summary-cache.js';
 
@@ -74,7 +73,8 @@ async function readSummaries(
   for (const file of changed) {
     try {
       const issue = await readIssueFile(project, file);
-      const asksQuestion = isEpic(issue) && !isResolved(issue) && hasUnseenQuestion(issue);
+      const asksQuestion =
+        isEpic(issue) && !isResolved(issue) && (await import('./questions/unseen.js')).hasUnseenQuestion(issue);
       summaries.push(cache.put({ ...issue, asksQuestion }));
     } catch (error) {
       if (!(error instanceof TiebreakError)) throw error;
