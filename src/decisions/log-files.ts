@@ -4,6 +4,7 @@ import { TiebreakError } from '../base/errors.js';
 import { LIMITS } from '../base/limits.js';
 import { listFolder, readBytes, readListedFile } from '../platform/files.js';
 import { fs } from '../platform/fs.js';
+import { pathToRead } from '../project/links.js';
 import { type Project, relativePath } from '../project/project.js';
 
 export const SCORECARDS = '.ll/scorecards';
@@ -35,17 +36,16 @@ export function readLogFiles(project: Project): LogFiles {
   const faults: Diagnostic[] = [];
   const fragments: LogFile[] = [];
   // Fragments come first: compaction writes the flat file and then deletes them, so this order misses no entry.
-  for (const file of collectFault(faults, () => listFolder(folder, paths.fragments)) ?? []) {
+  for (const file of collectFault(faults, () => listFolder(pathToRead(project, folder), paths.fragments)) ?? []) {
     if (!isFragmentName(file.name)) continue;
     const path = `${paths.fragments}/${file.name}`;
-    const read = file.isFile() ? readListedFile : readBytes;
+    const options = { name: path, maxBytes: LIMITS.fragmentBytes };
     const bytes = collectFault(faults, () =>
-      read(folder + sep + file.name, { name: path, maxBytes: LIMITS.fragmentBytes }),
+      file.isFile() ? readListedFile(folder + sep + file.name, options) : readBytes(pathToRead(project, path), options),
     );
     if (bytes) fragments.push({ path, bytes });
   }
-  const flat = resolve(project.root, paths.flat);
-  const bytes = collectFault(faults, () => readBytes(flat, { name: paths.flat, maxBytes: LIMITS.flatLogBytes }));
+  const bytes = collectFault(faults, () => readBytes(pathToRead(project, paths.flat), { name: paths.flat, maxBytes: LIMITS.flatLogBytes }));
   if (!bytes) warnOfOtherEnding(project, paths.flat);
   return { flat: bytes && { path: paths.flat, bytes }, fragments, faults };
 }

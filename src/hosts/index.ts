@@ -21,6 +21,7 @@ export { projectRedactor, type Redactor } from './redact.js';
 export {
   chooseHost,
   chooseImplementer,
+  chooseReviewer,
   HOST_NAMES,
   type HostChoice,
   type Hosts,

@@ -76,6 +76,8 @@ export function listIssueFiles(
   return { files, misnamed };
 }
 
+export class IssueNotFoundError extends TiebreakError {}
+
 /** The one file that `518`, `feat-518`, `P3-FEAT-518` or a file name means. */
 export function findIssueFile(project: Project, idAsTyped: string): IssueFile {
   const held = heldFiles.get(`${project.root}\0${idAsTyped}`);
@@ -91,7 +93,7 @@ export function findIssueFile(project: Project, idAsTyped: string): IssueFile {
   const isKnownType = (): boolean =>
     !type || listCategories(project).some(({ prefix }) => prefix === type.toUpperCase());
   const [file, ...others] = exact.length > 0 || !isKnownType() ? exact : numbered;
-  if (!file) throw new TiebreakError(`Issue '${idAsTyped}' not found.`);
+  if (!file) throw new IssueNotFoundError(`Issue '${idAsTyped}' not found.`);
   if (others.length > 0) throw sharedIdError(idAsTyped, [file, ...others]);
   // One sequence numbers all types, so an issue that changed type is still found by its old id.
   if (type && exact.length === 0) project.warn({ message: `there is no ${idAsTyped}; that number is ${file.id}` });

@@ -1,5 +1,7 @@
 import { symlinkSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
+import { readLogFiles } from '../../src/decisions/log-files.js';
 import { readIssue } from '../../src/issues/read-issue.js';
 import { writeProjectFile } from '../../src/project/write-file.js';
 import { sandbox } from '../support/sandbox.js';
@@ -40,4 +42,19 @@ test('an issue that is a tracked link to a file outside, or to .env, is not read
   await expect(readIssue(project, 'BUG-1')).rejects.toThrow('leads out of the working tree, so nothing is read');
   await expect(readIssue(project, 'BUG-2')).rejects.toThrow('leads to a .env file');
   expect((await readIssue(project, 'BUG-3')).text).toBe('# Near');
+});
+
+test.each([
+  ['.ll/decisions.yaml', 'a.json'],
+  ['.ll/decisions.d', '.'],
+  ['.ll/decisions.d/a.json', 'a.json'],
+])('the log is not read through %s as a tracked link that leaves the project', async (link, target) => {
+  const outside = sandbox({ 'a.json': 'secret' }, { git: false });
+  const box = sandbox({ [`${dirname(link)}/.keep`]: '' });
+  symlinkSync(outside.path(target), box.path(link));
+  box.commit();
+  expect(readLogFiles(await box.open())).toEqual({
+    fragments: [],
+    faults: [expect.objectContaining({ path: link, message: expect.stringContaining('leads out') })],
+  });
 });

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { formatDiagnostic } from '../../src/base/diagnostics.js';
 import { doctor } from '../../src/setup/doctor/doctor.js';
+import { examineHost } from '../../src/setup/doctor/host.js';
 import { examineNode } from '../../src/setup/doctor/system.js';
 import { sandbox } from '../support/sandbox.js';
 import { scriptedModel } from '../support/scripted-model.js';
@@ -102,4 +103,15 @@ test('names a tracked .env, a missing ignore rule, and a rule that hides the log
 test('compares Node versions by number', () => {
   const faults = ['20.9.0', '20.19.0', '100.0.0'].map((version) => examineNode(version).findings.length);
   expect(faults).toEqual([1, 0, 0]);
+});
+
+test.each([
+  [undefined, /to review, nobody/, 0],
+  ['command', /to review, command$/, 0],
+  ['codex', /to review, codex \(workflow.review_host\): cannot be started/, 1],
+])('with the reviewer %s, doctor names it and checks that it can start', async (review_host, summary, problems) => {
+  const hosts = { command: { argv: ['/bin/sh'], steps: { review: {} } }, codex: { program: './gone' } };
+  const box = sandbox({ [CONFIG]: { workflow: { implement_host: 'command', review_host }, hosts } });
+  const examined = await examineHost(await box.open(), {});
+  expect([examined.summary, examined.findings.length]).toEqual([expect.stringMatching(summary), problems]);
 });

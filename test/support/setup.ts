@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { WITHOUT_BUBBLEWRAP } from './bubblewrap.js';
 
 // Property tests are repeatable; set FC_SEED to explore other cases.
 fc.configureGlobal({ seed: Number(process.env.FC_SEED ?? 1) });
@@ -8,8 +9,8 @@ for (const name of Object.keys(process.env)) {
   if (/^(LL_|GIT_|OPENAI_|ANTHROPIC_|TIEBREAK_|NODE_EXTRA_CA_CERTS$|FORCE_COLOR$)/.test(name)) delete process.env[name];
 }
 Object.assign(process.env, {
-  // Scripted agents keep their notes in the checkout. test/sandbox and the real CLIs' suites turn it on again.
-  TIEBREAK_SANDBOX: 'off',
+  // The real CLIs' suites choose for themselves.
+  ...(process.env.HOST_SANDBOX ? {} : WITHOUT_BUBBLEWRAP),
   GIT_CONFIG_GLOBAL: '/dev/null',
   GIT_CONFIG_NOSYSTEM: '1',
   GIT_AUTHOR_NAME: 'Test',

@@ -15,11 +15,11 @@ function stubEnv(variables) {
 
 /** A project, and an `npm` that notes each call: `install` copies the manifest into a package, and `run` builds. */
 async function prepare(files = NPM, config = {}) {
-  const script = `echo $1 >> "$(dirname "$0")/calls"
+  const script = `[ $1 = rebuild ] && exit
+    echo $1 >> "$(dirname "$0")/calls"
     if [ $1 = run ]; then mkdir -p out; cp a.js out/; exit; fi
     grep -q missing package.json && { echo "404 missing" >&2; exit 1; }
-    mkdir -p node_modules/left; cp package.json node_modules/left/from
-    if grep -q prepare package.json; then mkdir out; cp a.js out/; fi`;
+    mkdir -p node_modules/left; cp package.json node_modules/left/from`;
   const tools = sandbox({ npm: `#!/bin/sh\n${script}\n`, calls: '' }, { git: false });
   chmodSync(tools.path('npm'), 0o755);
   stubEnv({ PATH: `${tools.root}:${process.env.PATH}` });
@@ -43,7 +43,7 @@ test('a room holds the tree and its packages, and installs again only for anothe
   await inRoom(async (room, sh) => {
     expect(await room.checkout(first)).toMatchObject({
       installed: true,
-      commands: [expect.stringMatching(/^npm install/)],
+      commands: [expect.stringMatching(/^npm install/), expect.stringMatching(/^npm rebuild/)],
     });
     expect(await sh('cat a.js; git rev-parse HEAD; git status --porcelain')).toBe(`one${first}`);
     expect(room.path.startsWith(box.root)).toBe(false);
@@ -83,7 +83,7 @@ test.each([
 });
 
 test.each([
-  ['an install script', { 'package.json': { scripts: { prepare: 'build' } } }, undefined, ['install', 'run']],
+  ['an install script', { 'package.json': { scripts: { prepare: 'build' } } }, undefined, ['install', 'run', 'run']],
   ['the end of setup_cmd', {}, 'npm ci && npm run build', ['ci', 'run', 'run']],
   ['a setup_cmd that is not known', {}, 'mkdir node_modules; npm run build', ['run', 'run']],
 ])('what %s builds from the source is built for each tree', async (_name, files, setup_cmd, expected) => {

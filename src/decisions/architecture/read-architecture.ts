@@ -2,6 +2,7 @@ import { TiebreakError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
 import { listNames, readBytes } from '../../platform/files.js';
 import { stampFiles } from '../../platform/stamp.js';
+import { pathToRead } from '../../project/links.js';
 import type { Project } from '../../project/project.js';
 import {
   ARCHITECTURE_DIR,
@@ -37,7 +38,8 @@ export async function readQuietly(project: Project): Promise<Architecture> {
   return joinFolders((type) => folders.get(type) ?? emptyFolder());
 }
 
-async function readFolder({ root, cache }: Project, type: RecordType): Promise<Folder> {
+async function readFolder(project: Project, type: RecordType): Promise<Folder> {
+  const { root, cache } = project;
   const folder = `${ARCHITECTURE_DIR}/${FOLDERS[type]}`;
   const names = listNames(`${root}/${folder}`, folder).filter(mayBeRecord).sort();
   if (names.length === 0) return emptyFolder();
@@ -49,7 +51,7 @@ async function readFolder({ root, cache }: Project, type: RecordType): Promise<F
   const parsed = parseFolder(
     type,
     names.map((name) => `${folder}/${name}`),
-    (path) => readBytes(`${root}/${path}`, { name: path, maxBytes: LIMITS.architectureRecordBytes }),
+    (path) => readBytes(pathToRead(project, path), { name: path, maxBytes: LIMITS.architectureRecordBytes }),
   );
   if (key) cache.write(`architecture-${type}`, key, parsed);
   return parsed;

@@ -42,3 +42,7 @@ export const REGISTRY_SETTINGS = ['.npmrc', '.yarnrc.yml', '.config/pnpm/rc'];
 export function removeSecretLines(settings: string): string {
   return settings.replace(/^.*(?:_auth|_password|npmAuth(?:Token|Ident)|:\/\/[^/\s]*:[^/\s]*@).*$/gim, '');
 }
+
+export function removeGitCredentials(settings: string): string {
+  return settings.replace(/^[ \t]*extraheader\s*=.*$/gim, '').replace(/(https?:\/\/)[^/@\s]+@/gi, '$1');
+}

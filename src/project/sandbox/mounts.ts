@@ -1,12 +1,12 @@
 // What a sandboxed process may write, and what it cannot see. All else is read-only.
-import { homedir, tmpdir } from 'node:os';
+import { homedir, tmpdir, userInfo } from 'node:os';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { LIMITS } from '../../base/limits.js';
-import { isFolder, listNames, readBytes } from '../../platform/files.js';
+import { isFolder, listFolder, listNames, readBytes } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
 import { findGitLayout, type GitLayout } from '../../platform/git/layout.js';
 import type { Project } from '../project.js';
-import { CREDENTIAL_FILES, REGISTRY_SETTINGS, removeSecretLines } from './credentials.js';
+import { CREDENTIAL_FILES, REGISTRY_SETTINGS, removeGitCredentials, removeSecretLines } from './credentials.js';
 import { listEnvFiles } from './secrets.js';
 
 export interface MountRequest {
@@ -22,6 +22,8 @@ export interface MountRequest {
   readonly writable?: readonly string[];
   /** The branch that it may commit on. */
   readonly branch?: string;
+  /** Its result decides whether work lands, so it reads no package that an agent could have edited. */
+  readonly judges?: boolean;
 }
 
 /** `source` stands at `path`; without one, `path` is an empty folder that vanishes with the process. */
@@ -63,6 +65,11 @@ const STARTUP_FILES = [
   ],
   ...['.config/fish', '.config/systemd', '.config/autostart', '.config/husky', '.local/bin'],
 ];
+// What is written here would change how the checks build and run.
+const TOOL_SETTINGS = [
+  ...['.cargo/config.toml', '.cargo/config', '.config/go/env', '.config/pip', '.pip', '.config/uv/uv.toml'],
+  ...['.m2/settings.xml', '.mavenrc', '.gradle/gradle.properties', '.gradle/init.gradle', '.gradle/init.d'],
+];
 
 /** The arguments that lay out bubblewrap's file system. */
 export async function mountArguments(project: Project, request: MountRequest): Promise<string[]> {
@@ -70,6 +77,7 @@ export async function mountArguments(project: Project, request: MountRequest): P
   const mounts = [
     ...toolMounts(home, request.env),
     ...listOwnFolders(home, request.env).map(readOnly),
+    ...(request.judges ? unpackedSourceMounts(home, request.env) : []),
     ...projectMounts(project, request, home),
     ...[request.scratch, ...(request.writable ?? [])].map(writable),
     ...(await secretMounts(project, request, home)),
@@ -82,11 +90,6 @@ export async function mountArguments(project: Project, request: MountRequest): P
     // With `-try`, since another worker may remove its worktree at any moment.
     source === undefined ? ['--tmpfs', path] : [writable ? '--bind-try' : '--ro-bind-try', source, path],
   );
-}
-
-/** The private copy of a reftable, in which a sandboxed process commits. */
-export function privateReftable(scratch: string): string {
-  return join(scratch, 'reftable');
 }
 
 /** Tools keep their caches in the home folder's dot-folders. What else is there is the user's own work. */
@@ -102,14 +105,41 @@ function toolMounts(home: string, env: Readonly<NodeJS.ProcessEnv>): Mount[] {
     ...[
       home,
       ...LINKED_FOLDERS.map((name) => join(home, name)),
+      ...listJavaFolders(),
       ...listNpmFolders(home),
       ...temporaryFolders(env),
       ...named,
     ].map(writable),
-    ...[...STARTUP_FILES.map((name) => join(home, name)), env.GIT_CONFIG_GLOBAL ?? '']
+    ...[...[...STARTUP_FILES, ...TOOL_SETTINGS].map((name) => join(home, name)), env.GIT_CONFIG_GLOBAL ?? '']
       .filter((path) => isAbsolute(path) && !path.startsWith('/dev/'))
       .map(readOnly),
   ];
+}
+
+/**
+ * Cargo and Go verify a download, but never again the source that they unpacked from it, where an agent may "mend" a
+ * dependency. The checks share the downloads, and unpack them into folders that no agent can write.
+ */
+function unpackedSourceMounts(home: string, env: Readonly<NodeJS.ProcessEnv>): Mount[] {
+  const cargo = env.CARGO_HOME || join(home, '.cargo');
+  const go = env.GOMODCACHE || join(env.GOPATH?.split(':')[0] || join(home, 'go'), 'pkg/mod');
+  const folders = { crates: join(cargo, 'registry/src'), 'git-crates': join(cargo, 'git/checkouts'), go };
+  const parent = join(env.XDG_CACHE_HOME || join(home, '.cache'), 'tiebreak', 'unpacked');
+  const mounts = Object.entries(folders)
+    .filter(([name, path]) => isFolder(name === 'go' ? join(path, 'cache') : path))
+    .map(([name, path]) => ({ path, source: join(parent, name), writable: true }));
+  for (const { source } of mounts) fs.mkdirSync(source, { recursive: true });
+  return [...mounts, writable(join(go, 'cache'))];
+}
+
+/** Java takes the home folder from the user's account, whatever HOME says. */
+function listJavaFolders(): string[] {
+  try {
+    return ['.m2', '.gradle'].map((name) => join(userInfo().homedir, name));
+  } catch {
+    // A container may run as a user that has no account.
+    return [];
+  }
 }
 
 function listNpmFolders(home: string): string[] {
@@ -186,15 +216,20 @@ function worktreeMounts({ top, gitDir, commonDir }: GitLayout, { branch, scratch
     ...ours.map((name) => join(gitDir, name)).map((path) => (isFolder(path) ? { path } : readOnly(path))),
   ];
   if (branch === undefined) return mounts;
+  // One table holds every branch, and a loose ref is replaced by renaming a file beside it. So it commits in a copy.
+  const source = join(scratch, 'refs');
   if (isFolder(common('reftable'))) {
-    // One table holds every branch.
-    fs.cpSync(common('reftable'), privateReftable(scratch), { recursive: true });
-    return [...mounts, { path: common('reftable'), source: privateReftable(scratch), writable: true }];
+    fs.cpSync(common('reftable'), source, { recursive: true });
+    return [...mounts, { path: common('reftable'), source, writable: true }];
   }
-  // Git replaces a ref by renaming a file beside it.
   const [refs = '', logs = ''] = ['refs/heads', 'logs/refs/heads'].map((path) => dirname(join(common(path), branch)));
-  for (const folder of [refs, logs]) fs.mkdirSync(folder, { recursive: true });
-  return [...mounts, writable(refs), writable(logs)];
+  for (const folder of [refs, logs, source]) fs.mkdirSync(folder, { recursive: true });
+  for (const entry of listFolder(refs).filter((each) => each.isFile() && !each.name.endsWith('.lock'))) {
+    // Another worker may delete its branch at any moment.
+    const tip = readBytes(join(refs, entry.name), { maxBytes: 65_536 });
+    if (tip) fs.writeFileSync(join(source, entry.name), tip);
+  }
+  return [...mounts, { path: refs, source, writable: true }, { path: logs }];
 }
 
 async function secretMounts(project: Project, request: MountRequest, home: string): Promise<Mount[]> {
@@ -211,7 +246,19 @@ async function secretMounts(project: Project, request: MountRequest, home: strin
     fs.writeFileSync(source, removeSecretLines(text ?? ''));
     return [{ path, source }];
   };
-  return [...envFiles, ...credentials.map((name) => join(home, name))].flatMap(hide);
+  const hidden = [...envFiles, ...credentials.map((name) => join(home, name))].flatMap(hide);
+  return request.keptFiles.includes('.git-credentials') ? hidden : [...hidden, ...gitConfigMounts(project, request)];
+}
+
+/** A clone by a token's URL, or by CI, leaves that token in the repository's settings. */
+function gitConfigMounts({ git }: Project, { scratch }: MountRequest): Mount[] {
+  if (!git) return [];
+  const [path, source] = [join(git.commonDir, 'config'), join(scratch, 'git-config')];
+  const settings = readBytes(path, { maxBytes: LIMITS.configBytes })?.toString() ?? '';
+  const shown = removeGitCredentials(settings);
+  if (shown === settings) return [];
+  fs.writeFileSync(source, shown);
+  return [{ path, source }];
 }
 
 function readOnly(path: string): Mount {

@@ -8,10 +8,10 @@ import { type ProcessOptions, type ProcessResult, runProcess, startError } from 
 import type { Project } from '../project.js';
 import { REGISTRY_CREDENTIALS } from './credentials.js';
 import { type Credentials, confinedEnv } from './environment.js';
-import { type MountRequest, mountArguments, privateReftable } from './mounts.js';
+import { type MountRequest, mountArguments } from './mounts.js';
 import { ISOLATION, requireSandbox } from './status.js';
 
-export interface SandboxOptions extends ProcessOptions, Pick<MountRequest, 'readOnly' | 'writable'> {
+export interface SandboxOptions extends ProcessOptions, Pick<MountRequest, 'readOnly' | 'writable' | 'judges'> {
   /** Which secrets it keeps: a command none, set-up those of registries, and an agent its own login. */
   readonly role: 'command' | 'setup' | Credentials;
 }
@@ -44,7 +44,7 @@ export async function runSandboxed(
     const bubblewrap = [status.program, ...ISOLATION, ...mounts, '--'];
     const result = await runProcess([...bubblewrap, ...argv], { ...options, env: withoutSigning(env), scratch });
     throwIfNotStarted(argv[0] ?? '', result);
-    if (branch && fs.existsSync(privateReftable(scratch))) await adoptCommits(bubblewrap, branch, options);
+    if (branch) await adoptCommits(bubblewrap, branch, options);
     return result;
   } finally {
     if (!given.scratch) fs.rmSync(scratch, { recursive: true, force: true });
@@ -76,7 +76,7 @@ function throwIfNotStarted(program: string, { exitCode, stdout, stderr }: Proces
   });
 }
 
-/** Moves the real branch to where the process left it in its private reftable. */
+/** Moves the real branch to where the process left it in its private copy of the refs. */
 async function adoptCommits(
   bubblewrap: readonly string[],
   branch: string,

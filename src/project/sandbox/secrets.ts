@@ -32,10 +32,21 @@ export async function listEnvFiles({ root, git: layout }: Project): Promise<stri
   const cwd = layout?.top ?? root;
   // With `--directory`, git does not walk the likes of node_modules.
   const paths = layout ? splitOnNul(await git(['ls-files', '-z', '--others', '--directory'], { cwd })) : ['.env'];
-  return paths
+  // But a folder in which nothing is tracked, such as `secrets/`, may hold one.
+  const folders = paths.filter((path) => path.endsWith('/'));
+  return [...paths, ...folders.flatMap((folder) => listReadable(join(cwd, folder)).map((name) => join(folder, name)))]
     .filter(isEnvFile)
     .map((path) => join(cwd, path))
     .filter((path) => fs.statSync(path, { throwIfNoEntry: false })?.isFile());
+}
+
+function listReadable(folder: string): string[] {
+  try {
+    return fs.readdirSync(folder);
+  } catch {
+    // Such as a database's volume, which no agent can read either.
+    return [];
+  }
 }
 
 /** The secrets that `tree` holds and `base` does not: the distinctive values of `.env`, and those of secret variables. */

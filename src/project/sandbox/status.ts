@@ -18,11 +18,7 @@ const probed = new Map<string, SandboxStatus>();
 
 /** Whether agents and commands run in bubblewrap, and why not. */
 export function sandboxStatus({ config, callerEnv }: Pick<Project, 'config' | 'callerEnv'>): SandboxStatus {
-  const mode = config.workflow.sandbox;
-  if (mode === 'off') return { active: false, reason: 'workflow.sandbox is off', turnedOff: true };
-  if (mode === 'auto' && callerEnv.TIEBREAK_SANDBOX === 'off') {
-    return { active: false, reason: 'TIEBREAK_SANDBOX is off', turnedOff: true };
-  }
+  if (config.workflow.sandbox === 'off') return { active: false, reason: 'workflow.sandbox is off', turnedOff: true };
   const path = callerEnv.PATH ?? process.env.PATH ?? '';
   const status = probed.get(path) ?? probe(path);
   probed.set(path, status);

@@ -4,6 +4,7 @@ import {
   agentSettings,
   chooseHost,
   chooseImplementer,
+  chooseReviewer,
   type HostChoice,
   isAgent,
   isLocal,
@@ -14,20 +15,26 @@ import { fs } from '../../platform/fs.js';
 import type { Project } from '../../project/project.js';
 import { asError, asWarning, type Examination, type Finding } from './check.js';
 
-const STEPS = ['refine', 'wire', 'confidence-check', 'decide', 'implement', 'extract', 'mine'];
+const STEPS = ['refine', 'wire', 'confidence-check', 'decide', 'implement', 'review', 'extract', 'mine'];
 
 /** Reads the chosen hosts' settings. It sends and starts nothing, so it cannot tell whether a key is accepted. */
 export async function examineHost(project: Project, options: { readonly host?: string }): Promise<Examination> {
   const [choice, implementer] = [chooseHost(project, options), chooseImplementer(project, options)];
-  const judge = await examineChoice(project, choice);
-  if (implementer.name === choice.name) return judge;
-  const editor = isAgent(implementer.name)
-    ? await examineChoice(project, implementer)
-    : { summary: `${implementer.name}, which edits no code`, findings: [] };
-  return {
-    summary: `${judge.summary}; to implement, ${editor.summary}`,
-    findings: [...judge.findings, ...editor.findings],
-  };
+  const reviewer = chooseReviewer(project, options);
+  const parts = [await examineChoice(project, choice)];
+  const add = (job: string, { summary, findings }: Examination): void =>
+    void parts.push({ summary: `to ${job}, ${summary}`, findings });
+  const named = (summary: string): Examination => ({ summary, findings: [] });
+  if (implementer.name !== choice.name) {
+    const { name } = implementer;
+    add('implement', isAgent(name) ? await examineChoice(project, implementer) : named(`${name}, which edits no code`));
+  }
+  if (isAgent(implementer.name)) {
+    const isExamined = !reviewer || [choice.name, implementer.name].includes(reviewer.name);
+    const name = reviewer?.name ?? 'nobody (see workflow.review_host)';
+    add('review', isExamined ? named(name) : await examineChoice(project, reviewer));
+  }
+  return { summary: parts.map(({ summary }) => summary).join('; '), findings: parts.flatMap(({ findings }) => findings) };
 }
 
 async function examineChoice(project: Project, { name, source }: HostChoice): Promise<Examination> {
@@ -38,9 +45,10 @@ async function examineChoice(project: Project, { name, source }: HostChoice): Pr
 
 async function examineAgent(project: Project, name: AgentName): Promise<Examination> {
   const { program, adapter, modelFor } = await agentSettings(project, name);
+  const model = modelFor() ?? (name === 'command' ? undefined : 'its own choice of model');
   const candidates = (project.callerEnv.PATH ?? '').split(delimiter).map((folder) => resolve(folder, program));
   const path = candidates.find(isExecutable);
-  if (path) return { summary: `${path} with ${modelFor() ?? 'its own choice of model'}; not started`, findings: [] };
+  if (path) return { summary: `${model ? `${path} with ${model}` : path}; not started`, findings: [] };
   const message = `${program} ${fs.existsSync(program) ? 'cannot be executed' : 'was not found'}`;
   return { summary: 'cannot be started', findings: [asError({ message, remedy: adapter.installRemedy })] };
 }

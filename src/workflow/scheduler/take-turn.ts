@@ -1,6 +1,6 @@
 import { errorMessage, TiebreakError } from '../../base/errors.js';
 import type { AgentHost, Usage } from '../../hosts/index.js';
-import { type Backlog, holdingFile, type IssueSummary } from '../../issues/index.js';
+import { type Backlog, holdingFile, IssueNotFoundError, type IssueSummary } from '../../issues/index.js';
 import { readWork, whereKept } from '../../workspace/index.js';
 import { driveIssue, type IssueEffect, issueEffects } from '../drive-issue.js';
 import { initialContext } from '../machine.js';
@@ -104,7 +104,7 @@ function guarded(run: RunContext, caps: TurnCaps, state: string, effect: IssueEf
         const reason = `It timed out in ${state}, after parallel.timeout_per_issue (${seconds} s).`;
         return { type: 'TIMED_OUT', reason };
       }
-      const event = failures.toEvent(error);
+      const event = failures.toEvent(error instanceof IssueNotFoundError ? deletedDuringRun(context.id) : error);
       if (event.type === 'RATE_LIMITED') {
         caps.refund();
         run.onProgress({ type: 'paused', id: context.id, until: event.wakeAt, reason: errorMessage(error) });
@@ -112,6 +112,12 @@ function guarded(run: RunContext, caps: TurnCaps, state: string, effect: IssueEf
       return event;
     }
   };
+}
+
+function deletedDuringRun(id: string): TiebreakError {
+  return new TiebreakError(`the file of ${id} has gone from the checkout during the run`, {
+    remedy: '`git clean` and `git stash -u` remove issues that are not committed. Restore it, commit it, and run again.',
+  });
 }
 
 function usageSince(before: Usage, now: Usage): Usage {

@@ -22,7 +22,8 @@ export const cargoRecipe: Toolchain = (files, start, { commands }) => {
       /^cargo (test|check|clippy|build)((?: [\w=,-]+)*)$/.exec(line.split(' -- ')[0] ?? '') ?? [];
     // `cargo clean` below empties only the default profile.
     if (verb === undefined || / (-r|--release|--profile|--target)\b(?!s)/.test(flags)) return [];
-    return [{ folder: start, line: `cargo ${verb}${flags}${verb === 'test' ? ' --no-run' : ''}`, optional: true }];
+    const build = `cargo ${verb}${flags}${verb === 'test' ? ' --no-run' : ''}`;
+    return [{ folder: start, line: build, optional: true, withoutCredentials: true }];
   });
   // Only the dependencies stay compiled. Cargo goes by file times, which must not decide what a check sees.
   const forget = { folder, line: `cargo clean --quiet $(${OWN_CRATES}) || rm -rf target` };

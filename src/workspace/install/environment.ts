@@ -12,6 +12,8 @@ import { repositoryOf } from '../work-git.js';
 export interface Place {
   readonly path: string;
   readonly root: string;
+  /** What runs there decides whether work lands. */
+  readonly isRoom?: boolean;
 }
 
 /** Lists of folders in which programs look for code. */

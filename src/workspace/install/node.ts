@@ -41,8 +41,8 @@ export async function nodeRecipe(files: TreeFiles, start: string): Promise<Recip
   if (versions.length + members.length + scripts.length === 0 && !isAddon && manager !== 'yarn') return undefined;
   const copied = versions.filter(({ version }) => version.startsWith('file:'));
   return {
-    install: [{ folder, line: installLine(files, folder, manager) }],
-    rebuild: scripts.map(({ path, name }): SetUpCommand => ({ folder: path, line: `${manager} run ${name}` })),
+    install: manager === 'npm' ? npmCommands(files, folder) : [{ folder, line: installLine(files, folder, manager) }],
+    rebuild: scripts.map(({ path, name }): SetUpCommand => ({ folder: path, line: `${manager} run ${name}`, withoutCredentials: true })),
     copiesSource: isAddon || injectsPackages(files, folder, packages),
     inputs: [
       ...copied.map(({ path, version }) => posix.join(path, version.slice('file:'.length))),
@@ -84,6 +84,19 @@ async function listMembers(files: TreeFiles, folder: string): Promise<string[]> 
   const isMember = picomatch(patterns.filter((pattern) => !pattern.startsWith('!')).map(from), { ignore });
   const manifests = [...files.ids.keys()].filter((path) => path.endsWith('/package.json') && isMember(path));
   return manifests.map((path) => posix.dirname(path)).filter((path) => path !== folder);
+}
+
+/** Packages are fetched first, so that no install script sees the registry's credentials. */
+function npmCommands(files: TreeFiles, folder: string): SetUpCommand[] {
+  const install = installLine(files, folder, 'npm');
+  const scripts = readTable(readManifest(files, folder), 'scripts');
+  const own = ['prepublish', 'prepare'].filter((name) => name in scripts && runsOnInstall(files, folder, 'npm', name));
+  const build = ['npm rebuild', ...own.map((name) => `npm run ${name}`)].join(' && ');
+  return [
+    { folder, line: `${install} --ignore-scripts` },
+    // Unlike an install, `rebuild` fails with an optional package, and does not leave the project's scripts for last.
+    { folder, line: `${build} || { rm -rf node_modules && ${install} --offline; }`, withoutCredentials: true },
+  ];
 }
 
 /** Packages are copied from the store and never linked to it, so that no edit in one install reaches another. */

@@ -6,6 +6,8 @@ export interface SetUpCommand {
   readonly folder: string;
   /** It only saves time later, so its failure is left for the project's own commands to report. */
   readonly optional?: boolean;
+  /** It runs code that an agent may have written, and needs no registry. */
+  readonly withoutCredentials?: boolean;
 }
 
 /** How the packages of one toolchain are installed. */

@@ -50,6 +50,7 @@ export async function runIsolated(
   const isolated = isolatedEnvironment(project, { ...place, root: options.cwd });
   return runSandboxed(project, line, {
     ...options,
+    judges: place.isRoom,
     env: { ...(usesPython ? await shadowEditableInstalls(project, place, isolated) : isolated), ...env },
     timeoutMs: timeoutMs ?? project.config.workflow.command_timeout_seconds * 1000,
     signal,
@@ -64,7 +65,7 @@ export async function runSetUp(
   commands: readonly SetUpCommand[],
 ): Promise<void> {
   const { project } = step;
-  for (const { line, folder, optional } of commands) {
+  for (const { line, folder, optional, withoutCredentials } of commands) {
     const env = {
       LL_ISSUE_ID: place.id,
       LL_STEP: 'setup',
@@ -74,7 +75,8 @@ export async function runSetUp(
       SKIP_INSTALL_SIMPLE_GIT_HOOKS: '1',
       ...(/\bpnpm\b/.test(line) && { npm_config_package_import_method: 'clone-or-copy' }),
     };
-    const result = await runIsolated(step, place, line, { role: 'setup', cwd: join(place.path, folder), env });
+    const role = withoutCredentials ? 'command' : 'setup';
+    const result = await runIsolated(step, place, line, { role, cwd: join(place.path, folder), env });
     if (optional || (result.exitCode === 0 && !result.timedOut)) continue;
     const ending = result.timedOut
       ? `took over ${project.config.workflow.command_timeout_seconds} seconds`

@@ -143,7 +143,8 @@ async function install(
 /** Rows of `git status`. A folder stands for its files only if they are packages or very many: the agent may write beside a few. */
 async function listUntracked(git: BoundGit): Promise<string[]> {
   const list = async (mode: string): Promise<string[]> => {
-    const rows = await git.run(['status', '--porcelain', '-z', '--no-renames', '--ignored=matching', `-u${mode}`]);
+    const flags = ['--no-renames', '--ignored=matching', '--ignore-submodules=all', `-u${mode}`];
+    const rows = await git.run(['status', '--porcelain', '-z', ...flags]);
     return splitOnNul(rows).filter((row) => /^[?!]/.test(row));
   };
   const folded = (row: string): string => {

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { listNames } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
 import { NO_REPOSITORY, splitOnNul, tryGit } from '../../platform/git/run.js';
+import type { ProcessResult } from '../../platform/run-process.js';
 import type { Project } from '../../project/project.js';
 import { repositoryOf } from '../work-git.js';
 import { SetUpError } from './run-command.js';
@@ -10,36 +11,46 @@ import { SetUpError } from './run-command.js';
 const GIVEN = 'refs/tiebreak/given';
 // `--init` would write to the settings that a worktree shares with the checkout.
 const WITHOUT_INIT = ['-c', 'submodule.active=.'];
+const SETTINGS = ['-c', 'core.hooksPath=/dev/null', '-c', 'core.fsmonitor=false'];
 const LOCAL_SOURCE = ['-c', 'protocol.file.allow=always'];
+
+/** The worktree or room that holds a submodule, however deep. */
+interface Holder {
+  readonly project: Project;
+  readonly top: string;
+}
+
+type Outcome = Pick<ProcessResult, 'exitCode' | 'stderr'>;
 
 /**
  * Checks out each submodule of the working tree at `top`, at the commit that its index names. The checkout's own copy
  * is the source where it has that commit, which needs no network. One that an agent has changed is left as it is.
  */
-export async function checkOutSubmodules(
-  project: Project,
-  top: string,
-  source = repositoryOf(project).top,
-): Promise<void> {
+export function checkOutSubmodules(project: Project, top: string): Promise<void> {
+  return checkOutWithin({ project, top }, top, repositoryOf(project).top);
+}
+
+async function checkOutWithin(holder: Holder, top: string, source: string): Promise<void> {
   if (!fs.existsSync(join(top, '.gitmodules'))) return;
   for (const [path, commit] of await listSubmodules(top)) {
     const [folder, own] = [join(top, path), join(source, path)];
-    if ((await hasChanges(folder)) || (await hasOwnCommits(folder, ['HEAD']))) continue;
+    if ((await hasChanges(holder, folder)) || (await hasOwnCommits(folder, ['HEAD']))) continue;
     const hasCommit = hasRepository(own) && (await ask(own, 'cat-file', '-t', commit)) === 'commit';
+    const run = hasRepository(folder) ? (cwd: string, args: string[]) => sandboxedGit(holder, cwd, args, 'setup') : gitIn;
     const failure = hasCommit
-      ? await copyCommit(own, folder, commit)
-      : await runAll(top, [[...WITHOUT_INIT, 'submodule', 'update', '--checkout', '--', path]]);
+      ? await runAll(run, folder, await prepareCopy(own, folder, commit))
+      : await runAll(run, top, [[...WITHOUT_INIT, 'submodule', 'update', '--checkout', '--', path]]);
     if (failure !== undefined) {
       const output = failure.replace(/\/\/[^/@\s]+@/g, '//');
       const message = `the submodule ${path} cannot be checked out at ${commit.slice(0, 7)}: ${output.split('\n').at(-1)}`;
       const remedy = `Push that commit, or run \`git submodule update --init ${path}\` in your checkout.`;
       if (hasRepository(own)) throw new SetUpError(message, { command: 'git submodule update', output, remedy });
       // The user does without it, too.
-      project.warn({ message, remedy });
+      holder.project.warn({ message, remedy });
     }
     if (!hasRepository(folder)) continue;
     await gitIn(folder, ['update-ref', GIVEN, 'HEAD']);
-    await checkOutSubmodules(project, folder, own);
+    await checkOutWithin(holder, folder, own);
   }
 }
 
@@ -68,14 +79,21 @@ export async function listOutdatedSubmodules(top: string, base: string): Promise
   return outdated;
 }
 
+export async function listChangedSubmodules(project: Project, top: string): Promise<string[]> {
+  const changed: string[] = [];
+  for (const [path] of await listSubmodules(top)) if (await hasChanges({ project, top }, join(top, path))) changed.push(path);
+  return changed;
+}
+
 export function hasRepository(folder: string): boolean {
   return fs.existsSync(join(folder, '.git'));
 }
 
 /** Git does not even list the files in the folder of a submodule that is not checked out. */
-export async function hasChanges(folder: string): Promise<boolean> {
+export async function hasChanges(holder: Holder, folder: string): Promise<boolean> {
   if (!hasRepository(folder)) return listNames(folder).length > 0;
-  const { exitCode, stdout } = await gitIn(folder, ['status', '--porcelain', '-unormal', '--ignore-submodules=none']);
+  const status = ['status', '--porcelain', '-unormal', '--ignore-submodules=none'];
+  const { exitCode, stdout } = await sandboxedGit(holder, folder, status, 'command');
   return exitCode !== 0 || stdout.length > 0;
 }
 
@@ -87,24 +105,24 @@ export async function hasOwnCommits(folder: string, tips: readonly string[], kno
   return exitCode !== 0 || stdout.length > 0;
 }
 
-/** A repository that borrows the objects of `source`. It has the same remote, so an agent can move it to a newer commit. */
-async function copyCommit(source: string, folder: string, commit: string): Promise<string | undefined> {
+/** The commands for a repository that borrows the objects of `source`. It has the same remote, so an agent can move it to a newer commit. */
+async function prepareCopy(source: string, folder: string, commit: string): Promise<string[][]> {
   const checkout = ['checkout', '--quiet', '--detach', commit];
   const fetch = [...LOCAL_SOURCE, 'fetch', '--quiet', '--update-shallow', '--no-recurse-submodules', source, commit];
-  if (hasRepository(folder)) return runAll(folder, [fetch, checkout]);
+  if (hasRepository(folder)) return [fetch, checkout];
   fs.mkdirSync(folder, { recursive: true });
   const url = await ask(source, 'config', 'remote.origin.url');
-  return runAll(folder, [
+  return [
     [...LOCAL_SOURCE, 'clone', '--quiet', '--shared', '--no-checkout', '--template=', source, '.'],
     ...(url ? [['remote', 'set-url', '--', 'origin', url]] : []),
     checkout,
-  ]);
+  ];
 }
 
 /** Gives what git said about the first command that failed. */
-async function runAll(cwd: string, commands: readonly string[][]): Promise<string | undefined> {
+async function runAll(run: (cwd: string, args: string[]) => Promise<Outcome>, cwd: string, commands: readonly string[][]): Promise<string | undefined> {
   for (const args of commands) {
-    const { exitCode, stderr } = await gitIn(cwd, args);
+    const { exitCode, stderr } = await run(cwd, args);
     if (exitCode !== 0) return stderr.trim();
   }
   return undefined;
@@ -115,6 +133,16 @@ async function ask(cwd: string, ...args: string[]): Promise<string> {
 }
 
 function gitIn(cwd: string, args: readonly string[]): ReturnType<typeof tryGit> {
-  const settings = ['-c', 'core.hooksPath=/dev/null', '-c', 'core.fsmonitor=false'];
-  return tryGit([...settings, ...args], { cwd, env: NO_REPOSITORY });
+  return tryGit([...SETTINGS, ...args], { cwd, env: NO_REPOSITORY });
+}
+
+/** For commands that run what a repository's settings name, such as filters. An agent may have written those. */
+async function sandboxedGit({ project, top }: Holder, folder: string, args: readonly string[], role: 'command' | 'setup'): Promise<ProcessResult> {
+  const { runSandboxed } = await import('../../project/sandbox/run-sandboxed.js');
+  return runSandboxed(project, ['git', '-C', folder, ...SETTINGS, ...args], {
+    role,
+    cwd: top,
+    env: { GIT_LITERAL_PATHSPECS: '1', GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0' },
+    timeoutMs: project.config.workflow.command_timeout_seconds * 1000,
+  });
 }

@@ -2,6 +2,7 @@ import { isFolder } from '../../platform/files.js';
 import { splitOnNul } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
 import { isSetUp } from '../install/set-up.js';
+import { listChangedSubmodules } from '../install/submodules.js';
 import { exclusionTest, type Work } from '../work.js';
 import { checkoutGit, findWorktreeGitDir, fromTop, tipOf, worktreeGit } from '../work-git.js';
 
@@ -33,10 +34,11 @@ async function listCommittedChanges(project: Project, work: Work): Promise<strin
 
 async function listUncommittedChanges(project: Project, work: Work): Promise<string[]> {
   if (!holdsWork(project, work)) return [];
-  const rows = await worktreeGit(project, work).run(['status', '--porcelain', '-z', '--no-renames', '-uall']);
+  const flags = ['--no-renames', '--ignore-submodules=dirty', '-uall'];
+  const rows = await worktreeGit(project, work).run(['status', '--porcelain', '-z', ...flags]);
   const isExcluded = exclusionTest(work);
   const issueCopy = work.issueCopy && fromTop(work, work.issueCopy);
-  return splitOnNul(rows)
-    .map((row) => row.slice(3))
+  const listed = splitOnNul(rows).map((row) => row.slice(3));
+  return [...new Set([...listed, ...(await listChangedSubmodules(project, work.path))])]
     .filter((path) => !isExcluded(path) && path !== issueCopy);
 }

@@ -64,7 +64,8 @@ export async function withCleanRoom<T>(
     const folder = join(roomsFolder(project), name);
     const [path, scratch, state] = [join(folder, 'tree'), join(folder, 'scratch'), join(statesFolder(project), name)];
     const root = join(path, relative(repositoryOf(project).top, project.root));
-    const room = { id: issueId, path, root, state, git: separateIndexGit(project, path, join(state, 'index')) };
+    const git = separateIndexGit(project, path, join(state, 'index'));
+    const room = { id: issueId, path, root, state, git, isRoom: true };
     let usesPython = false;
     return await action({
       path,

@@ -4,22 +4,23 @@ import { listFolder } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
 import type { Project } from '../../project/project.js';
 import { packagePath } from '../install/packages.js';
+import { foldersUpFrom } from '../install/tree-files.js';
 import { exclusionTest, type Work } from '../work.js';
 import { repositoryOf } from '../work-git.js';
 
 export interface IgnoredFiles {
   /** Code that somebody seems to have written. */
   readonly sourceFiles: string[];
-  /** Documents and data, and repositories. They keep nothing from landing, but may be the only copy. */
+  /** Documents, data, repositories, and code among a tool's output. They keep nothing from landing, but may be the only copy. */
   readonly otherFiles: string[];
 }
 
 const SOURCE =
   /\.([cm]?[jt]sx?|vue|svelte|astro|py[ix]?|go|rs|java|kts?|scala|groovy|clj|rb|php|cs|fs|swift|mm?|[ch](pp|xx)?|cc|exs?|erl|hs|lua|pl|r|dart|zig|sh|bash|ps1|sql|proto|graphql|tf|s?css|less)$/i;
 const DOCUMENT = /\.(md|mdx|rst|txt|json|ya?ml|toml|ini|csv|tsv|html|svg|ipynb|patch|diff)$/i;
-/** Folders that only tools write to. So are those whose names start with a dot. */
+/** Folders that only tools write to. */
 const CACHE =
-  /^(\..*|__pycache__|coverage|htmlcov|_build|_site|test-results|playwright-report|storybook-static|cmake-build-.*|bower_components)$/;
+  /^(\.(git|.*cache|next|nuxt|output|svelte-kit|astro|angular|docusaurus|expo|turbo|nx|vite|vercel|netlify|wrangler|serverless|terraform|tox|nox|eggs|hypothesis|nyc_output|dart_tool|build|stack-work|direnv|idea)|generated-.*|__pycache__|coverage|htmlcov|_build|_site|test-results|playwright-report|storybook-static|cmake-build-.*|bower_components)$/;
 /** Build output where it stands beside a manifest. Deeper in the source, a folder may well have such a name. */
 const OUTPUT = /^(dist.*|build|out|output|target|obj|site|public|deps|env|reports?|te?mp|logs?)$/;
 const MANIFEST =
@@ -27,6 +28,8 @@ const MANIFEST =
 const COMPILED = /\.([cm]?js|d\.[cm]?ts|css|c|cpp)$/;
 const GENERATED =
   /^\W*(@generated|(code|this file (is|was)|file) (\w+ )?generated|auto-?generated|generated (by|from))|do not edit|should not be edited|sourceMappingURL=/im;
+/** Bundlers put a hash in a file's name. */
+const BUNDLED = /[.-](?=[\w-]*[\dA-Z])[\w-]{8,}(\.chunk)?\.([cm]?js|css)$|\.min\.\w+$/;
 const SAMPLE_BYTES = 400;
 
 /** Sorts the ignored `entries`, which are files and folders from the top of the worktree, and drops what tools made. */
@@ -50,41 +53,41 @@ export function findIgnoredWork(
   for (const path of tracked)
     extensions.set(fileStem(path), [...(extensions.get(fileStem(path)) ?? []), posix.extname(path)]);
 
+  const trackedFolders = new Set(tracked.flatMap((path) => foldersUpFrom(posix.dirname(path))));
+  const isToolFolder = (path: string): boolean => posix.basename(path).startsWith('.') && !trackedFolders.has(path);
+  // What the checkout has too is a local setting, or comes from a build.
+  const isNew = (path: string): boolean => !fs.existsSync(join(repositoryOf(project).top, path));
+
   const visit = (path: string, isDirectory: boolean, within: { output: boolean; besideManifest: boolean }): void => {
     const [name, file] = [posix.basename(path), join(work.path, path)];
     if (packagePath(path) !== undefined) return;
     if (isDirectory) {
       if (CACHE.test(name) || ['pyvenv.cfg', 'CACHEDIR.TAG'].some((mark) => fs.existsSync(join(file, mark)))) return;
-      const output = within.output || (OUTPUT.test(name) && roots.has(posix.dirname(path)));
-      if (fs.existsSync(join(file, '.git')) && !output && !isExcluded(`${path}/`)) found.otherFiles.push(path);
-      else
-        for (const entry of listFolder(file))
-          visit(`${path}/${entry.name}`, entry.isDirectory(), { ...within, output });
+      const output = within.output || isToolFolder(path) || (OUTPUT.test(name) && roots.has(posix.dirname(path)));
+      if (!fs.existsSync(join(file, '.git')) || isExcluded(`${path}/`)) {
+        for (const entry of listFolder(file)) visit(`${path}/${entry.name}`, entry.isDirectory(), { ...within, output });
+      } else if (!output || isNew(path)) found.otherFiles.push(path);
       return;
     }
-    if (isListed(relative(work.root, file)) && !fs.existsSync(join(repositoryOf(project).top, path))) {
+    if (isListed(relative(work.root, file)) && isNew(path)) {
       found.sourceFiles.push(path);
       return;
     }
-    if (within.output || isExcluded(path) || !(SOURCE.test(name) || DOCUMENT.test(name))) return;
-    const twins = COMPILED.test(name) ? (extensions.get(fileStem(path)) ?? []) : [];
+    const mayBeWritten = within.output ? SOURCE.test(name) && !BUNDLED.test(name) : SOURCE.test(name) || DOCUMENT.test(name);
+    if (!mayBeWritten || isExcluded(path)) return;
+    const twins = COMPILED.test(name) || within.output ? (extensions.get(fileStem(path)) ?? []) : [];
     const isCompiled = twins.some(
-      (extension) => SOURCE.test(extension) && (within.besideManifest || extension !== posix.extname(name)),
+      (extension) => SOURCE.test(extension) && (within.besideManifest || within.output || extension !== posix.extname(name)),
     );
     if (isCompiled || !fs.lstatSync(file).isFile() || isGenerated(file)) return;
-    // What the checkout has too is a local setting, or comes from a build.
-    const isNew = !fs.existsSync(join(repositoryOf(project).top, path));
-    if (isNew) found[SOURCE.test(name) ? 'sourceFiles' : 'otherFiles'].push(path);
+    if (isNew(path)) found[SOURCE.test(name) && !within.output ? 'sourceFiles' : 'otherFiles'].push(path);
   };
   for (const entry of candidates) {
     const [path, isDirectory] = [entry.replace(/\/$/, ''), entry.endsWith('/')];
-    const folders = posix.dirname(path).split('/');
-    if (
-      folders.some((name) => name !== '.' && CACHE.test(name)) &&
-      !isListed(relative(work.root, join(work.path, path)))
-    )
-      continue;
-    visit(path, isDirectory, { output: false, besideManifest: isDirectory && roots.has(posix.dirname(path)) });
+    const folders = foldersUpFrom(posix.dirname(path)).filter((folder) => folder !== '.' && !trackedFolders.has(folder));
+    const isCached = folders.some((folder) => CACHE.test(posix.basename(folder)));
+    if (isCached && !isListed(relative(work.root, join(work.path, path)))) continue;
+    visit(path, isDirectory, { output: folders.some(isToolFolder), besideManifest: isDirectory && roots.has(posix.dirname(path)) });
   }
   return found;
 }

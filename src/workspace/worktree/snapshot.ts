@@ -5,7 +5,7 @@ import { fs } from '../../platform/fs.js';
 import { findGitLayout } from '../../platform/git/layout.js';
 import { splitOnNul } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
-import { listOutdatedSubmodules } from '../install/submodules.js';
+import { hasRepository, listOutdatedSubmodules } from '../install/submodules.js';
 import { exclusionTest, type Work } from '../work.js';
 import { type BoundGit, commitTree, fromTop, isAncestor, isOnBranch, repositoryOf, worktreeGit } from '../work-git.js';
 import { restoreIssueCopy } from './issue-copy.js';
@@ -100,7 +100,11 @@ async function stageAll(git: BoundGit, work: Work, isWithheld: (path: string) =>
   await update(['--no-assume-unchanged'], tagged(/^[a-z]/));
   await update(['--no-skip-worktree'], present);
   const outdated = await listOutdatedSubmodules(work.path, work.base);
-  await git.run(['add', '--update']);
+  // `add` would run `git status` in each of these, under settings that the agent may have written.
+  const nested = [...new Set(tagged(/^[^?]/))].filter((path) => hasRepository(join(work.path, path)));
+  const others = ['--', ':/', ...nested.map((path) => `:(exclude,literal)${path}`)];
+  await git.run(nested.length === 0 ? ['add', '--update'] : ['--no-literal-pathspecs', 'add', '--update', ...others]);
+  await update(['--add', '--replace'], nested);
   for (const [path, commit] of outdated) await git.run(['update-index', '--cacheinfo', '160000', commit, path]);
   // Not `add --all`, which would store the excluded files, secrets among them, as objects.
   const added = tagged(/^\?/).filter((path) => !isWithheld(path));

@@ -109,7 +109,7 @@ async function listUnsaved(
     const atBase = await git.ask(['rev-parse', '--quiet', '--verify', `${work.base}:${path}`]);
     const declared = await git.ask(['config', '-z', '--file', '.gitmodules', '--get-regexp', '\\.path$']);
     if (atBase === undefined && !declared?.includes(`\n${path}\0`)) unsaved.repositories.push(path);
-    else if (await hasChanges(folder)) unsaved.changedSubmodules.push(path);
+    else if (await hasChanges({ project, top: work.path }, folder)) unsaved.changedSubmodules.push(path);
     else if (await hasOwnCommits(folder, ['HEAD'], atBase)) unsaved.movedSubmodules.push(path);
     else if (await hasOwnCommits(folder, ['--branches', 'refs/stash'], atBase)) unsaved.otherCommits.push(path);
   }

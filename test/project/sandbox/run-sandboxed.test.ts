@@ -1,14 +1,19 @@
 import { execFileSync } from 'node:child_process';
-import { chmodSync, existsSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { delimiter } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { findLogin } from '../../../src/hosts/agents/logins.js';
 import { runSandboxed } from '../../../src/project/sandbox/run-sandboxed.js';
 import { sandboxStatus } from '../../../src/project/sandbox/status.js';
+import { listChangedSubmodules } from '../../../src/workspace/install/submodules.js';
+import { snapshotWork } from '../../../src/workspace/worktree/snapshot.js';
+import { findUnsavedWork } from '../../../src/workspace/worktree/unsaved.js';
+import { openWork } from '../../../src/workspace/worktree/worktree.js';
+import { WITH_BUBBLEWRAP } from '../../support/bubblewrap.js';
 import { sandbox } from '../../support/sandbox.js';
 
 const AGENT = { variables: [], files: [] };
-const hasBubblewrap = sandboxStatus({ config: { workflow: { sandbox: 'on' } }, callerEnv: process.env }).active;
+const hasBubblewrap = sandboxStatus({ config: { workflow: { sandbox: 'on' } }, callerEnv: WITH_BUBBLEWRAP }).active;
 
 /** A checkout with two worktrees, and a home folder. `run` starts a script in the first worktree. */
 async function confined({ config = {}, env = {}, home: homeFiles = {} } = {}) {
@@ -17,7 +22,7 @@ async function confined({ config = {}, env = {}, home: homeFiles = {} } = {}) {
   const home = sandbox(homeFiles, { git: false });
   const trees = sandbox({}, { git: false });
   for (const id of ['A-1', 'A-2']) box.git('worktree', 'add', '--quiet', '-b', `tiebreak/${id}`, trees.path(id));
-  const all = { ...process.env, TIEBREAK_SANDBOX: undefined, HOME: home.root, CHECKOUT: box.root, ...env };
+  const all = { ...process.env, ...WITH_BUBBLEWRAP, HOME: home.root, CHECKOUT: box.root, ...env };
   const project = await box.open({ env: all });
   const run = (script, options = {}) =>
     runSandboxed(project, script, { role: AGENT, cwd: trees.path('A-1'), timeoutMs: 60_000, ...options });
@@ -117,6 +122,64 @@ describe.runIf(hasBubblewrap)('in bubblewrap', () => {
     expect([trees.read('A-2/a.txt'), existsSync(home.path('notes/mine.txt'))]).toEqual(['one\n', true]);
   });
 
+  test("an agent cannot move or delete another issue's branch", async () => {
+    const { box, run } = await confined();
+    box.git('branch', 'tiebreak/A-3');
+    const tip = box.git('rev-parse', 'main');
+    await run('git commit -q --allow-empty -m Mine; git update-ref refs/heads/tiebreak/A-2 HEAD; rm "$CHECKOUT/.git/refs/heads/tiebreak/A-3"');
+    expect(['A-1~', 'A-2', 'A-3'].map((id) => box.git('rev-parse', `tiebreak/${id}`))).toEqual([tip, tip, tip]);
+  });
+
+  test("the checks share an agent's downloads, but not the sources or settings that it edits", async () => {
+    const sources = '~/.cargo/registry/src/a.rs ~/go/pkg/mod/a.go';
+    const home = { '.cargo/registry/src/a.rs': '', '.cargo/config.toml': '', 'go/pkg/mod/cache/a.zip': 'zip\n' };
+    const unset = { CARGO_HOME: '', GOPATH: '', GOMODCACHE: '', XDG_CACHE_HOME: '' };
+    const { run } = await confined({ home, env: unset });
+    const check = async (script) => (await run(script, { role: 'command', judges: true })).stdout;
+    await check(`echo sound | tee ${sources}`);
+    await run(`echo edited | tee ${sources} ~/.cargo/config.toml ~/.cache/tiebreak/unpacked/*/*`);
+    expect(await check(`cat ${sources} ~/.cargo/config.toml ~/go/pkg/mod/cache/a.zip`)).toBe('sound\nsound\nzip\n');
+    expect((await run(`cat ${sources}`)).stdout).toBe('edited\nedited\n');
+  });
+
+  test("a token in git's settings and a .env in an untracked folder are hidden", async () => {
+    const { box, run } = await confined();
+    box.git('remote', 'add', 'origin', 'https://me:made-up@example.invalid/a.git');
+    box.git('config', 'http.extraHeader', 'Authorization: made-up');
+    box.write({ 'secrets/prod.env': 'A=made-up\n' });
+    const { stdout } = await run('git config --list; cat "$CHECKOUT/secrets/prod.env"');
+    expect(stdout).toContain('https://example.invalid/a.git');
+    expect(stdout).not.toContain('made-up');
+    expect((await run('git config remote.origin.url', { role: 'setup' })).stdout).toContain('made-up');
+  });
+
+  test("a filter in an agent's submodule or nested repository never runs outside the sandbox", async () => {
+    const library = sandbox({ 'v.js': 'one\n', '.gitattributes': '* filter=note\n' });
+    const { box, project } = await confined({ config: { parallel: { worktree_base: sandbox({}, { git: false }).root } } });
+    box.git('-c', 'protocol.file.allow=always', 'submodule', '--quiet', 'add', library.root, 'sub');
+    box.commit();
+    const work = await openWork({ project }, 'FEAT-001');
+    const script = `git clone -q sub web; git add web 2>&1
+      for r in sub web; do git -C $r config filter.note.clean 'touch "${box.path('ran')}"; cat'; echo two > $r/v.js; done`;
+    execFileSync('sh', ['-c', script], { cwd: work.path });
+    await snapshotWork(project, work);
+    expect(await findUnsavedWork(project, work)).toHaveLength(2);
+    expect(await listChangedSubmodules(project, work.path)).toEqual(['sub', 'web']);
+    expect(existsSync(box.path('ran'))).toBe(false);
+  });
+
+  test('a submodule that the target moves is checked out anew', async () => {
+    const library = sandbox({ 'v.js': 'one\n' });
+    const { box, project } = await confined({ config: { parallel: { worktree_base: sandbox({}, { git: false }).root } } });
+    box.git('-c', 'protocol.file.allow=always', 'submodule', '--quiet', 'add', library.root, 'sub');
+    box.commit();
+    await openWork({ project }, 'FEAT-001');
+    box.write({ 'sub/v.js': 'two\n' });
+    box.git('-C', 'sub', 'commit', '--quiet', '--all', '--message', 'Two');
+    box.commit();
+    expect(readFileSync(`${(await openWork({ project }, 'FEAT-001')).path}/sub/v.js`, 'utf8')).toBe('two\n');
+  });
+
   test('caches and the temporary folder can be written, and a step that only reads writes nothing', async () => {
     const { box, home, run } = await confined();
     expect((await run('mkdir ~/.npm && echo x > ~/.npm/cached && rm "$(mktemp)"')).exitCode).toBe(0);
@@ -148,7 +211,7 @@ describe.runIf(hasBubblewrap)('in bubblewrap', () => {
     box.commit('Start');
     const cwd = sandbox({}, { git: false }).path('A-1');
     box.git('worktree', 'add', '--quiet', '-b', 'tiebreak/A-1', cwd);
-    const project = await box.open({ env: { ...process.env, TIEBREAK_SANDBOX: undefined } });
+    const project = await box.open({ env: { ...process.env, ...WITH_BUBBLEWRAP } });
     const script = 'echo two > a.txt && git commit --quiet --all --message Mine && git update-ref refs/heads/main HEAD';
     await runSandboxed(project, script, { role: AGENT, cwd, timeoutMs: 60_000 });
     expect(['main', 'tiebreak/A-1'].map((name) => box.git('show', `${name}:a.txt`))).toEqual(['one\n', 'two\n']);

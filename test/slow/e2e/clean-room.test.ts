@@ -1,5 +1,6 @@
 // Whole runs with the real npm and git. Every package is local, so no registry is asked.
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { withCleanRoom } from '../../../src/workspace/room/clean-room.js';
 import { awaitFile, byIssue, jobs, night } from '../../overnight/night.js';
 import { sandbox } from '../../support/sandbox.js';
 import { sh } from '../../workflow/implement/support.js';
@@ -75,4 +76,30 @@ test('ignored source holds the work, and is kept when a person lands the rest', 
   expect((await box.run(['approve', 'FEAT-001'])).stderr).toContain('no commit holds src/lib/plugin.js');
   expect(box.landed()).toEqual(['FEAT-001']);
   expect(sh(box.root, 'cat .git/tiebreak/rescued/*/src/lib/plugin.js')).toBe('exports.a = 1;\n');
+});
+
+test("install scripts run without the registry's credentials, and an optional package may fail to build", async () => {
+  vi.stubEnv('NPM_TOKEN', 'made-up');
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const note = (name) => `echo "${name}:$NPM_TOKEN" >> "$INIT_CWD/seen"`;
+  const manifest = { workspaces: ['a'], scripts: { postinstall: note('postinstall'), prepare: note('prepare') } };
+  const box = sandbox({
+    '.ll/ll-config.json': {},
+    'package.json': manifest,
+    'a/package.json': { name: 'a', scripts: { install: note('a') } },
+  });
+  await withCleanRoom({ project: await box.open() }, async (room) => {
+    const seen = async () => {
+      await room.checkout('HEAD');
+      return (await room.run('sort -u seen')).stdout;
+    };
+    expect(await seen()).toBe('a:\npostinstall:\nprepare:\n');
+    box.write({
+      'package.json': { ...manifest, optionalDependencies: { native: 'file:native' } },
+      '.npmrc': 'install-links=true\n',
+      'native/package.json': { name: 'native', version: '1.0.0', scripts: { install: 'exit 1' } },
+    });
+    box.commit();
+    expect(await seen()).toBe('a:\npostinstall:\nprepare:\n');
+  });
 });

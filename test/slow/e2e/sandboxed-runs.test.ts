@@ -6,9 +6,10 @@ import { expect, test } from 'vitest';
 import { sandboxStatus } from '../../../src/project/sandbox/status.js';
 import { jobs, night } from '../../overnight/night.js';
 import { DILIGENT } from '../../support/agent-project.js';
+import { WITH_BUBBLEWRAP } from '../../support/bubblewrap.js';
 import { sandbox } from '../../support/sandbox.js';
 
-const hasBubblewrap = sandboxStatus({ config: { workflow: { sandbox: 'on' } }, callerEnv: process.env }).active;
+const hasBubblewrap = sandboxStatus({ config: { workflow: { sandbox: 'on' } }, callerEnv: WITH_BUBBLEWRAP }).active;
 const realGit = execFileSync('sh', ['-c', 'command -v git'], { encoding: 'utf8' }).trim();
 const hasReftable = execFileSync('git', ['--version'], { encoding: 'utf8' }).split('.')[1] >= 45;
 const STRAY = `(cd "$CHECKOUT" && echo BROKEN > src/index.js && git commit -qm Stray src/index.js); ${DILIGENT}`;
@@ -19,8 +20,8 @@ function project(agent, workflow = {}, files = {}) {
   return night({ ...jobs(1), ...files }, { agent, config });
 }
 
-async function resultOf(box, env) {
-  const run = await box.run(['run', '--json'], { env });
+async function resultOf(box) {
+  const run = await box.run(['run', '--json'], { env: WITH_BUBBLEWRAP });
   return run.stdout === '' ? run.stderr : run.json.issues[0];
 }
 
@@ -43,7 +44,7 @@ test('without it, the report says so and names the commit that appeared', async 
 test('the worktree has no .env, and work that copies it from the checkout does not land', async () => {
   const box = project(
     `test ! -e .env && cp "$CHECKOUT/.env" .env.example && ${DILIGENT}`,
-    {},
+    { sandbox: 'off' },
     { '.gitignore': '.env\n' },
   );
   box.write({ '.env': 'DB_PASSWORD=hunter2\n' });
@@ -56,6 +57,14 @@ test('`git clean -ffdx` in the checkout leaves the work alone', async () => {
   const box = project(`${DILIGENT} && git -C "$CHECKOUT" clean -ffdxq`, { sandbox: 'off' });
   expect(await resultOf(box)).toMatchObject({ result: 'done' });
   expect(box.git('show', 'main:src/FEAT-001.txt')).toBe('FEAT-001\n');
+});
+
+test('an untracked issue that it deletes fails with the cause, and its work is kept', async () => {
+  const box = project(`${DILIGENT} && git -C "$CHECKOUT" clean -ffdxq`, { sandbox: 'off' });
+  box.git('rm', '-r', '--quiet', '--cached', '.issues');
+  box.git('commit', '--quiet', '--message', 'Untrack');
+  expect(await resultOf(box)).toMatchObject({ result: 'failed', reason: expect.stringContaining('`git clean`') });
+  expect(box.git('show', 'tiebreak/FEAT-001:src/FEAT-001.txt')).toBe('FEAT-001\n');
 });
 
 test.runIf(hasReftable).each(hasBubblewrap ? ['on', 'off'] : ['off'])(
