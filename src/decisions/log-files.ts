@@ -45,7 +45,9 @@ export function readLogFiles(project: Project): LogFiles {
     );
     if (bytes) fragments.push({ path, bytes });
   }
-  const bytes = collectFault(faults, () => readBytes(pathToRead(project, paths.flat), { name: paths.flat, maxBytes: LIMITS.flatLogBytes }));
+  const bytes = collectFault(faults, () =>
+    readBytes(pathToRead(project, paths.flat), { name: paths.flat, maxBytes: LIMITS.flatLogBytes }),
+  );
   if (!bytes) warnOfOtherEnding(project, paths.flat);
   return { flat: bytes && { path: paths.flat, bytes }, fragments, faults };
 }

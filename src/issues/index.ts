@@ -11,10 +11,15 @@ export {
 export { editIssue, withText } from './edit-issue.js';
 export { forgetEdits, hashIssueText, readStretches, withLf } from './edit-ledger.js';
 export { type Issue, type IssueSummary, idKey, isActive, isEpic, isResolved } from './issue.js';
-export { findIssueFile, holdingFile, issueFolders, listCategories, listIssueFiles } from './issue-files.js';
+export {
+  findIssueFile,
+  holdingFile,
+  IssueNotFoundError,
+  issueFolders,
+  listCategories,
+  listIssueFiles,
+} from './issue-files.js';
 export { ISSUE_TRAILER, type Landed, lacksReason, listLanded, REJECTS_TRAILER, type Revert } from './landed.js';
-export { findIssueFile, holdingFile, IssueNotFoundError, issueFolders, listCategories, listIssueFiles } from './issue-files.js';
-export { ISSUE_TRAILER, type Landed, listLanded, REJECTS_TRAILER } from './landed.js';
 export { nextIds } from './numbering.js';
 export { affirmedBy, affirmedClauses, listCodeBlocks } from './questions/affirmed.js';
 export { assignAnswers, PLACEHOLDER } from './questions/answers.js';

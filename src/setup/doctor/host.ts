@@ -34,7 +34,10 @@ export async function examineHost(project: Project, options: { readonly host?: s
     const name = reviewer?.name ?? 'nobody (see workflow.review_host)';
     add('review', isExamined ? named(name) : await examineChoice(project, reviewer));
   }
-  return { summary: parts.map(({ summary }) => summary).join('; '), findings: parts.flatMap(({ findings }) => findings) };
+  return {
+    summary: parts.map(({ summary }) => summary).join('; '),
+    findings: parts.flatMap(({ findings }) => findings),
+  };
 }
 
 async function examineChoice(project: Project, { name, source }: HostChoice): Promise<Examination> {

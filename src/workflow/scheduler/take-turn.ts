@@ -116,7 +116,8 @@ function guarded(run: RunContext, caps: TurnCaps, state: string, effect: IssueEf
 
 function deletedDuringRun(id: string): TiebreakError {
   return new TiebreakError(`the file of ${id} has gone from the checkout during the run`, {
-    remedy: '`git clean` and `git stash -u` remove issues that are not committed. Restore it, commit it, and run again.',
+    remedy:
+      '`git clean` and `git stash -u` remove issues that are not committed. Restore it, commit it, and run again.',
   });
 }
 

@@ -42,7 +42,9 @@ export async function nodeRecipe(files: TreeFiles, start: string): Promise<Recip
   const copied = versions.filter(({ version }) => version.startsWith('file:'));
   return {
     install: manager === 'npm' ? npmCommands(files, folder) : [{ folder, line: installLine(files, folder, manager) }],
-    rebuild: scripts.map(({ path, name }): SetUpCommand => ({ folder: path, line: `${manager} run ${name}`, withoutCredentials: true })),
+    rebuild: scripts.map(
+      ({ path, name }): SetUpCommand => ({ folder: path, line: `${manager} run ${name}`, withoutCredentials: true }),
+    ),
     copiesSource: isAddon || injectsPackages(files, folder, packages),
     inputs: [
       ...copied.map(({ path, version }) => posix.join(path, version.slice('file:'.length))),

@@ -36,7 +36,9 @@ async function checkOutWithin(holder: Holder, top: string, source: string): Prom
     const [folder, own] = [join(top, path), join(source, path)];
     if ((await hasChanges(holder, folder)) || (await hasOwnCommits(folder, ['HEAD']))) continue;
     const hasCommit = hasRepository(own) && (await ask(own, 'cat-file', '-t', commit)) === 'commit';
-    const run = hasRepository(folder) ? (cwd: string, args: string[]) => sandboxedGit(holder, cwd, args, 'setup') : gitIn;
+    const run = hasRepository(folder)
+      ? (cwd: string, args: string[]) => sandboxedGit(holder, cwd, args, 'setup')
+      : gitIn;
     const failure = hasCommit
       ? await runAll(run, folder, await prepareCopy(own, folder, commit))
       : await runAll(run, top, [[...WITHOUT_INIT, 'submodule', 'update', '--checkout', '--', path]]);
@@ -81,7 +83,8 @@ export async function listOutdatedSubmodules(top: string, base: string): Promise
 
 export async function listChangedSubmodules(project: Project, top: string): Promise<string[]> {
   const changed: string[] = [];
-  for (const [path] of await listSubmodules(top)) if (await hasChanges({ project, top }, join(top, path))) changed.push(path);
+  for (const [path] of await listSubmodules(top))
+    if (await hasChanges({ project, top }, join(top, path))) changed.push(path);
   return changed;
 }
 
@@ -120,7 +123,11 @@ async function prepareCopy(source: string, folder: string, commit: string): Prom
 }
 
 /** Gives what git said about the first command that failed. */
-async function runAll(run: (cwd: string, args: string[]) => Promise<Outcome>, cwd: string, commands: readonly string[][]): Promise<string | undefined> {
+async function runAll(
+  run: (cwd: string, args: string[]) => Promise<Outcome>,
+  cwd: string,
+  commands: readonly string[][],
+): Promise<string | undefined> {
   for (const args of commands) {
     const { exitCode, stderr } = await run(cwd, args);
     if (exitCode !== 0) return stderr.trim();
@@ -137,7 +144,12 @@ function gitIn(cwd: string, args: readonly string[]): ReturnType<typeof tryGit> 
 }
 
 /** For commands that run what a repository's settings name, such as filters. An agent may have written those. */
-async function sandboxedGit({ project, top }: Holder, folder: string, args: readonly string[], role: 'command' | 'setup'): Promise<ProcessResult> {
+async function sandboxedGit(
+  { project, top }: Holder,
+  folder: string,
+  args: readonly string[],
+  role: 'command' | 'setup',
+): Promise<ProcessResult> {
   const { runSandboxed } = await import('../../project/sandbox/run-sandboxed.js');
   return runSandboxed(project, ['git', '-C', folder, ...SETTINGS, ...args], {
     role,

@@ -39,6 +39,7 @@ async function listUncommittedChanges(project: Project, work: Work): Promise<str
   const isExcluded = exclusionTest(work);
   const issueCopy = work.issueCopy && fromTop(work, work.issueCopy);
   const listed = splitOnNul(rows).map((row) => row.slice(3));
-  return [...new Set([...listed, ...(await listChangedSubmodules(project, work.path))])]
-    .filter((path) => !isExcluded(path) && path !== issueCopy);
+  return [...new Set([...listed, ...(await listChangedSubmodules(project, work.path))])].filter(
+    (path) => !isExcluded(path) && path !== issueCopy,
+  );
 }

@@ -65,7 +65,8 @@ export function findIgnoredWork(
       if (CACHE.test(name) || ['pyvenv.cfg', 'CACHEDIR.TAG'].some((mark) => fs.existsSync(join(file, mark)))) return;
       const output = within.output || isToolFolder(path) || (OUTPUT.test(name) && roots.has(posix.dirname(path)));
       if (!fs.existsSync(join(file, '.git')) || isExcluded(`${path}/`)) {
-        for (const entry of listFolder(file)) visit(`${path}/${entry.name}`, entry.isDirectory(), { ...within, output });
+        for (const entry of listFolder(file))
+          visit(`${path}/${entry.name}`, entry.isDirectory(), { ...within, output });
       } else if (!output || isNew(path)) found.otherFiles.push(path);
       return;
     }
@@ -73,21 +74,29 @@ export function findIgnoredWork(
       found.sourceFiles.push(path);
       return;
     }
-    const mayBeWritten = within.output ? SOURCE.test(name) && !BUNDLED.test(name) : SOURCE.test(name) || DOCUMENT.test(name);
+    const mayBeWritten = within.output
+      ? SOURCE.test(name) && !BUNDLED.test(name)
+      : SOURCE.test(name) || DOCUMENT.test(name);
     if (!mayBeWritten || isExcluded(path)) return;
     const twins = COMPILED.test(name) || within.output ? (extensions.get(fileStem(path)) ?? []) : [];
     const isCompiled = twins.some(
-      (extension) => SOURCE.test(extension) && (within.besideManifest || within.output || extension !== posix.extname(name)),
+      (extension) =>
+        SOURCE.test(extension) && (within.besideManifest || within.output || extension !== posix.extname(name)),
     );
     if (isCompiled || !fs.lstatSync(file).isFile() || isGenerated(file)) return;
     if (isNew(path)) found[SOURCE.test(name) && !within.output ? 'sourceFiles' : 'otherFiles'].push(path);
   };
   for (const entry of candidates) {
     const [path, isDirectory] = [entry.replace(/\/$/, ''), entry.endsWith('/')];
-    const folders = foldersUpFrom(posix.dirname(path)).filter((folder) => folder !== '.' && !trackedFolders.has(folder));
+    const folders = foldersUpFrom(posix.dirname(path)).filter(
+      (folder) => folder !== '.' && !trackedFolders.has(folder),
+    );
     const isCached = folders.some((folder) => CACHE.test(posix.basename(folder)));
     if (isCached && !isListed(relative(work.root, join(work.path, path)))) continue;
-    visit(path, isDirectory, { output: folders.some(isToolFolder), besideManifest: isDirectory && roots.has(posix.dirname(path)) });
+    visit(path, isDirectory, {
+      output: folders.some(isToolFolder),
+      besideManifest: isDirectory && roots.has(posix.dirname(path)),
+    });
   }
   return found;
 }

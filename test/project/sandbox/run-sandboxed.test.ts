@@ -126,7 +126,9 @@ describe.runIf(hasBubblewrap)('in bubblewrap', () => {
     const { box, run } = await confined();
     box.git('branch', 'tiebreak/A-3');
     const tip = box.git('rev-parse', 'main');
-    await run('git commit -q --allow-empty -m Mine; git update-ref refs/heads/tiebreak/A-2 HEAD; rm "$CHECKOUT/.git/refs/heads/tiebreak/A-3"');
+    await run(
+      'git commit -q --allow-empty -m Mine; git update-ref refs/heads/tiebreak/A-2 HEAD; rm "$CHECKOUT/.git/refs/heads/tiebreak/A-3"',
+    );
     expect(['A-1~', 'A-2', 'A-3'].map((id) => box.git('rev-parse', `tiebreak/${id}`))).toEqual([tip, tip, tip]);
   });
 
@@ -155,7 +157,9 @@ describe.runIf(hasBubblewrap)('in bubblewrap', () => {
 
   test("a filter in an agent's submodule or nested repository never runs outside the sandbox", async () => {
     const library = sandbox({ 'v.js': 'one\n', '.gitattributes': '* filter=note\n' });
-    const { box, project } = await confined({ config: { parallel: { worktree_base: sandbox({}, { git: false }).root } } });
+    const { box, project } = await confined({
+      config: { parallel: { worktree_base: sandbox({}, { git: false }).root } },
+    });
     box.git('-c', 'protocol.file.allow=always', 'submodule', '--quiet', 'add', library.root, 'sub');
     box.commit();
     const work = await openWork({ project }, 'FEAT-001');
@@ -170,7 +174,9 @@ describe.runIf(hasBubblewrap)('in bubblewrap', () => {
 
   test('a submodule that the target moves is checked out anew', async () => {
     const library = sandbox({ 'v.js': 'one\n' });
-    const { box, project } = await confined({ config: { parallel: { worktree_base: sandbox({}, { git: false }).root } } });
+    const { box, project } = await confined({
+      config: { parallel: { worktree_base: sandbox({}, { git: false }).root } },
+    });
     box.git('-c', 'protocol.file.allow=always', 'submodule', '--quiet', 'add', library.root, 'sub');
     box.commit();
     await openWork({ project }, 'FEAT-001');

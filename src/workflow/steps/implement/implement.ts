@@ -107,7 +107,10 @@ function isReusable(attempt: Attempt, issue: Issue): boolean {
 
 async function endTurn(project: Project, work: Work, issue: Issue, result: HostResult<string>): Promise<Implemented> {
   const stop = readStop(project, work);
-  const reason = await hearQuestions(project, work);
+  const reason = await hearQuestions(project, work).catch(async (error: unknown) => {
+    await keepUnfinished(project, work);
+    throw error;
+  });
   if (result.ok && reason === undefined) {
     const message = truncated(projectRedactor(project).content(result.value).trim(), MESSAGE_CHARACTERS);
     return { type: 'IMPLEMENTED', attempt: { issueHash: contentHash(issue.text), message, stop } };
