@@ -3,7 +3,7 @@ import type { Log } from '../decisions/index.js';
 import type { IssueSummary } from '../issues/index.js';
 import { namesIn, openRepository, readIssueFile, readPlan } from '../issues/index.js';
 import type { Project } from '../project/project.js';
-import { topicsOf, waitingOptions } from '../workflow/index.js';
+import { listTopics, waitingOptions } from '../workflow/index.js';
 import { findOption } from './compile/choices.js';
 import type { Choice } from './compile/model.js';
 
@@ -11,7 +11,7 @@ import type { Choice } from './compile/model.js';
 export async function waitingChoices(project: Project, summary: IssueSummary, log: Log): Promise<Choice[]> {
   try {
     const issue = await readIssueFile(project, summary);
-    return topicsOf(issue, log)
+    return listTopics(issue, log)
       .filter(({ state, question }) => state !== 'answered' && question.options.length > 0)
       .map(({ question, entry, ...topic }) => ({
         id: `${issue.id}:${question.id}`,

@@ -21,7 +21,7 @@ export { type Brief, claimMatcher, governing, listClaims } from './governing.js'
 export { decisionHealth, type Health } from './health/health.js';
 export type { OutcomeRow } from './health/outcomes.js';
 export { readHistory } from './history/read-history.js';
-export { type Staleness, stalenessOf } from './history/staleness.js';
+export { measureStaleness, type Staleness } from './history/staleness.js';
 export { ENTRY_FILTERS, listEntries } from './list.js';
 export type { Quote } from './search/grounding.js';
 export { type RelatedEntry, type ShownEntry, showEntry } from './show.js';

@@ -67,10 +67,10 @@ function testsFor(log: Log, filters: EntryFilters): Test[] {
 
 async function isStale(project: Project, log: Log): Promise<Test> {
   const { readHistory } = await import('./history/read-history.js');
-  const { stalenessOf } = await import('./history/staleness.js');
+  const { measureStaleness } = await import('./history/staleness.js');
   const history = await readHistory(project);
   if (history.note) project.warn({ message: history.note });
-  return (entry) => getStatus(log, entry) === 'active' && stalenessOf(entry, history).state === 'stale';
+  return (entry) => getStatus(log, entry) === 'active' && measureStaleness(entry, history).state === 'stale';
 }
 
 function earlierThan(time: string): Test {

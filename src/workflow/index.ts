@@ -24,7 +24,7 @@ export { HostFailedError, type StepContext } from './steps/context.js';
 export { ANSWER_INPUT } from './steps/decide/answer.js';
 export { type InboxItem, readInbox } from './steps/decide/inbox.js';
 export { inboxKey } from './steps/decide/inbox-key.js';
-export { choiceOf, type PersonAnswer, type Reply } from './steps/decide/person-answer.js';
+export { type PersonAnswer, parseChoice, type Reply } from './steps/decide/person-answer.js';
 export {
   answerCommand,
   type DecideReport,
@@ -34,7 +34,7 @@ export {
 } from './steps/decide/report.js';
 export { waitingOptions } from './steps/decide/scorecards.js';
 export { CRITERIA, toSearchText } from './steps/decide/scoring/scorecard.js';
-export { namedTopic, topicsOf } from './steps/decide/topics.js';
+export { listTopics, namedTopic } from './steps/decide/topics.js';
 export { checkBase } from './steps/verify/base.js';
 export { describeFailure, runInCheckout, summarizeFailure } from './steps/verify/command-run.js';
 export { projectCommands } from './steps/verify/commands.js';

@@ -19,7 +19,7 @@ import { runningStep } from '../project/person.js';
 import type { Project } from '../project/project.js';
 import { raiseFlag } from './raise-flag.js';
 import { answerCommand, waitingReport } from './steps/decide/report.js';
-import { type Topic, topicsOf } from './steps/decide/topics.js';
+import { listTopics, type Topic } from './steps/decide/topics.js';
 import { holdsOptions, holdsQuestion, writeQuestion } from './steps/implement/write-question.js';
 
 const PROSE = { max: LIMITS.mcpTextCharacters };
@@ -90,7 +90,7 @@ function withoutSecrets(project: Project, { question, context = '', options = []
 }
 
 function waitingIn(issue: Issue, log: Log): Topic[] {
-  return topicsOf(issue, log).filter(({ state }) => state !== 'answered');
+  return listTopics(issue, log).filter(({ state }) => state !== 'answered');
 }
 
 /** A question without options is only the flag, which the answer to any other question would clear. */

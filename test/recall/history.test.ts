@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { coChanged } from '../../src/recall/history/history.js';
 import { readHistory } from '../../src/recall/history/read-history.js';
-import { stalenessOf } from '../../src/recall/history/staleness.js';
+import { measureStaleness } from '../../src/recall/history/staleness.js';
 import { datedHistory, day, fragments } from '../support/dated-history.js';
 import { sandbox } from '../support/sandbox.js';
 
@@ -59,7 +59,7 @@ test('no repository, no commits and a broken repository each say so', async () =
   box.git('init', '--quiet', '--initial-branch=main');
   const empty = await read(box);
   expect(empty.state).toBe('no_commits');
-  expect(stalenessOf(decision({ files: ['a.ts'] }), empty).state).toBe('unknown');
+  expect(measureStaleness(decision({ files: ['a.ts'] }), empty).state).toBe('unknown');
   box.write({ '.git/refs/heads/main': `${'a'.repeat(40)}\n` });
   expect((await read(box)).state).toBe('unreadable');
 });
@@ -72,7 +72,10 @@ test('the commit at which a shallow clone is cut off changes nothing', async () 
   box.git('clone', '--quiet', '--depth=1', '--no-local', '.', 'clone');
   const states = async () => {
     const history = await read(box, { cwd: box.path('clone') });
-    return [history.state, ...['a.ts', 'b.ts'].map((path) => stalenessOf(decision({ files: [path] }), history).state)];
+    return [
+      history.state,
+      ...['a.ts', 'b.ts'].map((path) => measureStaleness(decision({ files: [path] }), history).state),
+    ];
   };
   expect(await states()).toEqual(['shallow', 'unknown', 'unknown']);
   box.git('-C', 'clone', 'fetch', '--quiet', '--unshallow');
@@ -90,7 +93,7 @@ test('staleness is the share of files committed to since, and co-change ignores 
     [6, 'Format', edits('4', 'src/a.ts', ...many)],
   ]);
   const history = await read(box);
-  const of = (more) => stalenessOf(decision(more), history);
+  const of = (more) => measureStaleness(decision(more), history);
   expect(of({ files: ['src/**'] })).toEqual({ state: 'fresh', score: 1 / 3, files: 3, changed: ['src/a.ts'] });
   expect(of({ files: ['src/a.ts', 'src/b.ts'] })).toMatchObject({ state: 'stale', score: 0.5 });
   expect(of({ files: ['old.ts'] }).state).toBe('stale');

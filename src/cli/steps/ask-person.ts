@@ -2,7 +2,7 @@ import { isCancel, select, text } from '@clack/prompts';
 import { errorMessage, UsageError } from '../../base/errors.js';
 import { oneLine } from '../../formats/text.js';
 import type { OptionReport, QuestionReport } from '../../workflow/index.js';
-import { choiceOf, hasTellingScores, type Reply } from '../../workflow/index.js';
+import { hasTellingScores, parseChoice, type Reply } from '../../workflow/index.js';
 import { printable } from '../output.js';
 import { shorten } from '../table.js';
 
@@ -61,7 +61,7 @@ function fitted(text: string): string {
 
 function findFault(question: QuestionReport, typed = ''): string | undefined {
   try {
-    choiceOf(question, typed);
+    parseChoice(question, typed);
     return undefined;
   } catch (error) {
     if (error instanceof UsageError) return printable(errorMessage(error));

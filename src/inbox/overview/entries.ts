@@ -16,11 +16,11 @@ import type { Project } from '../../project/project.js';
 import {
   ENTRY_FILTERS,
   listEntries,
+  measureStaleness,
   readHistory,
   type ShownEntry,
   type Staleness,
   showEntry,
-  stalenessOf,
 } from '../../recall/index.js';
 
 export const BROWSE_INPUT = {
@@ -88,7 +88,7 @@ export async function browseEntries(project: Project, input: BrowseInput = {}): 
 /** One entry, with how far its files have moved on since. */
 export async function entryDetail(project: Project, input: { readonly id: string }): Promise<EntryDetail> {
   const entry = await showEntry(project, input);
-  return { ...entry, statement: summarizeEntry(entry), staleness: stalenessOf(entry, await readHistory(project)) };
+  return { ...entry, statement: summarizeEntry(entry), staleness: measureStaleness(entry, await readHistory(project)) };
 }
 
 export function entryRow(log: Log, entry: Entry): EntryRow {

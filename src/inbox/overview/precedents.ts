@@ -1,7 +1,7 @@
 import { readLog } from '../../decisions/index.js';
 import { readIssue } from '../../issues/index.js';
 import type { Project } from '../../project/project.js';
-import { namedTopic, precedentsFor, topicsOf, toSearchText } from '../../workflow/index.js';
+import { listTopics, namedTopic, precedentsFor, toSearchText } from '../../workflow/index.js';
 import { type EntryRow, entryRow } from './entries.js';
 
 export interface QuestionPrecedents {
@@ -18,7 +18,7 @@ export async function questionPrecedents(
 ): Promise<QuestionPrecedents> {
   const issue = await readIssue(project, input.id);
   const log = await readLog(project);
-  const topic = input.question === undefined ? undefined : namedTopic(issue.id, topicsOf(issue, log), input.question);
+  const topic = input.question === undefined ? undefined : namedTopic(issue.id, listTopics(issue, log), input.question);
   const wording = topic && toSearchText(topic.question);
   const { rules, decisions } = precedentsFor(log, issue, wording);
   return {

@@ -4,7 +4,7 @@ import { BrokenPattern } from '../../formats/pattern.js';
 import { idKey } from '../../issues/index.js';
 import { claimMatcher, listClaims } from '../governing.js';
 import type { History } from '../history/history.js';
-import { entryScope, stalenessOf } from '../history/staleness.js';
+import { entryScope, measureStaleness } from '../history/staleness.js';
 
 /** What is being worked on. */
 export interface Subject {
@@ -83,7 +83,7 @@ function scoreEntry(entry: Entry, ties: Tie[], subject: Subject): Ranked {
   // A person's word outweighs the guess of whatever found the entry.
   const confidence = entry.confirmed_by ? 1 : Math.min(1, entry.confidence ?? 1);
   const { history } = subject;
-  const staleness = history && unlessBroken(entry, subject, () => stalenessOf(entry, history).score);
+  const staleness = history && unlessBroken(entry, subject, () => measureStaleness(entry, history).score);
   const reasons = ties.sort((one, other) => other.weight - one.weight).map(({ weight: _, ...reason }) => reason);
   return { entry, score: relevance * confidence * (1 - STALE_PENALTY * (staleness ?? 0)), reasons };
 }

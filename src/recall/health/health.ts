@@ -28,8 +28,8 @@ import {
   findArrival,
   governedFiles,
   laterThan,
+  measureStaleness,
   type Staleness,
-  stalenessOf,
 } from '../history/staleness.js';
 import { daysDue, nameDecider, type OutcomeRow, tallyOutcomes } from './outcomes.js';
 
@@ -88,7 +88,7 @@ export async function decisionHealth(project: Project): Promise<Health> {
   const active = activeEntries(log);
   const proposals = log.entries.filter((entry) => getStatus(log, entry) === 'proposed');
   const decided = log.entries.filter((entry) => !['proposed', 'dismissed'].includes(getStatus(log, entry)));
-  const measured = active.map((entry) => ({ entry, ...stalenessOf(entry, history) }));
+  const measured = active.map((entry) => ({ entry, ...measureStaleness(entry, history) }));
   const brief = (entry: Entry): Brief => toBrief(log, entry);
   const activeWith = <Detail extends object>(detailOf: (entry: Entry) => Detail | false | undefined) =>
     active.flatMap((entry) => {

@@ -14,7 +14,7 @@ export interface Staleness {
 
 const STALE_FROM = 0.5;
 
-export function stalenessOf(entry: Entry, history: History): Staleness {
+export function measureStaleness(entry: Entry, history: History): Staleness {
   if (entryScope(entry).length === 0) return { state: 'unscoped', score: 0, files: 0, changed: [] };
   const since = changesSince(entry, history);
   const named = governedFiles(entry, history);

@@ -18,7 +18,7 @@ import {
 import { formerNames } from '../history/file-commits.js';
 import type { History } from '../history/history.js';
 import { readHistory } from '../history/read-history.js';
-import { changesSince, entryScope, predatesHistory, type Staleness, stalenessOf } from '../history/staleness.js';
+import { changesSince, entryScope, measureStaleness, predatesHistory, type Staleness } from '../history/staleness.js';
 import type { Fallback } from './path-fallback.js';
 
 export interface PathResult
@@ -127,7 +127,7 @@ function toResult(log: Log, history: History, { entry, ...claim }: Governing, pa
   const commits = [...new Set(own.flatMap((path) => since?.(path) ?? []))].sort((one, other) => one - other);
   const last = history.commits[commits.at(-1) ?? -1];
   const isKnown = since !== undefined && !predatesHistory(entry, history);
-  const { state, score } = stalenessOf(entry, history);
+  const { state, score } = measureStaleness(entry, history);
   return {
     ...toBrief(log, entry),
     ...claim,

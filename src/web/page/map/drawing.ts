@@ -11,7 +11,7 @@ export interface Drawing {
 
 export const inWords = (kind: string) => kind.replaceAll('_', ' ');
 
-export function namesOf(result: MapResult): (id: string) => string {
+export function createNameLookup(result: MapResult): (id: string) => string {
   const removed = (result.removed ?? []).filter((element) => element.type === 'entity');
   const names = new Map([...removed, ...result.entities].map(({ id, name }) => [id, name]));
   return (id) => names.get(id) ?? id;

@@ -3,7 +3,7 @@ import type { DependencyChange, Element, WhatIfResult } from '../../../graph/ind
 import { Message } from '../ui/message.js';
 import { count } from '../ui/text.js';
 import { SIGNS } from './diagram-shapes.js';
-import { inWords, namesOf } from './drawing.js';
+import { createNameLookup, inWords } from './drawing.js';
 import type { Tone } from './layout.js';
 
 interface Group {
@@ -15,7 +15,7 @@ interface Group {
 const IMPACT = { rewired: ' (rewired)', dangling: ' (left without a replacement)', affected: '' };
 
 function groupsOf(result: WhatIfResult): Group[] {
-  const nameOf = namesOf(result);
+  const nameOf = createNameLookup(result);
   const describe = (element: Element) =>
     element.type === 'entity' ? element.name : `${nameOf(element.from)} ${inWords(element.kind)} ${nameOf(element.to)}`;
   const list = (elements: readonly Element[]) =>

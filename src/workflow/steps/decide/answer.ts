@@ -7,13 +7,13 @@ import type { Issue, Question } from '../../../issues/index.js';
 import { readIssue } from '../../../issues/index.js';
 import { requirePerson } from '../../../project/person.js';
 import { openFollowUp } from '../../follow-up.js';
-import { choiceOf, findLabel, recordPersonAnswer } from './person-answer.js';
+import { findLabel, parseChoice, recordPersonAnswer } from './person-answer.js';
 import { type Context, changedError } from './record.js';
 import { type DecideReport, decidedReport, decideReport, type QuestionReport } from './report.js';
 import { findRivalAnswers } from './rival-answers.js';
 import { scorecardFor } from './scores.js';
 import { readStanding } from './standing.js';
-import { answeredFlag, FLAG_QUESTION, findTopic, namedTopic, type Topic, topicsOf } from './topics.js';
+import { answeredFlag, FLAG_QUESTION, findTopic, listTopics, namedTopic, type Topic } from './topics.js';
 
 export const ANSWER_INPUT = {
   id: argument(field.text('the issue')),
@@ -31,7 +31,7 @@ export async function answerIssue(context: Context, id: string, input: AnswerInp
   await requirePerson(project, 'answer a question');
   const issue = await readIssue(project, id);
   const log = await readSoundLog(project);
-  const topics = topicsOf(issue, log);
+  const topics = listTopics(issue, log);
   const report = (after: Issue, decided?: QuestionReport): DecideReport => {
     const others = topics.filter(({ question }) => question.id !== FLAG_QUESTION || after.decisionNeeded);
     const standing = readStanding(project, after, log, others).filter((other) => other.id !== decided?.id);
@@ -42,7 +42,7 @@ export async function answerIssue(context: Context, id: string, input: AnswerInp
 
   const { topic, named, replaces } = findTarget(issue, log, topics, input);
   const { question } = topic;
-  choiceOf(question, input.choose);
+  parseChoice(question, input.choose);
   const builtin = { ...context, host: { kind: 'builtin', name: 'builtin' } } as const;
   const card = question.options.length > 0 ? await scorecardFor(builtin, issue, topic, 'any') : undefined;
   const recorded = await recordPersonAnswer(context, issue, { ...input, question, card, named, replaces });

@@ -31,7 +31,7 @@ import { statedPreference } from './scoring/builtin/author-marker.js';
 import type { Scorecard } from './scoring/scorecard.js';
 import { findVetoes } from './scoring/vetoes.js';
 import { type Decider, NO_OPTIONS, readStanding, scoredReport, whyOnlyAPerson, whyUnanswered } from './standing.js';
-import { FLAG_QUESTION, namedTopic, type Topic, topicsOf } from './topics.js';
+import { FLAG_QUESTION, listTopics, namedTopic, type Topic } from './topics.js';
 
 export interface DecideOptions extends SettleOptions {
   /** Only this question; every open one by default. */
@@ -76,7 +76,7 @@ export async function decideIssue(context: StepContext, id: string, options: Dec
   if (read.damage) throw new TiebreakError(read.damage.message, read.damage);
   let issue = await withOptions(context, read, options);
   const log = await readSoundLog(project);
-  const topics = topicsOf(issue, log);
+  const topics = listTopics(issue, log);
   const named = options.question === undefined ? undefined : namedTopic(issue.id, topics, options.question);
   const reports: QuestionReport[] = [];
   let hasQuit = false;
@@ -96,7 +96,7 @@ export async function decideIssue(context: StepContext, id: string, options: Dec
 }
 
 async function withOptions(context: StepContext, issue: Issue, { question }: DecideOptions): Promise<Issue> {
-  const [first] = topicsOf(issue, await readSoundLog(context.project));
+  const [first] = listTopics(issue, await readSoundLog(context.project));
   const lacksOptions = first?.question.id === FLAG_QUESTION && first.state === 'open';
   // A dry run could not keep what a model deposits, so it does not pay for it.
   if (!lacksOptions || question !== undefined || context.dryRun) return issue;

@@ -7,7 +7,7 @@ import type { Project } from '../../../project/project.js';
 import { answerCommand, type QuestionReport, type QuestionTexts, withTexts } from './report.js';
 import { findRivalAnswers } from './rival-answers.js';
 import { readStanding } from './standing.js';
-import { topicsOf } from './topics.js';
+import { listTopics } from './topics.js';
 
 export interface InboxItem extends Omit<Waiting, 'id'> {
   /** The issue's id. */
@@ -47,7 +47,7 @@ export async function readInbox(project: Project): Promise<InboxItem[]> {
 async function listWaiting(project: Project, { id, path }: IssueSummary, log: Log): Promise<Waiting[]> {
   try {
     const issue = await readIssue(project, id);
-    const open = topicsOf(issue, log).filter(({ state }) => state !== 'answered');
+    const open = listTopics(issue, log).filter(({ state }) => state !== 'answered');
     const standing = readStanding(project, issue, log, open).map((report) => withTexts(issue, report));
     if (!issue.damage) return standing;
     const reason = `No answer can be recorded until the file is mended. ${formatDiagnostic(issue.damage)}`;

@@ -40,7 +40,7 @@ export async function recordPersonAnswer(context: Context, issue: Issue, input: 
   const { project } = context;
   const { question, card, named } = input;
   const by = await requirePerson(project, 'answer a question');
-  const choice = choiceOf(question, input.choose);
+  const choice = parseChoice(question, input.choose);
   const reason = oneLine(input.reason ?? '') || `Chosen by ${actorName(by)}, who gave no reason.`;
   const recorded = await record(context, issue, question, (topic) => {
     const { state, entry } = topic;
@@ -82,7 +82,7 @@ export function findLabel(typed: string): string | undefined {
 }
 
 /** The option that a person means, or else their words. What looks like a label but is none of these is refused. */
-export function choiceOf<T extends Labelled>(
+export function parseChoice<T extends Labelled>(
   question: { id: string; options: readonly T[] },
   typed: string,
 ): T | string {

@@ -23,7 +23,7 @@ import { UNSAVED } from './report.js';
 import { updateKept } from './scorecards.js';
 import type { Scorecard } from './scoring/scorecard.js';
 import { buildSubject } from './scoring/vetoes.js';
-import { answeredFlag, FLAG_QUESTION, findTopic, STEP, type Topic, topicsOf } from './topics.js';
+import { answeredFlag, FLAG_QUESTION, findTopic, listTopics, STEP, type Topic } from './topics.js';
 import { withdrawAnswer } from './withdraw-answer.js';
 import { writeAnswer } from './write-answer.js';
 
@@ -78,7 +78,7 @@ export async function tidyScores({ project, dryRun }: Context, issue: Issue): Pr
 /** A question as it stands in a later reading of the issue. Throws if it is no longer the same question. */
 export async function topicNow(project: Project, issue: Issue, question: Question): Promise<Topic> {
   const log = await readSoundLog(project);
-  const topic = findTopic(topicsOf(issue, log), question) ?? answeredFlag(issue, log, question);
+  const topic = findTopic(listTopics(issue, log), question) ?? answeredFlag(issue, log, question);
   if (!topic) throw changedError(issue);
   return topic;
 }
@@ -95,7 +95,7 @@ async function writeDecision(context: Context, issue: Issue, question: Question,
   const topic = await topicNow(project, issue, question);
   const action = plan(topic);
   if (action === 'leave') return { issue, topic };
-  const others = topicsOf(issue, await readSoundLog(project)).filter(
+  const others = listTopics(issue, await readSoundLog(project)).filter(
     ({ question }) => question.id !== topic.question.id,
   );
   const othersWait = others.some(

@@ -43,7 +43,7 @@ export const FLAG_QUESTION = 'flag';
 const LONGEST = 300;
 
 /** The issue's questions. Where none of them explains a set flag, the flag itself is one more. */
-export function topicsOf(issue: Issue, log: Log): Topic[] {
+export function listTopics(issue: Issue, log: Log): Topic[] {
   // Options that refine adds for an agent's question in words stand under another heading.
   const asksInWords = issue.decisionNeeded && lastWordedQuestion(issue.text) !== undefined;
   const isHeld = awaitsPerson(issue.text);
