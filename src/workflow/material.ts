@@ -39,3 +39,11 @@ export function withoutBookkeeping(issue: Issue): Issue {
   }
   return { ...issue, text: lines.filter((line) => !MARKER.test(line)).join('\n') };
 }
+
+/** What people have said of earlier attempts, for a reader who is shown only the authored text. */
+export function listFeedback({ text }: Issue): string[] {
+  const lines = splitLines(text);
+  return intactBlocks(lines).flatMap(({ name, start, end }) =>
+    name === FEEDBACK ? lines.slice(start + 1, end - 1).filter(Boolean) : [],
+  );
+}

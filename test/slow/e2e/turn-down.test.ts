@@ -9,6 +9,7 @@ import { showWork } from '../../../src/workflow/verdicts/show-work.js';
 import { rejectWork, retryWork } from '../../../src/workflow/verdicts/turn-down.js';
 import { job, night, pathOf, QUESTION } from '../../overnight/night.js';
 import { DILIGENT } from '../../support/agent-project.js';
+import { scriptedModel } from '../../support/scripted-model.js';
 
 const ID = 'FEAT-001';
 const FILE = `src/${ID}.txt`;
@@ -56,6 +57,16 @@ test('retry gives the same work back to the agent with the hint, which stays tex
   expect(box.readScratch('found')).toContain(ID);
   expect(box.git('status', '--porcelain')).toBe('');
   await expect(box.retry()).rejects.toMatchObject({ diagnostic: { remedy: expect.stringContaining('reject') } });
+});
+
+test('the reviewer reads the hint too', async () => {
+  const box = night(job(1), { agent: GIVES_UP, config: { workflow: { review_host: 'openai' } } });
+  const model = await scriptedModel(() => 'No verdict.');
+  const work = () => box.work({ host: 'builtin' }, { env: { ...process.env, ...model.env } });
+  await work();
+  await retryWork(await box.open(), { id: ID, hint: 'Use the fake clock.' });
+  await work();
+  expect(JSON.stringify(model.requests.findLast(({ step }) => step === 'review'))).toContain('Use the fake clock.');
 });
 
 test('reject drops held work recoverably, and the next agent starts afresh, knowing why', async () => {

@@ -15,7 +15,7 @@ import {
   type Review,
   readDiff,
 } from '../../../workspace/index.js';
-import { withoutBookkeeping, writeMaterial } from '../../material.js';
+import { listFeedback, withoutBookkeeping, writeMaterial } from '../../material.js';
 import { describeEvidence, PLAIN } from '../../record.js';
 import { HostFailedError, type StepContext } from '../context.js';
 import { type Check, listChecks } from './checks.js';
@@ -95,6 +95,7 @@ function failed(by: string, cause: string): Review {
 function showToReviewer(issue: Issue, checks: readonly Check[], evidence: readonly string[], diff: string): string {
   // No line of a diff can pass for a heading, as git puts a sign before each.
   return writeMaterial(withoutBookkeeping({ ...issue, text: authoredText(issue.text) }), {
+    'What a person asked of the agent after an earlier attempt': listFeedback(issue),
     Checks: checks.map(({ id, question }) => `- ${id}: ${question}`),
     Evidence: evidence.map((line) => `- ${line}`),
     Diff: [diff],
