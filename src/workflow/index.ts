@@ -25,15 +25,9 @@ export { ANSWER_INPUT } from './steps/decide/answer.js';
 export { type InboxItem, readInbox } from './steps/decide/inbox.js';
 export { inboxKey } from './steps/decide/inbox-key.js';
 export { type PersonAnswer, parseChoice, type Reply } from './steps/decide/person-answer.js';
-export {
-  answerCommand,
-  type DecideReport,
-  hasTellingScores,
-  type OptionReport,
-  type QuestionReport,
-} from './steps/decide/report.js';
+export { answerCommand, type DecideReport, type OptionReport, type QuestionReport } from './steps/decide/report.js';
 export { waitingOptions } from './steps/decide/scorecards.js';
-export { CRITERIA, toSearchText } from './steps/decide/scoring/scorecard.js';
+export { CRITERIA, hasTellingScores, toSearchText } from './steps/decide/scoring/scorecard.js';
 export { listTopics, namedTopic } from './steps/decide/topics.js';
 export { checkBase } from './steps/verify/base.js';
 export { describeFailure, runInCheckout, summarizeFailure } from './steps/verify/command-run.js';

@@ -5,7 +5,8 @@ import type { IssueResult } from '../machine-types.js';
 import { describeRecord, MARKDOWN } from '../record.js';
 import type { Spent } from '../scheduler/history.js';
 import { optionName } from '../steps/decide/rationale.js';
-import { answerCommand, hasTellingScores } from '../steps/decide/report.js';
+import { answerCommand } from '../steps/decide/report.js';
+import { hasTellingScores } from '../steps/decide/scoring/scorecard.js';
 import type { NightReport, ReportedCapture, ReportedDecision, ReportedIssue } from './report.js';
 import { duration, formatCost, tally } from './tally.js';
 

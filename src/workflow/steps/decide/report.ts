@@ -8,7 +8,7 @@ import {
 } from '../../../issues/index.js';
 import type { FollowUp } from '../../follow-up.js';
 import { actorName } from './rationale.js';
-import { CRITERIA, type Scorecard, type Scores } from './scoring/scorecard.js';
+import type { Scorecard, Scores } from './scoring/scorecard.js';
 import { FLAG_QUESTION, type Topic } from './topics.js';
 
 /** Stands for the id of an entry that is only tried out. */
@@ -100,11 +100,6 @@ export function withTexts({ text }: Issue, report: QuestionReport): QuestionRepo
     ...readBackground(text, question),
     option_texts: Object.fromEntries(question.options.map(({ label, text }) => [label, text])),
   };
-}
-
-/** Scores that are the same for every option tell a person nothing. */
-export function hasTellingScores(options: readonly Pick<OptionReport, 'scores'>[]): boolean {
-  return new Set(options.map(({ scores }) => CRITERIA.map((criterion) => scores?.[criterion]).join())).size > 1;
 }
 
 export function waitingReport(question: Question, reason: string, card?: Scorecard): QuestionReport {

@@ -45,3 +45,8 @@ export function sumScores(scores: Scores): number {
 export function toSearchText({ text, options }: Question): string {
   return [text, ...options.map(({ title }) => title), ...options.map((option) => option.text)].join('\n');
 }
+
+/** Scores that are the same for every option tell a person nothing. */
+export function hasTellingScores(options: readonly { readonly scores: Scores | null }[]): boolean {
+  return new Set(options.map(({ scores }) => CRITERIA.map((criterion) => scores?.[criterion]).join())).size > 1;
+}
