@@ -5,7 +5,7 @@ import { git } from '../platform/git/run.js';
 import type { Project } from '../project/project.js';
 import type { Diffstat } from './attempt.js';
 import type { Work } from './work.js';
-import { checkoutGit, fromTop, repositoryOf, tipOf } from './work-git.js';
+import { checkoutGit, fromTop, requireRepository, tipOf } from './work-git.js';
 
 interface Range {
   readonly base: string;
@@ -27,7 +27,7 @@ export async function countChanges(project: Project, { base, commit }: Range): P
 export function readDiff(project: Project, { base, commit }: Range, leaveOut: readonly string[] = []): Promise<string> {
   const excluded = leaveOut.map((folder) => fromTop(project, folder)).filter((path) => path && !path.startsWith('..'));
   const paths = excluded.map((path) => `:(exclude,literal)${path}`);
-  const options = { cwd: repositoryOf(project).top, env: { GIT_LITERAL_PATHSPECS: '0' } };
+  const options = { cwd: requireRepository(project).top, env: { GIT_LITERAL_PATHSPECS: '0' } };
   return git(['-c', 'core.quotePath=false', ...DIFF, '--patch', base, commit, '--', ...paths], options);
 }
 
@@ -40,6 +40,6 @@ export async function readWorkDiff(project: Project, { base, branch }: Work): Pr
 /** The newest commit on any local branch that closed the issue. */
 export async function findLandedCommit(project: Project, id: string): Promise<string | undefined> {
   const search = ['--extended-regexp', `--grep=^${ISSUE_TRAILER}: ${id}$`, '--branches'];
-  const commits = await readLog(repositoryOf(project).top, search);
+  const commits = await readLog(requireRepository(project).top, search);
   return commits.find(({ message }) => !message.includes(`\n${REJECTS_TRAILER}: `))?.id;
 }

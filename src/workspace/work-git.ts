@@ -17,7 +17,7 @@ export interface BoundGit {
   ask(args: readonly string[]): Promise<string | undefined>;
 }
 
-export function repositoryOf(project: Project): GitLayout {
+export function requireRepository(project: Project): GitLayout {
   if (project.git) return project.git;
   throw new TiebreakError('implementing needs a git repository', {
     path: project.root,
@@ -26,13 +26,13 @@ export function repositoryOf(project: Project): GitLayout {
 }
 
 export function checkoutGit(project: Project): BoundGit {
-  return boundGit(repositoryOf(project));
+  return boundGit(requireRepository(project));
 }
 
 /** Names the git folder outright: had an agent removed the worktree's `.git`, git would find the user's checkout. */
 export function worktreeGit(project: Project, work: Work): BoundGit {
   const gitDir = findWorktreeGitDir(project, work.path);
-  if (gitDir) return boundGit({ ...repositoryOf(project), top: work.path, gitDir });
+  if (gitDir) return boundGit({ ...requireRepository(project), top: work.path, gitDir });
   throw new TiebreakError(`the worktree of ${work.id} is gone`, {
     path: work.path,
     remedy: `Run the issue again; that makes a new one from ${work.branch}.`,
@@ -41,12 +41,12 @@ export function worktreeGit(project: Project, work: Work): BoundGit {
 
 /** Writes whole trees into `top`, through the checkout's settings and filters, and leaves the checkout's index alone. */
 export function separateIndexGit(project: Project, top: string, index: string): BoundGit {
-  return boundGit({ ...repositoryOf(project), top }, index);
+  return boundGit({ ...requireRepository(project), top }, index);
 }
 
 /** The git folder of the worktree at `path`, if the repository knows of one. */
 export function findWorktreeGitDir(project: Project, path: string): string | undefined {
-  const folder = join(repositoryOf(project).commonDir, 'worktrees');
+  const folder = join(requireRepository(project).commonDir, 'worktrees');
   return listFolder(folder)
     .map(({ name }) => join(folder, name))
     .find((gitDir) => {
@@ -57,7 +57,7 @@ export function findWorktreeGitDir(project: Project, path: string): string | und
 
 /** A path from the project's root, as git names it in a worktree or in the checkout. */
 export function fromTop(place: Work | Project, path: string): string {
-  const top = 'branch' in place ? place.path : repositoryOf(place).top;
+  const top = 'branch' in place ? place.path : requireRepository(place).top;
   return relative(top, resolve(place.root, path)).split(sep).join('/');
 }
 

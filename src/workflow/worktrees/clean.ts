@@ -11,7 +11,7 @@ import {
   holdsWork,
   refreshSetUp,
   removeCleanRooms,
-  repositoryOf,
+  requireRepository,
   snapshotWork,
   unlandedFiles,
   type Work,
@@ -101,7 +101,7 @@ async function commitRemaining(project: Project, found: Work): Promise<Work> {
 
 /** The processes of the live runs in all checkouts of the repository, which share their worktrees and branches. */
 function liveRunners(project: Project): { own?: number; elsewhere?: number } {
-  const { commonDir, gitDir } = repositoryOf(project);
+  const { commonDir, gitDir } = requireRepository(project);
   const linked = join(commonDir, 'worktrees');
   const runnerIn = (folder: string): number | undefined => {
     const state = { ...project.state, own: join(folder, basename(project.state.own)) };

@@ -2,7 +2,7 @@ import { dirname, isAbsolute, join, relative } from 'node:path';
 import { fileError, isFolder } from '../../platform/files.js';
 import { fs } from '../../platform/fs.js';
 import { type Project, relativePath } from '../../project/project.js';
-import { fromTop, repositoryOf } from '../work-git.js';
+import { fromTop, requireRepository } from '../work-git.js';
 import type { Place } from './environment.js';
 
 /** Copies `parallel.worktree_copy_files` from the checkout. Gives the files that it copied, from the top. */
@@ -10,7 +10,7 @@ export function copyConfiguredFiles(project: Project, place: Place, isWanted: (p
   const copied: string[] = [];
   for (const name of project.config.parallel.worktree_copy_files) {
     const path = fromTop(project, isAbsolute(name) ? relativePath(project, name) : name);
-    const [source, copy] = [join(repositoryOf(project).top, path), join(place.path, path)];
+    const [source, copy] = [join(requireRepository(project).top, path), join(place.path, path)];
     if (/^(?:\.\.|\.git)?(?:\/|$)/.test(path) || `${place.path}/`.startsWith(`${source}/`)) {
       const message = `parallel.worktree_copy_files: ${name} is not copied`;
       project.warn({ message, remedy: 'Name files or folders inside the repository, but not the worktrees.' });

@@ -6,7 +6,7 @@ import { ancestors } from '../../platform/git/layout.js';
 import { realPath } from '../../platform/real-path.js';
 import type { Project } from '../../project/project.js';
 import { isInside } from '../folders.js';
-import { repositoryOf } from '../work-git.js';
+import { requireRepository } from '../work-git.js';
 
 /** A copy of the project: the top of its working tree, and the project's root in it. */
 export interface Place {
@@ -35,7 +35,7 @@ const OWN_ENVIRONMENT = {
 
 /** What to lay over the caller's environment for a command in `place`. Undefined removes a variable. */
 export function isolatedEnvironment(project: Project, place: Place): NodeJS.ProcessEnv {
-  const { top } = repositoryOf(project);
+  const { top } = requireRepository(project);
   const env: NodeJS.ProcessEnv = { ...OWN_ENVIRONMENT };
   for (const name of Object.keys(process.env)) if (BOUND_TO_CALLER.test(name)) env[name] = undefined;
   const redirect = (entry: string): string[] => {
@@ -91,7 +91,7 @@ export async function shadowEditableInstalls(
   place: Place,
   env: NodeJS.ProcessEnv,
 ): Promise<NodeJS.ProcessEnv> {
-  const { top } = repositoryOf(project);
+  const { top } = requireRepository(project);
   const listing = importFolders.get(project) ?? listImportFolders(env);
   importFolders.set(project, listing);
   const own = (await listing).filter((folder) => isInside(top, folder) && !folder.endsWith('site-packages'));

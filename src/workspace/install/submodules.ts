@@ -4,7 +4,7 @@ import { fs } from '../../platform/fs.js';
 import { NO_REPOSITORY, splitOnNul, tryGit } from '../../platform/git/run.js';
 import type { ProcessResult } from '../../platform/run-process.js';
 import type { Project } from '../../project/project.js';
-import { repositoryOf } from '../work-git.js';
+import { requireRepository } from '../work-git.js';
 import { SetUpError } from './run-command.js';
 
 /** In a submodule, the commit that we last checked out. Any other HEAD is an agent's doing. */
@@ -27,7 +27,7 @@ type Outcome = Pick<ProcessResult, 'exitCode' | 'stderr'>;
  * is the source where it has that commit, which needs no network. One that an agent has changed is left as it is.
  */
 export function checkOutSubmodules(project: Project, top: string): Promise<void> {
-  return checkOutWithin({ project, top }, top, repositoryOf(project).top);
+  return checkOutWithin({ project, top }, top, requireRepository(project).top);
 }
 
 async function checkOutWithin(holder: Holder, top: string, source: string): Promise<void> {

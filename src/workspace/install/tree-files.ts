@@ -4,7 +4,7 @@ import { isRecord } from '../../base/records.js';
 import { fs } from '../../platform/fs.js';
 import { listTree } from '../../platform/git/tree.js';
 import type { Project } from '../../project/project.js';
-import { repositoryOf } from '../work-git.js';
+import { requireRepository } from '../work-git.js';
 
 const SUBMODULE = '160000';
 
@@ -21,7 +21,7 @@ export interface TreeFiles {
 
 export async function readTreeFiles(project: Project, revision: string, top: string): Promise<TreeFiles> {
   const [ids, submodules] = [new Map<string, string>(), new Map<string, string>()];
-  for (const { path, id, mode } of await listTree({ cwd: repositoryOf(project).top }, revision)) {
+  for (const { path, id, mode } of await listTree({ cwd: requireRepository(project).top }, revision)) {
     (mode === SUBMODULE ? submodules : ids).set(path, id);
   }
   const has = (folder: string, ...anyOf: string[]): boolean => anyOf.some((name) => ids.has(posix.join(folder, name)));

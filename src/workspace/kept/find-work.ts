@@ -3,7 +3,7 @@ import { listFolder, readBytes } from '../../platform/files.js';
 import type { Project } from '../../project/project.js';
 import { isSetUp } from '../install/set-up.js';
 import { listWork, type Work } from '../work.js';
-import { checkoutGit, repositoryOf } from '../work-git.js';
+import { checkoutGit, requireRepository } from '../work-git.js';
 
 const ISSUE_ID = /^[A-Z]+-\d+$/;
 const PREFIX = 'tiebreak/';
@@ -17,7 +17,7 @@ export async function findWork(project: Project): Promise<Work[]> {
   const ids = new Set([...branches.split('\n'), ...paths.keys()].filter((id) => ISSUE_ID.test(id)));
   for (const { id } of recorded) ids.delete(id);
 
-  const { top } = repositoryOf(project);
+  const { top } = requireRepository(project);
   const target = (await git.ask(['symbolic-ref', '--quiet', 'HEAD']))?.replace('refs/heads/', '') ?? '';
   const found = [...recorded];
   for (const id of ids) {
@@ -34,7 +34,7 @@ export async function findWork(project: Project): Promise<Work[]> {
 
 /** Only worktrees that a run has set up: one that a person made to look at a branch is theirs. */
 export function worktreesById(project: Project): Map<string, string> {
-  const folder = join(repositoryOf(project).commonDir, 'worktrees');
+  const folder = join(requireRepository(project).commonDir, 'worktrees');
   const paths = listFolder(folder).flatMap(({ name }) => {
     const pointer = isSetUp(join(folder, name)) && readBytes(join(folder, name, 'gitdir'), { maxBytes: 65_536 });
     return pointer ? [dirname(pointer.toString().trim())] : [];

@@ -6,13 +6,13 @@ import { fs } from '../../platform/fs.js';
 import { findGitLayout, type GitLayout } from '../../platform/git/layout.js';
 import { git, tryGit } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
-import { isOnBranch, repositoryOf } from '../work-git.js';
+import { isOnBranch, requireRepository } from '../work-git.js';
 import type { Change } from './changes.js';
 import { Obstruction } from './obstruction.js';
 
 /** The working tree that has a branch checked out: the project's own, another, or none. */
 export async function findCheckout(project: Project, branch: string): Promise<GitLayout | undefined> {
-  const own = repositoryOf(project);
+  const own = requireRepository(project);
   if (isOnBranch(own, branch)) return own;
   const ref = `refs/heads/${branch}`;
   const head = await tryGit(['symbolic-ref', '--quiet', 'HEAD'], { cwd: own.top });
@@ -30,7 +30,7 @@ const UNDER_WAY = {
 
 /** A branch must not move under a merge or a rebase. A rebase detaches HEAD, so any working tree may hold one. */
 export function refuseIfBusy(project: Project, branch: string, checkout: GitLayout | undefined): void {
-  const { commonDir } = repositoryOf(project);
+  const { commonDir } = requireRepository(project);
   const linked = listNames(join(commonDir, 'worktrees')).map((name) => join(commonDir, 'worktrees', name));
   const rebases = (gitDir: string): boolean =>
     ['rebase-merge', 'rebase-apply'].some((folder) => {

@@ -13,7 +13,7 @@ import {
 import { readLog, splitMessage } from '../../platform/git/log.js';
 import { git } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
-import { repositoryOf } from '../work-git.js';
+import { requireRepository } from '../work-git.js';
 
 const FIELDS = ['id', 'title', 'type', 'summary', 'body'] as const;
 const FIELD = /\{(\w+)\}/g;
@@ -112,7 +112,7 @@ function describeChange(issue: Issue, redact: (text: string) => string): string 
 
 /** Our own earlier commits do not vote, and neither do merges. */
 async function usesConventionalCommits(project: Project, parent: string): Promise<boolean> {
-  const cwd = repositoryOf(project).top;
+  const cwd = requireRepository(project).top;
   const selection = [
     '--no-merges',
     `--max-count=${COMMITS_SAMPLED}`,

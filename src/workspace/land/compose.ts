@@ -4,7 +4,7 @@ import { fs } from '../../platform/fs.js';
 import { git } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
 import type { Work } from '../work.js';
-import { repositoryOf } from '../work-git.js';
+import { requireRepository } from '../work-git.js';
 import { type Change, changesBetween, stage } from './changes.js';
 import { type Capture, collectOwnFiles, type OwnFiles } from './own-files.js';
 import type { Landing } from './records.js';
@@ -28,7 +28,7 @@ export async function composeTree(
   capture: Capture,
   shown: readonly string[],
 ): Promise<Composed> {
-  const cwd = repositoryOf(project).top;
+  const cwd = requireRepository(project).top;
   const resolution = buildResolution(project, await changesBetween(cwd, parent, proven), shown);
   // An issue that cannot take this edit must fail before the branch moves.
   resolved(issue.text, resolution);

@@ -1,7 +1,7 @@
 import { oneLine } from '../../formats/text.js';
 import { NO_REPOSITORY, tryGit } from '../../platform/git/run.js';
 import type { WorkspaceContext } from '../context.js';
-import { repositoryOf } from '../work-git.js';
+import { requireRepository } from '../work-git.js';
 import { Obstruction } from './obstruction.js';
 
 // A signer that waits for a passphrase or a touch would hold up the whole night.
@@ -14,7 +14,7 @@ export async function createCommit(
   { project, signal }: Pick<WorkspaceContext, 'project' | 'signal'>,
   { tree, parent, message }: { readonly tree: string; readonly parent: string; readonly message: string },
 ): Promise<string> {
-  const options = { cwd: repositoryOf(project).top, env: NO_REPOSITORY };
+  const options = { cwd: requireRepository(project).top, env: NO_REPOSITORY };
   const [setting, identity] = await Promise.all([
     tryGit(['config', '--type=bool', 'commit.gpgSign'], options),
     tryGit(['var', 'GIT_COMMITTER_IDENT'], options),

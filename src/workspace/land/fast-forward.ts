@@ -5,7 +5,7 @@ import { editIssue } from '../../issues/index.js';
 import type { GitLayout } from '../../platform/git/layout.js';
 import { tryGit } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
-import { checkoutGit, isAncestor, repositoryOf, tipOf } from '../work-git.js';
+import { checkoutGit, isAncestor, requireRepository, tipOf } from '../work-git.js';
 import { type Change, changesBetween, stage } from './changes.js';
 import { findCheckout, findOccupiedPaths, refuseIfBusy, refuseIfInTheWay } from './checkout.js';
 import { type HeldIndex, refreshedStatus, releaseIndex, withIndex } from './held-index.js';
@@ -24,7 +24,7 @@ export async function fastForward(
   isUnchanged: () => boolean,
 ): Promise<Landing | undefined> {
   const { target, parent, commit } = landing;
-  const cwd = repositoryOf(project).top;
+  const cwd = requireRepository(project).top;
   const [checkout, changes] = await Promise.all([findCheckout(project, target), changesBetween(cwd, parent, commit)]);
   refuseIfBusy(project, target, checkout);
   let moved = false;
@@ -54,9 +54,9 @@ export async function fastForward(
 /** Completes a fast-forward that a kill cut short, or forgets it if the branch never moved. */
 export async function resumeFastForward(project: Project, landing: Landing): Promise<Landing | undefined> {
   const { target, parent, commit } = landing;
-  const cwd = repositoryOf(project).top;
+  const cwd = requireRepository(project).top;
   const checkout = await findCheckout(project, target);
-  releaseIndex(checkout ?? repositoryOf(project));
+  releaseIndex(checkout ?? requireRepository(project));
   if (!(await isAncestor(checkoutGit(project), commit, `refs/heads/${target}`))) {
     dropLanding(project, landing.id);
     return undefined;
@@ -151,6 +151,6 @@ function settle(project: Project, landing: Landing, checkout: GitLayout | undefi
 }
 
 const isOwn = (project: Project, checkout: GitLayout | undefined): boolean =>
-  checkout?.top === repositoryOf(project).top;
+  checkout?.top === requireRepository(project).top;
 const ownIn = (project: Project, { own }: Landing, checkout: GitLayout): string[] =>
   isOwn(project, checkout) ? own : [];

@@ -6,7 +6,7 @@ import { readBlobs } from '../../platform/git/blobs.js';
 import { NO_REPOSITORY, tryGit } from '../../platform/git/run.js';
 import { listTree } from '../../platform/git/tree.js';
 import type { Project } from '../../project/project.js';
-import { fromTop, repositoryOf } from '../work-git.js';
+import { fromTop, requireRepository } from '../work-git.js';
 
 export interface Hook {
   readonly name: (typeof NAMES)[number];
@@ -23,7 +23,7 @@ const OWN_CHECKS = /^# tiebreak: checks what is staged[\s\S]*?^# tiebreak: end$/
 
 /** The hooks that a commit on top of `base` must pass. Where the repository tracks one, the base's version counts. */
 export async function findHooks(project: Project, base: string): Promise<Hook[]> {
-  const { top, commonDir } = repositoryOf(project);
+  const { top, commonDir } = requireRepository(project);
   const options = { cwd: top, env: NO_REPOSITORY };
   const configured = (await tryGit(['config', '--type=path', 'core.hooksPath'], options)).stdout.toString().trim();
   const active = configured === '' ? join(commonDir, 'hooks') : resolve(top, configured);

@@ -19,7 +19,7 @@ import { fs } from '../../platform/fs.js';
 import { findGitLayout } from '../../platform/git/layout.js';
 import { git, splitOnNul, tryGit } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
-import { fromTop, repositoryOf } from '../work-git.js';
+import { fromTop, requireRepository } from '../work-git.js';
 import type { Change } from './changes.js';
 import { Obstruction } from './obstruction.js';
 import { resolved } from './resolution.js';
@@ -101,7 +101,7 @@ export async function collectOwnFiles(
 /** A file's text in a commit, as it would be checked out. */
 export async function textAt(project: Project, revision: string, path: string): Promise<string | undefined> {
   const args = ['cat-file', '--filters', `${revision}:${fromTop(project, path)}`];
-  const { exitCode, stdout } = await tryGit(args, { cwd: repositoryOf(project).top });
+  const { exitCode, stdout } = await tryGit(args, { cwd: requireRepository(project).top });
   if (exitCode !== 0) return undefined;
   try {
     return decodeText(stdout, path);
@@ -185,12 +185,17 @@ async function notIgnored(project: Project, plain: readonly string[]): Promise<s
 
 function isPlainFile(project: Project, path: string): boolean {
   const absolute = join(project.root, path);
-  return fs.realpathSync(absolute) === absolute && findGitLayout(dirname(absolute))?.top === repositoryOf(project).top;
+  return (
+    fs.realpathSync(absolute) === absolute && findGitLayout(dirname(absolute))?.top === requireRepository(project).top
+  );
 }
 
 async function stored(project: Project, path: string, input: Buffer, tracked: Tracked): Promise<Change> {
   const name = fromTop(project, path);
-  const blob = await git(['hash-object', '-w', '--stdin', `--path=${name}`], { cwd: repositoryOf(project).top, input });
+  const blob = await git(['hash-object', '-w', '--stdin', `--path=${name}`], {
+    cwd: requireRepository(project).top,
+    input,
+  });
   const mode = tracked.get(path);
   return { path: name, mode: mode ?? '100644', blob: blob.trim(), status: mode ? 'changed' : 'added' };
 }

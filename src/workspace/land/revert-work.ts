@@ -12,7 +12,7 @@ import type { Project } from '../../project/project.js';
 import type { Finding } from '../attempt.js';
 import type { WorkspaceContext } from '../context.js';
 import type { Work } from '../work.js';
-import { checkoutGit, commitTree, fromTop, repositoryOf, separateIndexGit } from '../work-git.js';
+import { checkoutGit, commitTree, fromTop, requireRepository, separateIndexGit } from '../work-git.js';
 import { checkedOutBranch } from '../worktree/new-work.js';
 import { type Change, stage } from './changes.js';
 import { draftRevertMessages } from './commit-message.js';
@@ -162,7 +162,7 @@ async function undoCode(
 }
 
 async function changeTree(project: Project, from: string, changes: Change[], scratch: string): Promise<string> {
-  const options = { cwd: repositoryOf(project).top, env: { GIT_INDEX_FILE: join(scratch, 'index') } };
+  const options = { cwd: requireRepository(project).top, env: { GIT_INDEX_FILE: join(scratch, 'index') } };
   await git(['read-tree', from], options);
   await stage(options, changes);
   return (await git(['write-tree'], options)).trim();
@@ -184,7 +184,10 @@ async function reopenCommitted(
   const text = reopened(committed, note);
   const path = fromTop(project, issue.path);
   const input = encodeText(text, readIssueText(project, issue).bytes);
-  const blob = await git(['hash-object', '-w', '--stdin', `--path=${path}`], { cwd: repositoryOf(project).top, input });
+  const blob = await git(['hash-object', '-w', '--stdin', `--path=${path}`], {
+    cwd: requireRepository(project).top,
+    input,
+  });
   return {
     change: { path, mode: '100644', blob: blob.trim(), status: 'changed' },
     isPersonal: withLf(text) !== withLf(reopened(issue.text, note)),

@@ -16,7 +16,7 @@ import {
 import { fs } from '../../platform/fs.js';
 import { type Project, relativePath } from '../../project/project.js';
 import { writeProjectFile } from '../../project/write-file.js';
-import { fromTop, repositoryOf } from '../work-git.js';
+import { fromTop, requireRepository } from '../work-git.js';
 import { type Change, changesBetween } from './changes.js';
 import { textAt } from './own-files.js';
 import { reopened } from './resolution.js';
@@ -78,7 +78,7 @@ export async function restoreRecords(project: Project, landed: Landed): Promise<
 export async function listRecordChanges(project: Project, { commit }: Landed): Promise<Change[]> {
   const { flat, fragments } = logPaths(project);
   const places = [project.config.issues.base_dir, flat, fragments, ARCHITECTURE_DIR].map((at) => fromTop(project, at));
-  const changes = await changesBetween(repositoryOf(project).top, `${commit}^`, commit);
+  const changes = await changesBetween(requireRepository(project).top, `${commit}^`, commit);
   return changes.filter(({ path }) => places.some((place) => path === place || path.startsWith(`${place}/`)));
 }
 
@@ -91,7 +91,7 @@ async function findIssueChange(project: Project, landed: Landed): Promise<Change
 }
 
 function fromProject(project: Project, path: string): string {
-  return relativePath(project, join(repositoryOf(project).top, path));
+  return relativePath(project, join(requireRepository(project).top, path));
 }
 
 function readText(project: Project, path: string): string | undefined {

@@ -15,7 +15,7 @@ import { planSetUp, type SetUpPlan } from '../install/plan.js';
 import { type RunOptions, runIsolated, runSetUp, SetUpError } from '../install/run-command.js';
 import { checkOutSubmodules } from '../install/submodules.js';
 import { readTreeFiles, type TreeFiles } from '../install/tree-files.js';
-import { type BoundGit, commitTree, repositoryOf, separateIndexGit } from '../work-git.js';
+import { type BoundGit, commitTree, requireRepository, separateIndexGit } from '../work-git.js';
 import { sweep, takeInventory } from './inventory.js';
 import { writeRepository } from './repository.js';
 
@@ -63,7 +63,7 @@ export async function withCleanRoom<T>(
   try {
     const folder = join(roomsFolder(project), name);
     const [path, scratch, state] = [join(folder, 'tree'), join(folder, 'scratch'), join(statesFolder(project), name)];
-    const root = join(path, relative(repositoryOf(project).top, project.root));
+    const root = join(path, relative(requireRepository(project).top, project.root));
     const git = separateIndexGit(project, path, join(state, 'index'));
     const room = { id: issueId, path, root, state, git, isRoom: true };
     let usesPython = false;

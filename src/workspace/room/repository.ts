@@ -3,7 +3,7 @@
 import { join } from 'node:path';
 import { fs } from '../../platform/fs.js';
 import type { Project } from '../../project/project.js';
-import { checkoutGit, repositoryOf } from '../work-git.js';
+import { checkoutGit, requireRepository } from '../work-git.js';
 
 interface Shared {
   readonly packedRefs: string;
@@ -17,7 +17,7 @@ export async function writeRepository(project: Project, top: string, commit: str
   const reading = shared.get(project) ?? readShared(project);
   shared.set(project, reading);
   const { packedRefs, remotes } = await reading;
-  const { commonDir } = repositoryOf(project);
+  const { commonDir } = requireRepository(project);
   const gitDir = join(top, '.git');
   for (const folder of ['objects/info', 'refs', 'hooks']) fs.mkdirSync(join(gitDir, folder), { recursive: true });
   const isSha256 = commit.length === 64;
@@ -47,6 +47,6 @@ async function readShared(project: Project): Promise<Shared> {
   const url = (await git.ask(['config', 'remote.origin.url']))?.replace(/^(https?:\/\/)[^/@]+@/, '$1');
   return {
     packedRefs: lines.map((line) => `${line}\n`).join(''),
-    remotes: `[remote "origin"]\nurl = ${JSON.stringify(url ?? repositoryOf(project).top)}\n`,
+    remotes: `[remote "origin"]\nurl = ${JSON.stringify(url ?? requireRepository(project).top)}\n`,
   };
 }

@@ -6,7 +6,7 @@ import type { Project } from '../../project/project.js';
 import { packagePath } from '../install/packages.js';
 import { foldersUpFrom } from '../install/tree-files.js';
 import { exclusionTest, type Work } from '../work.js';
-import { repositoryOf } from '../work-git.js';
+import { requireRepository } from '../work-git.js';
 
 export interface IgnoredFiles {
   /** Code that somebody seems to have written. */
@@ -56,7 +56,7 @@ export function findIgnoredWork(
   const trackedFolders = new Set(tracked.flatMap((path) => foldersUpFrom(posix.dirname(path))));
   const isToolFolder = (path: string): boolean => posix.basename(path).startsWith('.') && !trackedFolders.has(path);
   // What the checkout has too is a local setting, or comes from a build.
-  const isNew = (path: string): boolean => !fs.existsSync(join(repositoryOf(project).top, path));
+  const isNew = (path: string): boolean => !fs.existsSync(join(requireRepository(project).top, path));
 
   const visit = (path: string, isDirectory: boolean, within: { output: boolean; besideManifest: boolean }): void => {
     const [name, file] = [posix.basename(path), join(work.path, path)];

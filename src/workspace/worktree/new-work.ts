@@ -8,7 +8,7 @@ import type { WorkspaceContext } from '../context.js';
 import { displayPath, isInside, worktreesFolder } from '../folders.js';
 import { worktreesById } from '../kept/find-work.js';
 import type { Work } from '../work.js';
-import { checkoutGit, repositoryOf, tipOf } from '../work-git.js';
+import { checkoutGit, requireRepository, tipOf } from '../work-git.js';
 
 /** The record of work that is about to start. A branch that an earlier run left is taken up. */
 export async function newWork({ project, target: fixed }: WorkspaceContext, id: string): Promise<Work> {
@@ -49,7 +49,7 @@ async function namedBranch(project: Project, target: string): Promise<{ tip: str
 
 /** Where an issue's worktree is, or else where it goes. Inside the checkout, the folder above it ignores itself. */
 export async function locateWorktree(project: Project, id: string): Promise<Pick<Work, 'path' | 'root'>> {
-  const { top } = repositoryOf(project);
+  const { top } = requireRepository(project);
   const placeAt = (path: string): Pick<Work, 'path' | 'root'> => ({
     path,
     root: join(path, relative(top, project.root)),

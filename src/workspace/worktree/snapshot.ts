@@ -7,7 +7,15 @@ import { splitOnNul } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
 import { hasRepository, listOutdatedSubmodules } from '../install/submodules.js';
 import { exclusionTest, type Work } from '../work.js';
-import { type BoundGit, commitTree, fromTop, isAncestor, isOnBranch, repositoryOf, worktreeGit } from '../work-git.js';
+import {
+  type BoundGit,
+  commitTree,
+  fromTop,
+  isAncestor,
+  isOnBranch,
+  requireRepository,
+  worktreeGit,
+} from '../work-git.js';
 import { restoreIssueCopy } from './issue-copy.js';
 
 export interface Snapshot {
@@ -72,7 +80,7 @@ const UNFINISHED = [
 
 /** Undoes what a killed git or a careless agent leaves behind. */
 export function repairWorktree(project: Project, work: Work, { gitDir }: BoundGit): void {
-  const branchLock = join(repositoryOf(project).commonDir, 'refs', 'heads', `${work.branch}.lock`);
+  const branchLock = join(requireRepository(project).commonDir, 'refs', 'heads', `${work.branch}.lock`);
   const locks = ['index', 'HEAD', 'ORIG_HEAD'].map((name) => join(gitDir, `${name}.lock`));
   // With a reftable, `refs/heads` is a file.
   for (const lock of [branchLock, ...locks].filter(fs.existsSync)) fs.rmSync(lock, { force: true });

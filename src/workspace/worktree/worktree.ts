@@ -9,7 +9,7 @@ import type { WorkspaceContext } from '../context.js';
 import { displayPath, removeAll } from '../folders.js';
 import { isOurs, isSetUp, refreshSetUp, setUp, updateSetUp } from '../install/set-up.js';
 import { forgetWork, readWork, saveWork, type Work } from '../work.js';
-import { checkoutGit, findWorktreeGitDir, repositoryOf, tipOf, worktreeGit } from '../work-git.js';
+import { checkoutGit, findWorktreeGitDir, requireRepository, tipOf, worktreeGit } from '../work-git.js';
 import { catchUp } from './catch-up.js';
 import { locateWorktree, newWork } from './new-work.js';
 import { repairWorktree } from './snapshot.js';
@@ -63,7 +63,7 @@ async function createWorktree(step: WorkspaceContext, work: Work, earlierPath: s
     unregister(project, earlierPath);
     unregister(project, work.path);
     saveWork(project, work);
-    const branchLock = join(repositoryOf(project).commonDir, 'refs', 'heads', `${work.branch}.lock`);
+    const branchLock = join(requireRepository(project).commonDir, 'refs', 'heads', `${work.branch}.lock`);
     if (fs.existsSync(branchLock)) fs.rmSync(branchLock, { force: true });
     const exists = (await tipOf(git, work.branch)) !== undefined;
     const source = exists ? [work.path, work.branch] : ['--no-track', '-b', work.branch, work.path, work.base];
@@ -106,7 +106,7 @@ function unregister(project: Project, path: string): void {
     removeAll(trashPath(path));
     fs.renameSync(path, trashPath(path));
   }
-  const trash = join(repositoryOf(project).commonDir, `tiebreak-removing-${basename(gitDir)}`);
+  const trash = join(requireRepository(project).commonDir, `tiebreak-removing-${basename(gitDir)}`);
   fs.rmSync(trash, { recursive: true, force: true });
   fs.renameSync(gitDir, trash);
   fs.rmSync(trash, { recursive: true, force: true });

@@ -5,7 +5,7 @@ import { isFolder } from '../../../platform/files.js';
 import { listTree } from '../../../platform/git/tree.js';
 import { CONFIG_PATHS } from '../../../project/config.js';
 import { openProject } from '../../../project/project.js';
-import { type Finding, fromTop, repositoryOf } from '../../../workspace/index.js';
+import { type Finding, fromTop, requireRepository } from '../../../workspace/index.js';
 import { bullets, type Candidate, hold, readCandidate } from './candidate.js';
 import { projectCommands } from './commands.js';
 
@@ -45,7 +45,7 @@ export async function withSiblingFindings(
 async function findOwners({ project, work }: Candidate, paths: readonly string[]): Promise<Map<string, string>> {
   const configs = (folder: string): string[] => CONFIG_PATHS.map((name) => `${folder}/${name}`);
   const folders = new Set(paths.flatMap(listFolders));
-  const files = await listTree({ cwd: repositoryOf(project).top }, work.base, [...folders].flatMap(configs));
+  const files = await listTree({ cwd: requireRepository(project).top }, work.base, [...folders].flatMap(configs));
   const committed = new Set(files.map(({ path }) => path));
   const isProject = (folder: string): boolean =>
     posix.basename(folder) !== '.ll' && configs(folder).some((path) => committed.has(path));
@@ -64,7 +64,7 @@ async function readSibling(
   { project, work, commit, issue }: Candidate,
   folder: string,
 ): Promise<Candidate | undefined> {
-  const cwd = join(repositoryOf(project).top, folder);
+  const cwd = join(requireRepository(project).top, folder);
   if (!isFolder(cwd)) return undefined;
   const sibling = await openProject({
     cwd,
