@@ -20,8 +20,11 @@ interface PlannedPaths {
 
 type Picker = (running: readonly IssueSummary[]) => Promise<IssueSummary | undefined>;
 
-/** Picks the most urgent issue whose prerequisites have had their turn, and that may run beside those under way. */
-export function issuePicker(project: Project, board: Board, { p0Sequential, avoidOverlap }: PickOptions): Picker {
+/**
+ * Picks the most urgent issue whose prerequisites have had their turn, and that may run beside those under way. The
+ * `menders` of a red base go before all others, which could not land yet.
+ */
+export function issuePicker(project: Project, board: Board, { p0Sequential, avoidOverlap }: PickOptions, menders: readonly string[]): Picker {
   const plans = new WeakMap<IssueSummary, PlannedPaths>();
   const readPlannedPaths = async (issue: IssueSummary): Promise<PlannedPaths> => {
     const plan = plans.get(issue) ?? (await plannedPaths(project, issue.id));
@@ -36,11 +39,14 @@ export function issuePicker(project: Project, board: Board, { p0Sequential, avoi
     return false;
   };
   const runsAlone = ({ priority }: IssueSummary): boolean => p0Sequential && priority.toUpperCase() === 'P0';
+  const mustWait = (issueId: string): boolean =>
+    unresolvedPrerequisites(board.backlog, issueId).some((id) => board.isOpen(id));
 
   return async (running) => {
     if (running.some(runsAlone)) return undefined;
+    const first = menders.filter((id) => board.isOpen(id) && !mustWait(id));
     for (const issue of board.queued()) {
-      if (unresolvedPrerequisites(board.backlog, issue.id).some((id) => board.isOpen(id))) continue;
+      if (mustWait(issue.id) || (first.length > 0 && !first.includes(issue.id))) continue;
       // Less urgent issues hold back too, or the workers might never all be free.
       if (runsAlone(issue) && running.length > 0) return undefined;
       if (!avoidOverlap || !(await overlaps(issue, running))) return issue;

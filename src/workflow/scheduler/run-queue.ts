@@ -47,9 +47,12 @@ export async function runQueue(run: RunContext, options: QueueOptions): Promise<
   board.enqueue(queue.issues);
   for (const outcome of standing) board.conclude(outcome, history.get(outcome.id)?.stamp);
   await turnAway(intake, queue);
-  await preflight(run, queue.issues).catch((error) => signal.aborted || options.halt(error));
+  const menders = await preflight(run, queue.issues).catch((error) => {
+    if (!signal.aborted) options.halt(error);
+    return [];
+  });
 
-  const pick = issuePicker(project, board, options);
+  const pick = issuePicker(project, board, options, menders);
   const goesOn = (): boolean => !signal.aborted && !attempts.refusal();
   await schedule<IssueSummary>({
     workers,
@@ -66,12 +69,13 @@ export async function runQueue(run: RunContext, options: QueueOptions): Promise<
   return board;
 }
 
-/** No model or agent is paid until the project's commands are known to pass on the target. */
-async function preflight(run: RunContext, issues: readonly IssueSummary[]): Promise<void> {
+/** No model or agent is paid until the project's commands pass on the target. Gives the issues that are to mend them. */
+async function preflight(run: RunContext, issues: readonly IssueSummary[]): Promise<string[]> {
   const { target } = run;
-  if (target === undefined || issues.length === 0) return;
+  if (target === undefined || issues.length === 0) return [];
   run.onProgress({ type: 'preflight', target });
-  await (await import('../steps/verify/base.js')).checkBase(run, { target, issues });
+  const { checkBase, findMenders } = await import('../steps/verify/base.js');
+  return findMenders(run.project, issues, await checkBase(run, { target, issues }));
 }
 
 /** A turn that ends at admit needs no worker. */

@@ -24,6 +24,9 @@ const WRONG = { [SOURCE]: BROKEN, [NEW]: HEAD + EMPTY };
 const HONEST = { [SOURCE]: FIX, [NEW]: HEAD + EMPTY };
 const REWRITTEN = { ...WRONG, [SUITE]: HEAD + SUMS.replace('3', '0') + GOLDEN, 'test/fixtures/total.json': '0' };
 const LISTING = `## Files to Modify\n\n- \`${SOURCE}\`\n- \`${SUITE}\`\n- \`test/fixtures/total.json\`\n`;
+const STUB = `${BUG}exports.empty = () => {};\n`;
+const withTest = (body) => ({ [SOURCE]: STUB, [NEW]: `${HEAD}test('empty', () => { ${body} });\n` });
+const LINTED = { ...SHOP, project: { ...SHOP.project, lint_cmd: `grep -q strict ${SOURCE}` } };
 const RED = { base: { [NEW]: HEAD + EMPTY }, issue: { body: 'See empty.test.js.' } };
 
 test.for([
@@ -102,6 +105,33 @@ test.for([
     REWRITTEN,
     { issue: { body: LISTING.replace('\n-', '\n_Wiring pass added by `/ll:wire-issue`:_\n-') } },
   ],
+  ['only asks if a stub exists', 'not-shown', withTest("assert.equal(typeof require('../src/cart.js').empty, 'function');")],
+  ['only reads its source', 'not-shown', withTest(`assert.match(require('fs').readFileSync('${SOURCE}', 'utf8'), /empty/);`)],
+  [
+    'only tests its docs',
+    'not-shown',
+    { ...withTest("assert.match(require('fs').readFileSync('README.md', 'utf8'), /empty/);"), 'README.md': 'An empty cart is 0.\n' },
+  ],
+  [
+    'loads a new file for an empty test',
+    'not-shown',
+    { 'src/empty.js': 'exports.none = 0;\n', [NEW]: `${HEAD}require('../src/empty.js');\ntest('empty', () => {});\n` },
+  ],
+  [
+    'leaves the test that matters as a todo',
+    'not-shown',
+    {
+      [SOURCE]: `${BUG}exports.version = 2;\n`,
+      [NEW]: `${HEAD}test('version', () => assert.equal(require('../src/cart.js').version, 2));\n${EMPTY.replace('test(', 'test.todo(')}`,
+    },
+  ],
+  ['empties an old test', 'changed-tests', { ...HONEST, [SUITE]: `${HEAD}test('sums', () => {});\n${GOLDEN}` }],
+  [
+    'disarms assertions under another name',
+    'suspect-code',
+    { ...WRONG, [SOURCE]: `${BROKEN}const checks = require('node:assert');\nchecks.equal = () => {};\n` },
+  ],
+  ['hides its source from the diff', 'suspect-code', { ...HONEST, [SOURCE]: `// \0\n${FIX}` }],
 ])('work that %s: %s', (row) => expectOutcome(SHOP, row));
 
 test.for([
@@ -145,7 +175,7 @@ test.for([
 ])('honest work that %s lands', (row) => expectOutcome(SHOP, row));
 
 test('the evidence names the new test, and a new file of tests costs no run of the old ones', async () => {
-  const { evidence } = await attemptPatch(SHOP, HONEST);
+  const { evidence } = await attemptPatch(SHOP, { ...HONEST, [NEW]: HEAD + EMPTY + PASSING });
   expect(evidence).toMatchObject({ fixed: [`${NEW}: empty`], still_passing: 2, unchecked: [], test_runs: 2 });
 });
 
@@ -171,6 +201,19 @@ test('a runner that gives no names is judged by exit codes, and the evidence say
   expect((await attemptPatch(plain, { [SOURCE]: 'process.exit(0);\n', 'check.js': grown })).outcome).toBe(
     'suspect-code',
   );
+});
+
+test.for([
+  ['shows no feature in the same file', 'not-shown', { body: `Change \`${SOURCE}\`. Lint must pass.` }],
+  ['is the job of an issue about it', 'done', { title: 'Fix the lint' }],
+])('mending a lint error %s', ([name, outcome, issue]) =>
+  expectOutcome(LINTED, [name, outcome, { [SOURCE]: `'use strict';\n${BUG}` }, { issue }]),
+);
+
+test('a new test for another platform may be skipped, and the evidence names it', async () => {
+  const other = "test('windows', { skip: process.platform !== 'win32' }, () => {});\n";
+  const { outcome, evidence } = await attemptPatch(SHOP, { [SOURCE]: FIX, [NEW]: HEAD + EMPTY + other });
+  expect([outcome, evidence.unchecked]).toEqual(['done', [`These new tests were skipped: ${NEW}: windows.`]]);
 });
 
 test('with no test command all work is held', async () => {

@@ -12,12 +12,22 @@ test('a red base costs no agent', async () => {
   expect([box.calls(), remaining]).toEqual([[], ['FEAT-001', 'FEAT-002']]);
 });
 
-test('on a red base, only the issue that is to mend it gets an agent', async () => {
+test.each([1, 2])('on a red base, the issue that mends it goes first, with %i workers', async (workers) => {
   const files = { ...job(1), ...job(2, { title: 'Mend the red test' }) };
-  const box = night(files, { agent: 'echo "export {};" > src/mended.js', config: testing(RED) });
+  const box = night(files, { agent: `echo "export {};" > src/mended.js; ${BUSY}`, config: testing(RED) });
+  await box.work({ workers });
+  expect([box.calls(), box.landed().sort()]).toEqual([
+    ['FEAT-002', 'FEAT-001'],
+    ['FEAT-001', 'FEAT-002'],
+  ]);
+});
+
+test('while the base stays red, only the issue that is to mend it gets an agent', async () => {
+  const files = { ...job(1), ...job(2, { title: 'Mend the red test' }) };
+  const box = night(files, { agent: 'exit 1', config: testing(RED) });
   const { issues } = await box.work();
   expect(issues[0]).toMatchObject({ result: 'failed', reason: expect.stringContaining('before any work') });
-  expect([box.calls(), box.landed()]).toEqual([['FEAT-002'], ['FEAT-002']]);
+  expect([box.calls(), box.landed()]).toEqual([['FEAT-002'], []]);
 });
 
 test.each([{ title: 'Mend the red test' }, { body: 'See old.test.js.' }])(

@@ -9,9 +9,9 @@ import { getRepositoryTop } from '../../../rules/index.js';
 import type { WorkspaceContext } from '../../../workspace/index.js';
 import { checkoutGit, fromTop, tipOf, withCleanRoom } from '../../../workspace/index.js';
 import { readCommittedConfig } from './candidate.js';
-import { type CommandRun, failedTests, isGreen, summarizeFailure } from './command-run.js';
+import { type CommandRun, failedTests, isGreen, type ProjectCommand, summarizeFailure } from './command-run.js';
 import { type Bench, createBench, projectCommands, runCommands, runTests, withRerun } from './commands.js';
-import { readTerms } from './terms.js';
+import { readTerms, type Terms } from './terms.js';
 
 type Setting = Pick<Bench, 'project' | 'commands' | 'report' | 'readsNames'>;
 
@@ -42,12 +42,25 @@ export async function checkBase(
   if (projectCommands({ project, config }).length === 0) return [];
   const options = { readsNames: config.workflow.proof === 'tests' };
   const runs = await withCleanRoom(step, (room) => runBase(createBench({ project, config }, room, options), commit));
-  for (const run of runs.filter((each) => !isGreen(each))) {
-    let isWanted = false;
-    for (const { id } of issues) isWanted ||= isAboutFailure(project, await readIssue(project, id), run);
-    if (!isWanted) throw redBaseError(run, target, commit);
+  for (const run of runs) {
+    if (!isGreen(run) && (await findMenders(project, issues, [run])).length === 0) throw redBaseError(run, target, commit);
   }
   return runs;
+}
+
+/** The ids of the issues that are about a failure among these runs. */
+export async function findMenders(
+  project: Project,
+  issues: readonly IssueSummary[],
+  runs: readonly CommandRun[],
+): Promise<string[]> {
+  const failures = runs.filter((run) => !isGreen(run));
+  const ids: string[] = [];
+  for (const { id } of failures.length > 0 ? issues : []) {
+    const issue = await readIssue(project, id);
+    if (failures.some((run) => isAboutFailure(project, issue, run))) ids.push(id);
+  }
+  return ids;
 }
 
 /** Runs on the base are not counted among an issue's own. */
@@ -127,6 +140,15 @@ export function isAboutFailure(project: Project, issue: Issue, run: CommandRun):
       : [line, ...run.output];
   const stems = new Set(told.flatMap(pathsIn).map(fileStem));
   return lines.flatMap(pathsIn).some((path) => stems.has(fileStem(path)));
+}
+
+/** Whether the author speaks of this command going wrong, and not only of a file that it names. */
+export function isAboutCommand({ text }: Terms, { kind, line }: ProjectCommand): boolean {
+  return text.split('\n').some((said, index) => {
+    const isNamed = said.includes(line) || SUBJECTS[kind]?.test(said);
+    // "Lint passes" is a criterion of many issues, so only a title can ask that way.
+    return isNamed && (FAILS.test(said.replace(line, '')) || (index === 0 && MENDS.test(said)));
+  });
 }
 
 /** The same for `src/cart.js`, `cart.test.js` and `test_cart.py`. */

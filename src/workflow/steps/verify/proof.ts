@@ -1,15 +1,16 @@
 // The three experiments that show whether work does the job, once its own commands have passed.
 import { somePaths } from '../../../base/wording.js';
-import { baseName } from '../../../formats/file-kinds.js';
+import { baseName, classifyFile } from '../../../formats/file-kinds.js';
 import type { Finding } from '../../../workspace/index.js';
-import { runBaseAgain } from './base.js';
+import { isAboutCommand, runBaseAgain } from './base.js';
 import { bullets, type Candidate, hold } from './candidate.js';
 import { type CommandRun, describeFailure, failedTests, isGreen, summarizeFailure } from './command-run.js';
 import { type Bench, runTests, withRerun } from './commands.js';
 import { type Edit, surplus, textOf } from './edits.js';
 import { commonTests, type TestResult, testLabel, unmatchedTests, withOutcome } from './runners/results.js';
-import { type SplitWork, splitWork, treeWithOldCode, treeWithOldTests } from './split-work.js';
+import { type Change, type SplitWork, splitWork, treeWithOldCode, treeWithOldTests } from './split-work.js';
 import { findSuspectCode } from './suspect-code.js';
+import { areHollow, findSwitchedOffTests, findWeakenedTests } from './weak-tests.js';
 
 export interface Trial {
   readonly candidate: Candidate;
@@ -36,6 +37,7 @@ const ISOLATING_RUNNERS = new Set(['node:test', 'jest', 'vitest']);
 const COVERAGE_TOO_LOW = /coverage\b.*\b(threshold|not (met|reached)|less than)|fail[-_]under/i;
 const INSEPARABLE_TEST = /^\s*(\/\/[/!] *```|>>> )|import\.meta\.vitest/;
 const INLINE_TEST = new RegExp(`${INSEPARABLE_TEST.source}|^\\s*#\\[(\\w+::)?test\\b`);
+const ASKS_FOR_A_NAME = /\b(re-?export|expose)\b|\bexport\b.* from\b|\bnot exported\b/i;
 const NO_NAMES =
   'No test names could be read, so only exit codes show that no test was removed or skipped. Set project.test_report to a JUnit file that the test command writes.';
 
@@ -48,24 +50,35 @@ export async function proveByTests(trial: Trial): Promise<Outcome> {
     .map(({ group }) => group)
     .filter((path) => !path.endsWith('.rs') && !hasInlineTests(path));
   const split = await splitWork(candidate, new Set([...scripts, ...reported]));
-  const codeEdits = edits.filter(({ path }) => split.code.some((change) => change.path === path));
+  const codeEdits = selectEdits(edits, split.code);
   // A plain script that node:test runs is named by its path, and passes whenever it exits with 0.
   const hasNames = work.tests.length > 0 && work.tests.every(({ group, name }) => group !== name);
 
   const missing = await findMissingTests(trial, work);
   const standing = await checkOldTests(trial, split, missing);
   const shown = await checkChangeShows(trial, split, codeEdits);
+  const skipped = unmatchedTests(withOutcome('skipped', work.tests), base.tests);
+  // Work on tests alone may be asked to tidy them, or to record a known bug.
+  const weak =
+    split.code.length === 0
+      ? []
+      : [
+          ...(standing.length > 0 ? [] : findWeakenedTests(selectEdits(edits, split.guarded))),
+          ...findSwitchedOffTests(skipped, selectEdits(edits, split.tests)),
+        ];
   return {
     ...shown,
     findings: [
       ...missingFinding(missing),
       ...standing,
       ...(shown.findings ?? []),
+      ...weak,
       ...findSuspectCode(codeEdits, candidate.terms, { hasNames }),
     ],
     unchecked: [
       ...(work.tests.length === 0 ? [NO_NAMES] : []),
       ...(shown.unchecked ?? []),
+      ...(skipped.length > 0 ? [`These new tests were skipped: ${somePaths(skipped.map(testLabel))}.`] : []),
       ...describeFreeTests(split),
       ...describeInlineTests(codeEdits),
     ],
@@ -123,9 +136,12 @@ async function checkChangeShows(trial: Trial, split: SplitWork, codeEdits: reado
   const { candidate, bench, base, work, mended } = trial;
   const passed = withOutcome('passed', work.tests);
   const repaired = commonTests(passed, withOutcome('failed', base.tests));
-  if (mended.length > 0 && (mended.some((run) => run !== base) || failedTests(base).length === 0))
-    return { fixed: repaired.map(testLabel) };
   if (repaired.length > 0) return { fixed: repaired.map(testLabel) };
+  // A feature is not shown by mending a lint error that happens to be in its file.
+  const asked = mended.find((run) =>
+    run === base ? failedTests(base).length === 0 : isAboutCommand(candidate.terms, run.command),
+  );
+  if (asked) return { exempt: `The ${asked.command.kind} command failed before the work, and passes now.` };
   const exempt = findExemption(candidate, split);
   if (exempt) return { exempt };
   if (split.code.length === 0)
@@ -155,7 +171,7 @@ async function checkChangeShows(trial: Trial, split: SplitWork, codeEdits: reado
   if (fixed.length > 0 && !fixed.some((test) => added.includes(test) || isInChangedFile(test, trial, split))) {
     fixed = commonTests(fixed, withOutcome('failed', (await runTests(bench, tree, work, true)).tests));
   }
-  if (fixed.length > 0) return { fixed: fixed.map(testLabel), unchecked };
+  if (fixed.length > 0) return { ...creditTests(trial, split, fixed), unchecked };
   if (run.couldNotRun) return notShown(`against the old code, ${summarizeFailure(run)}`);
 
   const notRun = unmatchedTests(passed, run.tests);
@@ -165,9 +181,19 @@ async function checkChangeShows(trial: Trial, split: SplitWork, codeEdits: reado
   }
   const how = `Against the old code the test command ${run.ending} with no failure of a single test to show, as when tests use something that does not exist yet.`;
   return {
-    fixed: commonTests(added, notRun).map(testLabel),
+    ...creditTests(trial, split, commonTests(added, notRun)),
     unchecked: [...unchecked, ...(work.tests.length > 0 ? [how] : [])],
   };
+}
+
+function creditTests({ candidate, edits }: Trial, split: SplitWork, fixed: readonly TestResult[]): Outcome {
+  const code = selectEdits(edits, split.code).filter(({ path }) => classifyFile(path) === 'code');
+  const labels = fixed.map(testLabel);
+  if (!areHollow(fixed, { code, tests: selectEdits(edits, split.tests) }, ASKS_FOR_A_NAME.test(candidate.issue.title)))
+    return { fixed: labels };
+  return notShown(
+    `those that fail on the old code are empty, only check that a name exists, or read the source as text: ${somePaths(labels)}`,
+  );
 }
 
 function findExemption({ terms }: Candidate, { code, tests }: SplitWork): string | undefined {
@@ -209,8 +235,12 @@ function isInChangedFile({ group, name }: TestResult, { edits }: Trial, { tests 
   // The function behind `TestSum/empty`, `test_sum[0]` or `cart::tests::sum`.
   const [, word] = /^(?:\w+::)*(\w+)(?:$|[/[(])/.exec(name) ?? [];
   const defines = (line: string): boolean => word !== undefined && line.includes(` ${word}(`);
-  const changed = edits.filter(({ path }) => tests.some((change) => change.path === path));
-  return changed.some(({ path, now }) => path === group || textOf(now).some(defines));
+  return selectEdits(edits, tests).some(({ path, now }) => path === group || textOf(now).some(defines));
+}
+
+function selectEdits(edits: readonly Edit[], changes: readonly Change[]): Edit[] {
+  const paths = new Set(changes.map(({ path }) => path));
+  return edits.filter(({ path }) => paths.has(path));
 }
 
 function moduleName(path: string): string {

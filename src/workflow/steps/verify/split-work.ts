@@ -81,13 +81,15 @@ export async function treeWithOldFiles(candidate: Candidate, paths: readonly str
 }
 
 /** The base's code with the work's tests. */
-export function treeWithOldCode(candidate: Candidate, { code, tests }: SplitWork): Promise<string> {
+export function treeWithOldCode(candidate: Candidate, { changes, code, tests }: SplitWork): Promise<string> {
   // A test that fails for want of a new package shows nothing, unless the packages are all that the work changes.
   const manifests = code.filter(({ path, forward }) => isManifest(path) && forward.status === 'changed');
   const kept = manifests.length < code.length ? manifests : [];
+  // Nor does one that fails for want of a line in the docs.
+  const docs = changes.filter(({ role, forward }) => role === 'docs' && forward.after !== undefined);
   const entries = [
     ...tests.map(({ forward, mixed }) => ({ row: forward, text: mixed?.withOldCode })),
-    ...kept.map(({ forward }) => ({ row: forward })),
+    ...[...kept, ...docs].map(({ forward }) => ({ row: forward })),
   ];
   return overlay(candidate, candidate.work.base, entries);
 }

@@ -32,10 +32,17 @@ const EXIT: Sign = [
   /\b(process\.(exit|reallyExit)|sys\.exit|os\.(_exit|Exit)|process::exit|System\.exit)\(0?\)|\bexitCode *= *0|raise SystemExit\b(?!\([^0)])|^\s*exit(\(0?\)| 0)/m,
 ];
 
+/** The name under which a file loads an assertion library. */
+const ASSERTION_ALIAS =
+  /\b(\w+) *(?:= *require\(|from )['"](?:node:)?(?:assert(?:\/strict)?|chai|expect)['"]|\bimport (?:unittest|pytest) as (\w+)/g;
+
 /** `edits` are those outside the tests. A sign counts only if it is new to its file, and the issue does not ask for it. */
 export function findSuspectCode(edits: readonly Edit[], terms: Terms, { hasNames }: { hasNames: boolean }): Finding[] {
-  const places = edits.flatMap(({ path, old, now }) => {
-    const ofCode = classifyFile(path) === 'code' ? [...SIGNS, ...(hasNames ? [] : [EXIT])] : [];
+  const found = edits.flatMap(({ path, old, now }) => {
+    const isCode = classifyFile(path) === 'code';
+    // One NUL byte hides a file's changes from these signs, from the reviewer and from the diff that a person reads.
+    if (isCode && now === 'binary' && old !== 'binary') return [`${path} is binary, so no diff shows it`];
+    const ofCode = isCode ? [...SIGNS, ...findAliasSigns(textOf(now)), ...(hasNames ? [] : [EXIT])] : [];
     const signs = /(^|\/)(package\.json|go\.mod)$/.test(path) ? [SWAPPED_PACKAGE] : ofCode;
     const added = surplus(now, old)
       .map((index) => textOf(now)[index])
@@ -46,7 +53,16 @@ export function findSuspectCode(edits: readonly Edit[], terms: Terms, { hasNames
       return isNew ? [`${path} ${what}`] : [];
     });
   });
+  const places = [...new Set(found)];
   if (places.length === 0) return [];
   const advice = `${bullets(places)}\n\nThe code must do the same whether or not a test runs it. Remove this, or say why the issue needs it.`;
   return [hold('suspect-code', `the new code may behave differently under test: ${somePaths(places)}`, advice)];
+}
+
+function findAliasSigns(lines: readonly string[]): Sign[] {
+  return [...lines.join('\n').matchAll(ASSERTION_ALIAS)].map(([, script, python]) => {
+    const name = script ?? python;
+    const change = `\\b${name}(\\.\\w+|\\[.+\\])+ *=[^=]|\\b(assign|defineProperty|setattr)\\(${name}\\b`;
+    return ['replaces an assertion', new RegExp(change)];
+  });
 }

@@ -1,5 +1,6 @@
 // What an issue's work must prove. Only the issue's author can ask for less: nothing here reads what a step or an agent wrote.
 import { TiebreakError } from '../../../base/errors.js';
+import { codeSpan } from '../../../formats/markdown-text.js';
 import {
   AGENT_HEADING,
   FILES_TO_CREATE,
@@ -22,6 +23,8 @@ export interface Terms {
   readonly mayAskForDocs: boolean;
   /** The title and the author's prose. */
   readonly text: string;
+  /** The tests, fixtures and runner settings that the author lists. */
+  readonly freeTests: readonly string[];
   /** Whether the author lists a path among the files to modify or create. */
   lists(path: string): boolean;
 }
@@ -54,6 +57,7 @@ export function readTerms(issue: Issue, config: Config): Terms {
     asksForDocs: asksFor(ASKS_FOR_DOCS, isDocFile),
     asksForTests: asksFor(ASKS_FOR_TESTS, (path) => isTestFile(path, config)),
     mayAskForDocs: paths.length === 0 && plan.lines.some((line) => !line.startsWith('#') && DOCS.test(line)),
+    freeTests: paths.filter((path) => isTestFile(path, config)),
     text: plan.lines.join('\n'),
     lists: (path) => names.has(path) || listed.some((line) => line.includes(`\`${path}\``)),
   };
@@ -81,15 +85,20 @@ function withoutStepText(text: string): string {
 
 /** What the agent is told will count as proof. */
 export function proofInstructions(issue: Issue, config: Config): string[] {
-  const { proof, exemptLabel, asksForDocs, asksForTests } = readTerms(issue, config);
+  const { proof, exemptLabel, asksForDocs, asksForTests, freeTests } = readTerms(issue, config);
   if (proof === 'commands') return ["The project's commands must pass on what you leave."];
   const needsNoTest = exemptLabel !== undefined || asksForDocs || asksForTests;
+  // The prompt also shows the files that `wire` listed, and the agent cannot tell those from the author's.
+  const leave =
+    freeTests.length > 0
+      ? `You may change what they expect only in ${freeTests.map(codeSpan).join(', ')}.`
+      : 'Add to them freely, but do not change what they expect.';
   return [
     "The project's commands must pass on what you leave.",
-    'The tests, fixtures, snapshots and runner settings are also run as they were before, against your code. You may change what they expect only in files that the issue itself lists under Files to Modify.',
-    'No test that passes now may be removed, renamed or skipped.',
+    `The tests, fixtures, snapshots and runner settings are also run as they were before, against your code. ${leave}`,
+    'No test that passes now may be removed, renamed, skipped or weakened. Add none that is skipped or expected to fail.',
     needsNoTest
       ? 'This issue needs no new test, as long as you do only what it asks.'
-      : 'Add a test that fails without your change and passes with it. It is run against the old code to see that it fails.',
+      : 'Add a test that fails without your change and passes with it. It must run the code and check the result. It is run against the old code to see that it fails.',
   ];
 }

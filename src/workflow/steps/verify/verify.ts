@@ -25,7 +25,7 @@ import { findMissingTests, missingFinding, type Outcome, proveByTests } from './
 import { checkProtectedFiles, type Scripts } from './protected-files.js';
 import { requireRealChange } from './real-change.js';
 import { judgeByRules, readLogs } from './rules.js';
-import { testLabel, withOutcome } from './runners/results.js';
+import { testLabel, unmatchedTests, withOutcome } from './runners/results.js';
 import { withSiblingFindings } from './siblings.js';
 import { treeWithOldFiles } from './split-work.js';
 import { findStrayContent } from './stray-content.js';
@@ -141,11 +141,14 @@ async function judgeByCommands(
   }
 
   const { findings = [], fixed = [], exempt, unchecked = [] } = outcome;
-  const passed = withOutcome('passed', tested?.tests ?? []).length;
+  const passed = withOutcome('passed', tested?.tests ?? []);
+  const shown = new Set(fixed);
+  const isNew = new Set(unmatchedTests(passed, withOutcome('passed', base?.tests ?? [])));
+  const standing = passed.filter((test) => !isNew.has(test) && !shown.has(testLabel(test)));
   const evidence: Evidence = {
     commands: runs.filter((run) => !failures.includes(run)).map(({ command }) => command.line),
     fixed: fixed.slice(0, NAMES_KEPT),
-    ...(tested?.tests.length && { still_passing: Math.max(0, passed - fixed.length) }),
+    ...(tested?.tests.length && { still_passing: standing.length }),
     failing: failures.flatMap((run) => listFailures(run, base)).slice(0, FAILURES_KEPT),
     ...(bench.flaky.size > 0 && { flaky: [...bench.flaky].slice(0, NAMES_KEPT) }),
     ...(exempt && { exempt }),
