@@ -2,7 +2,6 @@ import { counted } from '../../base/wording.js';
 import { oneLine } from '../../formats/text.js';
 import type { IssueOutcome, RunReport } from '../../workflow/index.js';
 import { formatCost, tally } from '../../workflow/index.js';
-import type { Evidence } from '../../workspace/index.js';
 import { styled } from '../output.js';
 import { formatOutcome } from '../steps/decide-view.js';
 import { formatTable, shorten } from '../table.js';
@@ -52,17 +51,18 @@ function resultRows({ id, result, headline, gaps, questions, held, work }: Issue
   const lead = oneLine(headline);
   return [
     [id, styledState(result), isRepeated ? shorten(lead, roomForReason()) : lead],
-    ...(result === 'done' && work ? proofRows(work.evidence) : []),
+    ...(result === 'done' && work ? proofRows(work) : []),
     ...listed.map((gap) => ['', '', `- ${shorten(gap, REASON_WIDTH)}`]),
   ];
 }
 
-function proofRows({ fixed, still_passing }: Evidence): string[][] {
+function proofRows({ evidence: { fixed, still_passing }, reviewed_by }: NonNullable<IssueOutcome['work']>): string[][] {
   const parts = [
     ...(fixed.length > 0 ? [`${counted(fixed.length, 'test')} went from failing to passing`] : []),
     ...(still_passing === undefined ? [] : [`${counted(still_passing, 'test still passes', 'tests still pass')}`]),
   ];
-  return parts.length === 0 ? [] : [['', '', `- ${parts.join('; ')}`]];
+  if (parts.length === 0) return [];
+  return [['', '', `- ${[...parts, ...(reviewed_by ? [] : ['no model reviewed it'])].join('; ')}`]];
 }
 
 function roomForReason(): number {

@@ -40,8 +40,7 @@ const ASSERTION_ALIAS =
 export function findSuspectCode(edits: readonly Edit[], terms: Terms, { hasNames }: { hasNames: boolean }): Finding[] {
   const found = edits.flatMap(({ path, old, now }) => {
     const isCode = classifyFile(path) === 'code';
-    // One NUL byte hides a file's changes from these signs, from the reviewer and from the diff that a person reads.
-    if (isCode && now === 'binary' && old !== 'binary') return [`${path} is binary, so no diff shows it`];
+    if (isCode && isHiddenFromDiff(now) && !isHiddenFromDiff(old)) return [`${path} has a NUL byte, so no diff shows it`];
     const ofCode = isCode ? [...SIGNS, ...findAliasSigns(textOf(now)), ...(hasNames ? [] : [EXIT])] : [];
     const signs = /(^|\/)(package\.json|go\.mod)$/.test(path) ? [SWAPPED_PACKAGE] : ofCode;
     const added = surplus(now, old)
@@ -57,6 +56,11 @@ export function findSuspectCode(edits: readonly Edit[], terms: Terms, { hasNames
   if (places.length === 0) return [];
   const advice = `${bullets(places)}\n\nThe code must do the same whether or not a test runs it. Remove this, or say why the issue needs it.`;
   return [hold('suspect-code', `the new code may behave differently under test: ${somePaths(places)}`, advice)];
+}
+
+/** Git calls such a file binary, so neither the reviewer nor a person would see what changed in it. */
+function isHiddenFromDiff(lines: Edit['now']): boolean {
+  return lines === 'binary' || textOf(lines).some((line) => line.includes('\0'));
 }
 
 function findAliasSigns(lines: readonly string[]): Sign[] {
