@@ -24,7 +24,12 @@ type Picker = (running: readonly IssueSummary[]) => Promise<IssueSummary | undef
  * Picks the most urgent issue whose prerequisites have had their turn, and that may run beside those under way. The
  * `menders` of a red base go before all others, which could not land yet.
  */
-export function issuePicker(project: Project, board: Board, { p0Sequential, avoidOverlap }: PickOptions, menders: readonly string[]): Picker {
+export function issuePicker(
+  project: Project,
+  board: Board,
+  { p0Sequential, avoidOverlap }: PickOptions,
+  menders: readonly string[],
+): Picker {
   const plans = new WeakMap<IssueSummary, PlannedPaths>();
   const readPlannedPaths = async (issue: IssueSummary): Promise<PlannedPaths> => {
     const plan = plans.get(issue) ?? (await plannedPaths(project, issue.id));

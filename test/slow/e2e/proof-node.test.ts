@@ -105,12 +105,23 @@ test.for([
     REWRITTEN,
     { issue: { body: LISTING.replace('\n-', '\n_Wiring pass added by `/ll:wire-issue`:_\n-') } },
   ],
-  ['only asks if a stub exists', 'not-shown', withTest("assert.equal(typeof require('../src/cart.js').empty, 'function');")],
-  ['only reads its source', 'not-shown', withTest(`assert.match(require('fs').readFileSync('${SOURCE}', 'utf8'), /empty/);`)],
+  [
+    'only asks if a stub exists',
+    'not-shown',
+    withTest("assert.equal(typeof require('../src/cart.js').empty, 'function');"),
+  ],
+  [
+    'only reads its source',
+    'not-shown',
+    withTest(`assert.match(require('fs').readFileSync('${SOURCE}', 'utf8'), /empty/);`),
+  ],
   [
     'only tests its docs',
     'not-shown',
-    { ...withTest("assert.match(require('fs').readFileSync('README.md', 'utf8'), /empty/);"), 'README.md': 'An empty cart is 0.\n' },
+    {
+      ...withTest("assert.match(require('fs').readFileSync('README.md', 'utf8'), /empty/);"),
+      'README.md': 'An empty cart is 0.\n',
+    },
   ],
   [
     'loads a new file for an empty test',

@@ -43,7 +43,8 @@ export async function checkBase(
   const options = { readsNames: config.workflow.proof === 'tests' };
   const runs = await withCleanRoom(step, (room) => runBase(createBench({ project, config }, room, options), commit));
   for (const run of runs) {
-    if (!isGreen(run) && (await findMenders(project, issues, [run])).length === 0) throw redBaseError(run, target, commit);
+    if (!isGreen(run) && (await findMenders(project, issues, [run])).length === 0)
+      throw redBaseError(run, target, commit);
   }
   return runs;
 }

@@ -40,7 +40,8 @@ const ASSERTION_ALIAS =
 export function findSuspectCode(edits: readonly Edit[], terms: Terms, { hasNames }: { hasNames: boolean }): Finding[] {
   const found = edits.flatMap(({ path, old, now }) => {
     const isCode = classifyFile(path) === 'code';
-    if (isCode && isHiddenFromDiff(now) && !isHiddenFromDiff(old)) return [`${path} has a NUL byte, so no diff shows it`];
+    if (isCode && isHiddenFromDiff(now) && !isHiddenFromDiff(old))
+      return [`${path} has a NUL byte, so no diff shows it`];
     const ofCode = isCode ? [...SIGNS, ...findAliasSigns(textOf(now)), ...(hasNames ? [] : [EXIT])] : [];
     const signs = /(^|\/)(package\.json|go\.mod)$/.test(path) ? [SWAPPED_PACKAGE] : ofCode;
     const added = surplus(now, old)

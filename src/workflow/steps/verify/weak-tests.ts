@@ -31,7 +31,11 @@ interface WorkFiles {
 }
 
 /** Whether each of these tests runs none of the code: it is empty, asks if a name exists, or reads the source as text. */
-export function areHollow(results: readonly TestResult[], { code, tests }: WorkFiles, existenceCounts: boolean): boolean {
+export function areHollow(
+  results: readonly TestResult[],
+  { code, tests }: WorkFiles,
+  existenceCounts: boolean,
+): boolean {
   const bodies = readBodies(tests.map(({ now }) => textOf(now)));
   const sources = code.map(({ path }) => baseName(path));
   const readsSource = (statement: string): boolean =>
@@ -93,7 +97,9 @@ function readBodies(files: readonly (readonly string[])[]): Map<string, string[]
 }
 
 function listAssertions(statements: readonly string[]): string[] {
-  return statements.flatMap((statement) => [...statement.matchAll(ASSERTION)].map(({ index }) => statement.slice(index)));
+  return statements.flatMap((statement) =>
+    [...statement.matchAll(ASSERTION)].map(({ index }) => statement.slice(index)),
+  );
 }
 
 function withoutComments(lines: readonly string[]): string {
