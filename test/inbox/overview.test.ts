@@ -42,7 +42,7 @@ test('the board and the timeline follow an issue from waiting to ready', async (
   ]);
   const steps = events.filter(({ kind }) => kind !== 'person');
   expect(issueChart().states.map(({ name }) => name)).toEqual(expect.arrayContaining(steps.map(({ to }) => to)));
-  expect(events.filter((event) => !steps.includes(event))).toMatchObject([{ by: 'Test', event: 'answer' }]);
+  expect(events.filter((event) => !steps.includes(event))).toMatchObject([{ kind: 'person', event: 'answer' }]);
   expect([issue.column, decisions.length]).toEqual(['ready', 1]);
 });
 

@@ -84,7 +84,7 @@ test('a decision is a precedent, takes an outcome, and is promoted and taken bac
 });
 
 test("a host's choice waits in the inbox until it is confirmed", async () => {
-  const box = stepFixture(`${FLAGGED}\n**Recommended**: Option A\n`, {
+  const box = stepFixture(FLAGGED.replace('Sum whole cents.', 'Sum whole cents (recommended)'), {
     ...CODE,
     '.ll/ll-config.json': { workflow: { min_margin: 0 } },
   });
