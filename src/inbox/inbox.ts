@@ -8,7 +8,7 @@ import { isFolder } from '../platform/files.js';
 import type { Project } from '../project/project.js';
 import type { InboxItem, WorkRow } from '../workflow/index.js';
 import { inboxKey } from '../workflow/index.js';
-import { listLandings, listWork } from '../workspace/index.js';
+import { hasWorkRecords } from '../workspace/index.js';
 
 export type { InboxItem, Proposal };
 
@@ -53,8 +53,7 @@ export async function listInbox(project: Project): Promise<Inbox> {
 /** Most inboxes hold no work, and need not load the code that describes it. */
 async function waitingWork(project: Project): Promise<WorkRow[]> {
   if (!project.git) return [];
-  const isKept = listWork(project).length + listLandings(project).length > 0;
-  if (!isKept && ![...(await listLanded(project)).values()].some(lacksReason)) return [];
+  if (!hasWorkRecords(project) && ![...(await listLanded(project)).values()].some(lacksReason)) return [];
   return (await import('../workflow/index.js')).listWaitingWork(project);
 }
 

@@ -22,10 +22,11 @@ export type { ConfidenceReport } from './steps/confidence-check/check-confidence
 export { STOP_BELOW } from './steps/confidence-check/criteria.js';
 export { HostFailedError, type StepContext } from './steps/context.js';
 export { ANSWER_INPUT } from './steps/decide/answer.js';
+export { answerCommand } from './steps/decide/answer-command.js';
 export { type InboxItem, readInbox } from './steps/decide/inbox.js';
 export { inboxKey } from './steps/decide/inbox-key.js';
 export { type PersonAnswer, parseChoice, type Reply } from './steps/decide/person-answer.js';
-export { answerCommand, type DecideReport, type OptionReport, type QuestionReport } from './steps/decide/report.js';
+export type { DecideReport, OptionReport, QuestionReport } from './steps/decide/report.js';
 export { waitingOptions } from './steps/decide/scorecards.js';
 export { CRITERIA, hasTellingScores, toSearchText } from './steps/decide/scoring/scorecard.js';
 export { listTopics, namedTopic } from './steps/decide/topics.js';

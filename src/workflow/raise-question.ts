@@ -18,7 +18,8 @@ import {
 import { runningStep } from '../project/person.js';
 import type { Project } from '../project/project.js';
 import { raiseFlag } from './raise-flag.js';
-import { answerCommand, waitingReport } from './steps/decide/report.js';
+import { answerCommand } from './steps/decide/answer-command.js';
+import { waitingReport } from './steps/decide/report.js';
 import { listTopics, type Topic } from './steps/decide/topics.js';
 import { holdsOptions, holdsQuestion, writeQuestion } from './steps/implement/write-question.js';
 

@@ -2,6 +2,7 @@
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { errorCode, TiebreakError } from '../base/errors.js';
 import { shortHash } from '../base/hash.js';
+import { listNames } from '../platform/files.js';
 import { fs } from '../platform/fs.js';
 import { ancestors } from '../platform/git/layout.js';
 import { realPath } from '../platform/real-path.js';
@@ -97,4 +98,12 @@ function folderName(project: Project): string {
   const commonDir = project.git?.commonDir ?? project.root;
   const name = basename(basename(commonDir) === '.git' ? dirname(commonDir) : commonDir);
   return `${name.replace(/^\.+|[^\w.-]+/g, '-').slice(0, 30)}-${shortHash(project.state.shared).slice(0, 8)}`;
+}
+
+export const workRecordsFolder = (project: Project): string => join(project.state.shared, 'work');
+export const landingRecordsFolder = (project: Project): string => join(project.state.own, 'landings');
+
+/** Whether any work is kept or handed over. It reads no record. */
+export function hasWorkRecords(project: Project): boolean {
+  return [workRecordsFolder, landingRecordsFolder].some((folder) => listNames(folder(project)).length > 0);
 }

@@ -18,7 +18,7 @@ export {
 } from './attempt.js';
 export { countChanges, findLandedCommit, readDiff, readWorkDiff } from './changes.js';
 export type { WorkspaceContext } from './context.js';
-export { displayPath } from './folders.js';
+export { displayPath, hasWorkRecords } from './folders.js';
 export { agentEnvironment } from './install/environment.js';
 export { packageManager } from './install/node.js';
 export { SetUpError } from './install/run-command.js';

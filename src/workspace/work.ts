@@ -1,11 +1,10 @@
-import { join } from 'node:path';
 import { isRecord } from '../base/records.js';
 import { type Attempt, type WorkRecord, workRecordFormat } from '../formats/generated/work-record.js';
 import { isFolder } from '../platform/files.js';
 import type { Project } from '../project/project.js';
 import { listRecords, type RecordKind, readRecord, removeRecord, writeRecord } from '../project/record-store.js';
 import { NO_EVIDENCE } from './attempt.js';
-import { displayPath } from './folders.js';
+import { displayPath, workRecordsFolder } from './folders.js';
 
 /** Where an issue's implementation stands. It outlives a run. */
 export interface Work {
@@ -32,7 +31,7 @@ export interface Work {
 
 const WORK: RecordKind<WorkRecord> = {
   format: workRecordFormat,
-  folder: (project) => join(project.state.shared, 'work'),
+  folder: workRecordsFolder,
   remedy: () => 'Delete this file; the next run takes the work up from its branch and worktree.',
   migrate: (value) => (isRecord(value) && value.schema_version === 1 ? migrateFirstVersion(value) : value),
 };

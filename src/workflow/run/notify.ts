@@ -5,7 +5,8 @@ import type { Journal } from '../../engine/index.js';
 import { oneLine } from '../../formats/text.js';
 import type { Project } from '../../project/project.js';
 import type { IssueOutcome } from '../scheduler/outcome.js';
-import { answerCommand, type QuestionReport } from '../steps/decide/report.js';
+import { answerCommand } from '../steps/decide/answer-command.js';
+import type { QuestionReport } from '../steps/decide/report.js';
 import type { NightReport } from './report.js';
 import { tally } from './tally.js';
 

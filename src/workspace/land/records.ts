@@ -1,14 +1,14 @@
-import { join } from 'node:path';
 import { type LandingRecord, landingRecordFormat } from '../../formats/generated/landing-record.js';
 import type { Project } from '../../project/project.js';
 import { listRecords, type RecordKind, readRecord, removeRecord, writeRecord } from '../../project/record-store.js';
+import { landingRecordsFolder } from '../folders.js';
 
 /** It lets a landing be finished after a kill, and remembers a hand-over. The machine never reads it. */
 export type Landing = Readonly<LandingRecord>;
 
 const LANDINGS: RecordKind<LandingRecord> = {
   format: landingRecordFormat,
-  folder: (project) => join(project.state.own, 'landings'),
+  folder: landingRecordsFolder,
   remedy: (id) =>
     `${id} may have landed. If \`git log --all --grep "Tiebreak-Issue: ${id}"\` shows it, merge that and mark the issue done. Then delete this file.`,
 };

@@ -76,7 +76,7 @@ test.each([
 });
 
 test('an extraction that hangs and then fails holds up no issue and fails none', async () => {
-  const box = agentProject(backlog('open'), configured({ extract_on_completion: true }));
+  const box = agentProject(backlog('open'), configured({ extract_on_completion: true }, { review_host: 'none' }));
   let release;
   const bothLanded = new Promise((resolve) => {
     release = resolve;

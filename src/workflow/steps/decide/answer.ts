@@ -7,13 +7,14 @@ import type { Issue, Question } from '../../../issues/index.js';
 import { readIssue } from '../../../issues/index.js';
 import { requirePerson } from '../../../project/person.js';
 import { openFollowUp } from '../../follow-up.js';
+import { FLAG_QUESTION } from './answer-command.js';
 import { findLabel, parseChoice, recordPersonAnswer } from './person-answer.js';
 import { type Context, changedError } from './record.js';
 import { type DecideReport, decidedReport, decideReport, type QuestionReport } from './report.js';
 import { findRivalAnswers } from './rival-answers.js';
 import { scorecardFor } from './scores.js';
 import { readStanding } from './standing.js';
-import { answeredFlag, FLAG_QUESTION, findTopic, listTopics, namedTopic, type Topic } from './topics.js';
+import { answeredFlag, findTopic, listTopics, namedTopic, type Topic } from './topics.js';
 
 export const ANSWER_INPUT = {
   id: argument(field.text('the issue')),

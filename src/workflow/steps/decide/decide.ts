@@ -13,6 +13,7 @@ import {
 import { raiseFlag } from '../../raise-flag.js';
 import type { StepContext } from '../context.js';
 import { refineIssue } from '../refine/refine.js';
+import { FLAG_QUESTION } from './answer-command.js';
 import { type Reply, recordPersonAnswer } from './person-answer.js';
 import { actorName } from './rationale.js';
 import { type Answer, type Context, type Plan, type Recorded, record, tidyScores, topicNow } from './record.js';
@@ -31,7 +32,7 @@ import { statedPreference } from './scoring/builtin/author-marker.js';
 import type { Scorecard } from './scoring/scorecard.js';
 import { findVetoes } from './scoring/vetoes.js';
 import { type Decider, NO_OPTIONS, readStanding, scoredReport, whyOnlyAPerson, whyUnanswered } from './standing.js';
-import { FLAG_QUESTION, listTopics, namedTopic, type Topic } from './topics.js';
+import { listTopics, namedTopic, type Topic } from './topics.js';
 
 export interface DecideOptions extends SettleOptions {
   /** Only this question; every open one by default. */

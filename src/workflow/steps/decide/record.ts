@@ -18,12 +18,13 @@ import {
 } from '../../../issues/index.js';
 import type { Project } from '../../../project/project.js';
 import type { StepContext } from '../context.js';
+import { FLAG_QUESTION } from './answer-command.js';
 import { actorName, optionName } from './rationale.js';
 import { UNSAVED } from './report.js';
 import { updateKept } from './scorecards.js';
 import type { Scorecard } from './scoring/scorecard.js';
 import { buildSubject } from './scoring/vetoes.js';
-import { answeredFlag, FLAG_QUESTION, findTopic, listTopics, STEP, type Topic } from './topics.js';
+import { answeredFlag, findTopic, listTopics, STEP, type Topic } from './topics.js';
 import { withdrawAnswer } from './withdraw-answer.js';
 import { writeAnswer } from './write-answer.js';
 

@@ -7,9 +7,10 @@ import {
   readBackground,
 } from '../../../issues/index.js';
 import type { FollowUp } from '../../follow-up.js';
+import { FLAG_QUESTION } from './answer-command.js';
 import { actorName } from './rationale.js';
 import type { Scorecard, Scores } from './scoring/scorecard.js';
-import { FLAG_QUESTION, type Topic } from './topics.js';
+import type { Topic } from './topics.js';
 
 /** Stands for the id of an entry that is only tried out. */
 export const UNSAVED = 'unsaved-entry';
@@ -143,17 +144,4 @@ function commonPart(
       return { label, title, scores, total, evidence, vetoes };
     }),
   };
-}
-
-/** The command line that answers a waiting question. Ids and labels hold nothing that a shell would read. */
-export function answerCommand(
-  issueId: string,
-  { id, options, suggested }: QuestionReport,
-  waitsAlone: boolean,
-): string {
-  const which = waitsAlone && (id === 'q1' || id === FLAG_QUESTION) ? '' : ` --question ${id}`;
-  if (options.length === 0) return `tiebreak decide ${issueId}${which} --choose "your answer" --reason "why"`;
-  const allowed = options.filter(({ vetoes }) => vetoes.length === 0);
-  const [best = options[0]] = allowed.toSorted((one, other) => (other.total ?? 0) - (one.total ?? 0));
-  return `tiebreak decide ${issueId}${which} --choose ${suggested ?? best?.label} --reason "why"`;
 }

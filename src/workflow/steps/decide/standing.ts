@@ -1,12 +1,13 @@
 import type { Log } from '../../../decisions/index.js';
 import type { Issue } from '../../../issues/index.js';
 import type { Project } from '../../../project/project.js';
+import { FLAG_QUESTION } from './answer-command.js';
 import { actorName, describeSelection } from './rationale.js';
 import { answeredReport, type QuestionReport, waitingReport } from './report.js';
 import { findScorecard, readKept } from './scorecards.js';
 import type { Scorecard, ScoredOption } from './scoring/scorecard.js';
 import { buildSubject, withFreshVetoes } from './scoring/vetoes.js';
-import { FLAG_QUESTION, isWorded, type Topic } from './topics.js';
+import { isWorded, type Topic } from './topics.js';
 
 export type Decider = 'auto' | 'human';
 

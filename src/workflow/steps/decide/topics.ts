@@ -17,6 +17,7 @@ import {
   type Question,
   shortened,
 } from '../../../issues/index.js';
+import { FLAG_QUESTION } from './answer-command.js';
 import { findRivalAnswers } from './rival-answers.js';
 
 export const STEP = 'decide-issue';
@@ -37,8 +38,6 @@ export interface Topic {
   /** Its active answers, when they differ. A new answer supersedes them all. */
   readonly rivals?: readonly Entry[];
 }
-
-export const FLAG_QUESTION = 'flag';
 
 const LONGEST = 300;
 

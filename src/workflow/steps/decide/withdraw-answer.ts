@@ -2,8 +2,9 @@ import type { Entry } from '../../../decisions/index.js';
 import { readOutline } from '../../../formats/markdown.js';
 import { spliceLines, splitLines } from '../../../formats/text.js';
 import { findQuestions, getPage } from '../../../issues/index.js';
+import { FLAG_QUESTION } from './answer-command.js';
 import { RATIONALE_HEADING, renderCallout, renderRationale } from './rationale.js';
-import { FLAG_QUESTION, sessionLogMark } from './topics.js';
+import { sessionLogMark } from './topics.js';
 
 /**
  * Takes out the callout or note, the rationale and the Session Log line that an entry's answer put into its issue. The text is

@@ -15,8 +15,9 @@ import {
   insertParagraph,
   type Verdict,
 } from '../../../issues/index.js';
+import { FLAG_QUESTION } from './answer-command.js';
 import { RATIONALE_HEADING, renderCallout, renderNote, renderRationale } from './rationale.js';
-import { FLAG_QUESTION, isByPerson, isWorded } from './topics.js';
+import { isByPerson, isWorded } from './topics.js';
 
 interface Edit {
   readonly line: number;

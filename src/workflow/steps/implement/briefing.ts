@@ -16,8 +16,9 @@ import type { Project } from '../../../project/project.js';
 import { findSurroundings, isAbout } from '../../../recall/index.js';
 import { listTargets, plannedChanges } from '../../../rules/index.js';
 import { precedentsFor } from '../../precedents.js';
+import { FLAG_QUESTION } from '../decide/answer-command.js';
 import { actorName, describeSelection, optionName } from '../decide/rationale.js';
-import { clipped, FLAG_QUESTION } from '../decide/topics.js';
+import { clipped } from '../decide/topics.js';
 
 const MOST_DECISIONS = 40;
 
