@@ -2,9 +2,9 @@ import { createInterface } from 'node:readline';
 import { expect, test } from 'vitest';
 import { addToLog } from '../../src/decisions/use-cases/add.js';
 import { startLoop } from '../../src/loops/use-cases/run.js';
-import { run } from '../../src/workflow/run/run.js';
-import { CODE, ISSUE, issueText, OPTIONS, stepFixture, WELL_WRITTEN } from '../support/step-fixture.js';
+import { ISSUE, issueText, OPTIONS, stepFixture, WELL_WRITTEN } from '../support/step-fixture.js';
 import { served } from '../support/web-server.js';
+import { project, RECOMMENDED } from '../workflow/decide/fixtures.js';
 
 const FLAGGED = issueText(WELL_WRITTEN + OPTIONS, 'decision_needed: true\n');
 const answerTo = ({ id, question_id, hash }, choose) => ({ id, question: question_id, seen: hash, choose });
@@ -84,14 +84,11 @@ test('a decision is a precedent, takes an outcome, and is promoted and taken bac
 });
 
 test("a host's choice waits in the inbox until it is confirmed", async () => {
-  const box = stepFixture(FLAGGED.replace('Sum whole cents.', 'Sum whole cents (recommended)'), {
-    ...CODE,
-    '.ll/ll-config.json': { workflow: { min_margin: 0 } },
-  });
-  await run(await box.open({ env: {} }));
+  const box = project(RECOMMENDED);
+  await box.decide();
   const app = await served(box);
   const { provisional } = await app.get('/api/inbox');
-  expect(provisional).toMatchObject([{ issue: 'BUG-001', selected: 'A' }]);
+  expect(provisional).toMatchObject([{ issue: 'FEAT-007', selected: 'B' }]);
   await app.post('/api/confirm', { id: provisional[0].id, seen: provisional[0].hash });
   expect((await app.get('/api/inbox')).provisional).toEqual([]);
 });
