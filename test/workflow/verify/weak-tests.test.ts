@@ -13,6 +13,7 @@ test.each([
   [true, js("const { total } = await import('./cart.js');\nexpect(total).toBeDefined();")],
   [true, js('assert.ok(typeof cart.total === "function");')],
   [true, js("const text = readFileSync(join(root, 'cart.js'), 'utf8');\nassert.match(text, /total/);")],
+  [true, js('assert.equal(typeof cart.total,"function")')],
   [true, py('pass')],
   [true, py('assert hasattr(cart, "total")')],
   [true, py('assert "total" in inspect.getsource(cart)')],

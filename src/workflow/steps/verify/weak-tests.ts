@@ -20,7 +20,7 @@ const NOT_A_CALL = /\b(?:require|import)\([^()]*\)|\b(?:async|function) ?\(/g;
 const ALWAYS_TRUE = /\bassert(?:\.ok|True)?\((?:true|True|1)\)|\bassert (?:True|1)$|\bexpect\((true|1)\)\.to\w+\(\1\)/g;
 /** One that holds for any stub. */
 const EXISTS =
-  /\b(?:assert[.\w]*|expect)\(typeof [\w.]+(?:, | ===? |\)\.to[.\w]+\().function.\)|\bexpect\([\w.]+\)\.toBeDefined\(\)|\bassert (?:hasattr|callable)\([^()]*\)$/g;
+  /\b(?:assert[.\w]*|expect)\(typeof [\w.]+(?:, *| *===? *|\)\.to[.\w]+\().function.\)|\bexpect\([\w.]+\)\.toBeDefined\(\)|\bassert (?:hasattr|callable)\([^()]*\)$/g;
 const READS_TEXT = /\b(?:readFile(?:Sync)?|ReadFile|read_text|open)\(/;
 const SWITCHED_OFF =
   /\b(?:test|it|describe)\.(?:skip|todo)\(|\b(?:skip|todo): *(?:true|['"`])|\bx(?:it|test|describe)\(|@(?:pytest\.mark|unittest)\.(?:skip|xfail|expectedFailure)\b(?!\((?!reason|strict|['")]))|\*testing\.T\) \{\s*t\.Skip|#\[ignore\b|@Disabled\b/;
