@@ -1,6 +1,14 @@
 import { TiebreakError } from '../base/errors.js';
 import type { Entry, EntryAndReason } from '../decisions/index.js';
-import { afterChange, type ChangeReport, changeEntry, getStatus } from '../decisions/index.js';
+import {
+  activeEntries,
+  afterChange,
+  type ChangeReport,
+  changeEntry,
+  getStatus,
+  readLog,
+  undoChange,
+} from '../decisions/index.js';
 import { editIssue, isResolved, readIssue, setDecisionNeeded } from '../issues/index.js';
 import { requirePerson } from '../project/person.js';
 import type { Project } from '../project/project.js';
@@ -23,9 +31,42 @@ export async function dismissEntry(project: Project, { id, reason, seen }: Entry
     });
   });
   const answered = changed.change && (await holdIssue(project, changed.entry));
-  const finished = answered && !answered.flagged && (await readIssue(project, answered.issue));
-  const followUp = finished && (await openFollowUp(project, finished, changed.entry));
+  const followUp = answered && (await openFollowUp(project, await readIssue(project, answered.issue), changed.entry));
   return { ...(await afterChange(project, changed)), ...(answered && { answered }), ...followUp };
+}
+
+/** Takes back an entry's latest change. If that was the dismissal of an answer, its follow-up is taken back too. */
+export async function undoEntryChange(
+  project: Project,
+  input: EntryAndReason,
+): Promise<Awaited<ReturnType<typeof undoChange>> & FollowUp> {
+  const before = await readLog(project);
+  const report = await undoChange(project, input);
+  const { id, issue, question, undone } = report;
+  if (undone.action !== 'dismiss' || !issue || !question) return report;
+  const isAnswer = (entry: Entry): boolean => entry.issue === issue && entry.question?.hash === question.hash;
+  const earlier = activeEntries(before).findLast(isAnswer) ?? before.entries.find((entry) => entry.id === id);
+  const now = activeEntries(await readLog(project)).findLast(isAnswer);
+  try {
+    return {
+      ...report,
+      ...(earlier && now && (await openFollowUp(project, await readIssue(project, issue), earlier, now))),
+    };
+  } catch (error) {
+    if (!(error instanceof TiebreakError)) throw error;
+    project.warn({ ...error.diagnostic, message: `${issue} was not followed up: ${error.diagnostic.message}` });
+    return report;
+  }
+}
+
+/** An answer that was dismissed while its issue was done is still written there. Once it reopens, it must ask again. */
+export async function reopenDismissedQuestions(project: Project, id: string): Promise<boolean> {
+  const { text } = await readIssue(project, id);
+  const written = (await readLog(project)).entries.filter((entry) => entry.issue === id && text.includes(entry.id));
+  const latest = new Map(written.flatMap((entry) => (entry.question ? [[entry.question.hash, entry] as const] : [])));
+  const dismissed = [...latest.values()].filter(({ status }) => status === 'dismissed');
+  for (const entry of dismissed) await holdIssue(project, entry);
+  return dismissed.length > 0;
 }
 
 /** Asks the question again, or the next run would build what was just rejected. */

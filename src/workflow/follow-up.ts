@@ -1,4 +1,4 @@
-// When an answer changes after its work has landed, the log says one thing and the code does another. An issue closes that gap.
+// When an answer changes after its work is built, the log says one thing and the code does another. An issue closes that gap.
 import { truncated } from '../base/wording.js';
 import { activeEntries, type Entry, readLog } from '../decisions/index.js';
 import { codeSpan } from '../formats/markdown-text.js';
@@ -16,6 +16,7 @@ import {
 } from '../issues/index.js';
 import { listChangedFiles } from '../platform/git/log.js';
 import { type Project, relativePath } from '../project/project.js';
+import { handedOver, readLanding } from '../workspace/index.js';
 import { describeSelection } from './steps/decide/rationale.js';
 import { listUnder, paragraphs, quoted } from './steps/wording.js';
 
@@ -31,16 +32,16 @@ const LABEL = 'follow-up';
 const BUILT = 'built_answer';
 const TITLE_CHARACTERS = 100;
 
-/** `earlier` is the answer that was replaced by `now`, or else dismissed. Nothing happens unless the issue is done. */
+/** `earlier` is the answer that was replaced by `now`, or else dismissed. Nothing happens unless the work is built. */
 export async function openFollowUp(project: Project, issue: Issue, earlier: Entry, now?: Entry): Promise<FollowUp> {
-  if (issue.status !== 'done') return {};
+  if (issue.status !== 'done' && !(await handedOver(project, issue.id))) return {};
   const log = await readLog(project);
   const isAnswer = (entry: Entry): boolean =>
     entry.issue === issue.id && entry.question?.hash === earlier.question?.hash;
   const open = await listOpenFollowUps(project, log.entries.filter(isAnswer));
   if (now && earlier.status !== 'dismissed' && isSameAnswer(earlier, now)) return {};
   const built = open[0]?.built ?? earlier;
-  for (const { id } of open) await editIssue(project, id, ({ text }) => setFields(text, { status: 'cancelled' }));
+  await cancel(project, open);
   const cancelled = open.length > 0 ? { cancelled: open.map(({ id }) => id) } : {};
   // Dismissing an answer brings back the one that it had replaced.
   const standing = now ?? activeEntries(log).findLast(isAnswer);
@@ -51,8 +52,22 @@ export async function openFollowUp(project: Project, issue: Issue, earlier: Entr
   const type = listCategories(project).some(({ prefix }) => prefix === 'ENH') ? 'ENH' : issue.type;
   const body = await describeGap(project, issue, built, now);
   const { id } = await createIssue(project, { type, title, priority: issue.priority, labels: [LABEL], body });
-  await editIssue(project, id, ({ text }) => setDecisionNeeded(setFields(text, { [BUILT]: built.id }), !now));
+  // It must wait while the work is not in this checkout: before a hand-over is merged, and after a revert.
+  const fields = { [BUILT]: built.id, blocked_by: [issue.id] };
+  await editIssue(project, id, ({ text }) => setDecisionNeeded(setFields(text, fields), !now));
   return { follow_up: { id, title }, ...cancelled };
+}
+
+/** For work that was taken back: its next attempt follows the answers as they now stand. Gives the cancelled ids. */
+export async function cancelFollowUps(project: Project, id: string): Promise<string[]> {
+  const answers = (await readLog(project)).entries.filter(({ issue }) => issue === id);
+  const open = await listOpenFollowUps(project, answers);
+  await cancel(project, open);
+  return open.map((followUp) => followUp.id);
+}
+
+async function cancel(project: Project, issues: readonly { id: string }[]): Promise<void> {
+  for (const { id } of issues) await editIssue(project, id, ({ text }) => setFields(text, { status: 'cancelled' }));
 }
 
 function isSameAnswer(one: Entry, other: Entry): boolean {
@@ -106,7 +121,7 @@ function askAgain(question: string, { options = [] }: Entry): string[] {
 }
 
 async function listLandedFiles(project: Project, id: string): Promise<string[]> {
-  const commit = (await listLanded(project)).get(id)?.commit;
+  const commit = readLanding(project, id)?.commit ?? (await listLanded(project)).get(id)?.commit;
   const [changed = []] = await listChangedFiles(project.root, commit ? [commit] : []);
   const backlog = `${relativePath(project, project.config.issues.base_dir)}/`;
   const files = changed.filter((path) => !path.startsWith('.ll/') && !path.startsWith(backlog));

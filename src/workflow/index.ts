@@ -1,5 +1,5 @@
 // The issue machine, its steps and the scheduler.
-export { type DismissReport, dismissEntry } from './dismiss.js';
+export { type DismissReport, dismissEntry, undoEntryChange } from './dismiss.js';
 export type { FollowUp } from './follow-up.js';
 export { issueMachine, passesGate } from './machine.js';
 export { precedentsFor } from './precedents.js';

@@ -8,7 +8,7 @@ import { formatDecideReport } from '../steps/decide-view.js';
 
 export const { define } = defineCommand({
   input: { id: argument(field.text('the log entry that holds the answer')), ...pick(ANSWER_INPUT, 'choose', 'reason') },
-  notes: 'If the work has landed already, a follow-up issue is opened to change it.',
+  notes: 'If the work has landed or was handed over, a follow-up issue is opened to change it.',
   examples: ["tiebreak decisions change-answer 3918de12 --choose B --reason 'Redis is going away'"],
   async run({ id, choose, reason }, command) {
     const project = await loadProject(command);

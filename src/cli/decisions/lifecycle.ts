@@ -8,7 +8,6 @@ import {
   linkEntries,
   OUTCOME_INPUT,
   recordOutcome,
-  undoChange,
 } from '../../decisions/index.js';
 import type { DismissReport } from '../../workflow/index.js';
 import { loadProject } from '../command.js';
@@ -79,11 +78,13 @@ export const undo = defineCommand({
   input: ENTRY_AND_REASON,
   examples: ['tiebreak decisions undo 3918de12'],
   async run(input, command) {
-    const entry = await undoChange(await loadProject(command), input);
+    const { undoEntryChange } = await import('../../workflow/index.js');
+    const entry = await undoEntryChange(await loadProject(command), input);
     const { id, undone, issue, question } = entry;
     reportChange(command, entry, () => `Undid the ${undone.action} of ${id} (${undone.at}): ${changedKeys(undone)}`);
     if (undone.action === 'dismiss' && issue && question) {
-      note(`The flag of ${issue} is left as it is. If it waits, \`tiebreak inbox\` says how to answer it.`);
+      const flag = `The flag of ${issue} is left as it is. If it waits, \`tiebreak inbox\` says how to answer it.`;
+      note(describeFollowUp(issue, entry) || flag);
     }
   },
 });

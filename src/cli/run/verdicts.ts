@@ -115,7 +115,7 @@ function describeNext({ id, state, next, verdicts, work, commit }: ShownWork): s
   const purposes = { landed: 'To revert it', reverted: 'To say why' };
   const commands = {
     approve: `To land it: tiebreak approve ${id}${tree}`,
-    retry: `To send it back: tiebreak retry ${id} --hint "what to do"`,
+    retry: `To send it back: tiebreak retry ${id}${tree} --hint "what to do"`,
     reject: `${state === 'landed' || state === 'reverted' ? purposes[state] : 'To drop it'}: tiebreak reject ${id}${tree} --reason "why"`,
   };
   const lines = verdicts.map((verdict) => commands[verdict]);

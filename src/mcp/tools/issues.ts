@@ -38,17 +38,19 @@ const inbox = defineTool({
   name: 'inbox',
   title: 'What waits for a person',
   description:
-    'Lists what only a person can settle: the open questions of issues (kind question), the questions of loops ' +
-    '(ask), and proposed entries (proposal). Pass them on to the user; no tool answers them.',
-  input: { kind: field.oneOf(['question', 'ask', 'proposal'], 'only this kind'), ...paging() },
+    'Lists what only a person can settle: the open questions of issues (kind question), work that is held, has ' +
+    'failed or was handed over (work), the questions of loops (ask), and proposed entries (proposal). ' +
+    'Pass them on to the user; no tool answers them.',
+  input: { kind: field.oneOf(['question', 'work', 'ask', 'proposal'], 'only this kind'), ...paging() },
   async run({ kind, ...at }, { project }) {
-    const { questions, asks, proposals } = await listInbox(project);
+    const { questions, work, asks, proposals } = await listInbox(project);
     const items = [
       ...questions.map((question) => ({ ...question, kind: 'question' })),
+      ...work.map((row) => ({ ...row, kind: 'work' })),
       ...asks.map((ask) => ({ ...ask, kind: 'ask' })),
       ...proposals.map((proposal) => ({ ...proposal, kind: 'proposal', status: 'proposed' })),
     ].filter((item) => kind === undefined || item.kind === kind);
-    const counts = { questions: questions.length, asks: asks.length, proposals: proposals.length };
+    const counts = { questions: questions.length, work: work.length, asks: asks.length, proposals: proposals.length };
     return { counts, ...takePage(items, at) };
   },
 });

@@ -2,14 +2,7 @@
 
 import { ChangedError, TiebreakError } from '../../base/errors.js';
 import { field, pick, required } from '../../base/input.js';
-import {
-  confirmEntry,
-  ENTRY_AND_REASON,
-  OUTCOME_INPUT,
-  PROMOTE_INPUT,
-  recordOutcome,
-  undoChange,
-} from '../../decisions/index.js';
+import { confirmEntry, ENTRY_AND_REASON, OUTCOME_INPUT, PROMOTE_INPUT, recordOutcome } from '../../decisions/index.js';
 import { CORRECTION, REVIEW_INPUT, reviewRecord, UNDO_REVIEW_INPUT, undoReview } from '../../graph/index.js';
 import { ANSWER_LOOP_INPUT, answerLoop } from '../../loops/index.js';
 import type { Project } from '../../project/project.js';
@@ -27,6 +20,7 @@ import {
   rejectWork,
   retryWork,
   showWork,
+  undoEntryChange,
 } from '../../workflow/index.js';
 import { route } from './route.js';
 
@@ -47,7 +41,7 @@ export const ACTIONS = {
   '/api/retry': route(RETRY_INPUT, endingAs('ready', retryWork)),
   '/api/confirm': route(ENTRY, confirmEntry),
   '/api/dismiss': route(ENTRY, dismissEntry),
-  '/api/undo': route(ENTRY, undoChange),
+  '/api/undo': route(ENTRY, undoEntryChange),
   '/api/review': route({ ...REVIEW_INPUT, ...CORRECTION }, (project, { id, verdict, reason, ...correction }) =>
     reviewRecord(project, { id, verdict, reason, correction }),
   ),

@@ -5,6 +5,7 @@ import { argument, field, type Input, required } from '../../base/input.js';
 import { LIMITS } from '../../base/limits.js';
 import type { Actor } from '../../decisions/index.js';
 import { inlineText } from '../../formats/markdown-text.js';
+import { shellWord } from '../../formats/shell.js';
 import { splitLines } from '../../formats/text.js';
 import { projectRedactor } from '../../hosts/index.js';
 import { addFeedback, editIssue, idKey, isActive, readIssue } from '../../issues/index.js';
@@ -19,6 +20,8 @@ import {
   revertWork,
   saveAttempt,
 } from '../../workspace/index.js';
+import { reopenDismissedQuestions } from '../dismiss.js';
+import { cancelFollowUps } from '../follow-up.js';
 import type { IssueEvent } from '../machine-types.js';
 import type { IssueOutcome } from '../scheduler/outcome.js';
 import type { StepContext } from '../steps/context.js';
@@ -122,8 +125,10 @@ async function drop(project: Project, { id }: ShownWork, words: Words): Promise<
   const commit = await dropWork(project, id);
   await editIssue(project, id, ({ text }) => addFeedback(text, note));
   const kept = commit ? `; \`git branch NAME ${commit.slice(0, 12)}\` brings it back` : '';
-  const close = url ? ` Close ${url} and delete its branch.` : '';
-  return { type: 'TURNED_DOWN', reason: `Its work is dropped${kept}.${close} ${describeNext(id)}` };
+  const close = url
+    ? ` Run \`gh pr close ${shellWord(url)} --delete-branch\`, or the next attempt cannot be pushed.`
+    : '';
+  return { type: 'TURNED_DOWN', reason: `Its work is dropped${kept}.${close} ${await prepareFreshStart(project, id)}` };
 }
 
 async function revertLanded(step: StepContext, { id }: ShownWork, commit: string, words: Words): Promise<IssueEvent> {
@@ -134,11 +139,18 @@ async function revertLanded(step: StepContext, { id }: ShownWork, commit: string
     note: writeNote(step.project, 'Rejected', fate, words),
     check: (work, reverted) => judgeRevert(step, work, reverted),
   });
-  return result.type === 'TURNED_DOWN' ? { ...result, reason: `${result.reason} ${describeNext(id)}` } : result;
+  if (result.type !== 'TURNED_DOWN') return result;
+  return { ...result, reason: `${result.reason} ${await prepareFreshStart(step.project, id)}` };
 }
 
-function describeNext(id: string): string {
-  return `The issue says why, and \`tiebreak run ${id}\` starts it afresh.`;
+/** Answers may have changed since the work was built. With the work gone, they are the issue's own matter again. */
+async function prepareFreshStart(project: Project, id: string): Promise<string> {
+  const asksAgain = await reopenDismissedQuestions(project, id);
+  const cancelled = (await cancelFollowUps(project, id)).map((other) => `Its follow-up ${other} is cancelled.`);
+  const next = asksAgain
+    ? 'The issue says why. Its answer was dismissed, so it asks again; see `tiebreak inbox`.'
+    : `The issue says why, and \`tiebreak run ${id}\` starts it afresh.`;
+  return [...cancelled, next].join(' ');
 }
 
 function writeNote(project: Project, verdict: string, fate: string, { by, text }: Words): string[] {

@@ -3,12 +3,14 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { listInbox } from '../../../src/inbox/inbox.js';
 import { verify } from '../../../src/rules/verify/verify.js';
-import { dismissEntry } from '../../../src/workflow/dismiss.js';
+import { dismissEntry, undoEntryChange } from '../../../src/workflow/dismiss.js';
 import { answer } from '../../../src/workflow/index.js';
 import { showWork } from '../../../src/workflow/verdicts/show-work.js';
 import { rejectWork, retryWork } from '../../../src/workflow/verdicts/turn-down.js';
 import { job, night, pathOf, QUESTION } from '../../overnight/night.js';
 import { DILIGENT } from '../../support/agent-project.js';
+import { mcpClient } from '../../support/mcp-client.js';
+import { sandbox } from '../../support/sandbox.js';
 import { scriptedModel } from '../../support/scripted-model.js';
 
 const ID = 'FEAT-001';
@@ -57,6 +59,12 @@ test('retry gives the same work back to the agent with the hint, which stays tex
   expect(box.readScratch('found')).toContain(ID);
   expect(box.git('status', '--porcelain')).toBe('');
   await expect(box.retry()).rejects.toMatchObject({ diagnostic: { remedy: expect.stringContaining('reject') } });
+});
+
+test('the MCP inbox lists the work that waits', async () => {
+  const { call } = await mcpClient(await held());
+  const items = [{ kind: 'work', id: ID, state: 'held' }];
+  expect(await call('inbox', { kind: 'work' })).toMatchObject({ counts: { work: 1 }, items });
 });
 
 test('the reviewer reads the hint too', async () => {
@@ -197,6 +205,52 @@ test('dismissing an answer after its work has landed opens a follow-up that wait
   ]);
   await answer(await box.open(), { id: follow_up.id, choose: 'B' });
   expect((await box.work()).issues[0].result).toBe('done');
+});
+
+test('undoing a dismissal cancels its follow-up, and undoing that of a changed answer brings one back', async () => {
+  const box = await landed();
+  const [{ entry }] = (await box.show()).answers;
+  await dismissEntry(await box.open(), { id: entry });
+  expect((await box.run(['decisions', 'undo', entry])).stderr).toMatch(/ENH-002.*is cancelled/);
+  expect((await listInbox(await box.open())).questions).toEqual([]);
+
+  await answer(await box.open(), { id: ID, question: 'q1', choose: 'B' });
+  const [{ entry: id }] = (await box.show()).answers;
+  expect(await dismissEntry(await box.open(), { id })).toMatchObject({ cancelled: ['ENH-003'] });
+  expect(await undoEntryChange(await box.open(), { id })).toMatchObject({ follow_up: { id: 'ENH-004' } });
+});
+
+test('rejecting work cancels its follow-up, and a dismissed answer is not built again', async () => {
+  const box = await landed();
+  await dismissEntry(await box.open(), { id: (await box.show()).answers[0].entry });
+  expect((await box.reject()).reason).toMatch(/ENH-002 is cancelled.*asks again/);
+  expect((await box.work()).issues).toMatchObject([{ id: ID, result: 'waiting' }]);
+  expect(box.calls()).toEqual([ID]);
+});
+
+test('a changed answer on a pull request opens a follow-up that waits, and reject leads to a fresh attempt', async () => {
+  const box = morning(job(1, { body: CHOICE, fields: 'decision_needed: true\n' }), DILIGENT);
+  const url = 'https://example.com/pull/1';
+  const outside = sandbox({ gh: `#!/bin/sh\n[ "$2" = list ] || { cat >/dev/null; echo ${url}; }\n` }, { git: false });
+  chmodSync(outside.path('gh'), 0o755);
+  outside.git('init', '--bare', 'remote');
+  box.git('remote', 'add', 'origin', outside.path('remote'));
+  const work = () => box.work({ land: 'pr' }, { env: { PATH: `${outside.root}:${process.env.PATH}` } });
+  await answer(await box.open(), { id: ID, choose: 'A' });
+  await work();
+  const { verdicts, commit, next } = await box.show();
+  expect([verdicts, next]).toEqual([['reject'], expect.stringContaining(url)]);
+
+  const { follow_up } = await answer(await box.open(), { id: ID, question: 'q1', choose: 'B' });
+  expect((await work()).issues).toContainEqual(expect.objectContaining({ id: follow_up.id, result: 'blocked' }));
+
+  await expect(box.reject({ tree: '0000000' })).rejects.toThrow(/is the tree/);
+  expect((await box.reject({ tree: commit })).reason).toMatch(/gh pr close .*pull\/1.*ENH-002 is cancelled/);
+  expect([box.branches(), await box.inbox()]).toEqual([[], []]);
+  expect(outside.git('-C', 'remote', 'rev-parse', `tiebreak/${ID}`).trim()).toBe(commit);
+  outside.git('-C', 'remote', 'branch', '-D', `tiebreak/${ID}`);
+  expect((await work()).issues).toMatchObject([{ id: ID, result: 'done' }]);
+  expect(box.prompt(ID)).toContain('> Too slow.');
 });
 
 test("a question shows the agent's context and its options in full, and no scores that tell nothing", async () => {

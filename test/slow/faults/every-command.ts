@@ -57,6 +57,11 @@ inbox
 what-if FEAT-003=A
 decide FEAT-003 --choose A --reason Simple
 worktrees
+review
+review BUG-001
+approve BUG-001
+retry BUG-001 --hint Again
+reject BUG-001 --reason No
 decisions list
 decisions show RULE-001
 decisions health
@@ -64,6 +69,7 @@ decisions add --type rule --category style --rule Tabs --rationale Habit
 decisions outcome ARCH-001 --result worked --force
 decisions amend RULE-001 --rationale Upkeep --reason Shorter
 decisions undo RULE-001
+decisions change-answer 5997c982 --choose B
 decisions confirm 5997c982
 decisions dismiss 9a4208b7 --reason No
 decisions link ARCH-000 relates_to RULE-001
