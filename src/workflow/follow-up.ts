@@ -53,7 +53,7 @@ export async function openFollowUp(project: Project, issue: Issue, earlier: Entr
   const body = await describeGap(project, issue, built, now);
   const { id } = await createIssue(project, { type, title, priority: issue.priority, labels: [LABEL], body });
   // It must wait while the work is not in this checkout: before a hand-over is merged, and after a revert.
-  const fields = { [BUILT]: built.id, blocked_by: [issue.id] };
+  const fields = { [BUILT]: built.id, blocked_by: issue.id };
   await editIssue(project, id, ({ text }) => setDecisionNeeded(setFields(text, fields), !now));
   return { follow_up: { id, title }, ...cancelled };
 }

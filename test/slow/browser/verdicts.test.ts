@@ -159,7 +159,7 @@ test('work is retried with a hint, rejected, and reverted, and a landed answer i
   await button('Change answer').click();
   await page.getByLabel('B. Down').check();
   await button('Save answer').click();
-  await see(/The answer is changed\. Its work has landed, so \w+-\d+ is opened/);
+  await see(/The answer is changed\. Its work is built already, so \w+-\d+ is opened/);
   await page.getByRole('heading', { name: 'Down', exact: true }).waitFor();
 
   box.setAgent(DILIGENT);

@@ -55,10 +55,20 @@ export function undoBy<Path extends keyof Actions>(
 
 /** Undoes one change of an entry, and is refused if the entry has changed again since. */
 export function undoChange({ id, hash, changed }: { id: string; hash: string; changed: boolean }) {
-  return changed ? undoBy('/api/undo', { id, seen: hash }) : undefined;
+  return changed
+    ? undoBy('/api/undo', { id, seen: hash }, (report) => ['Undone.', ...describeFollowUp(report)].join(' '))
+    : undefined;
 }
 
-/** Work that has landed does not change with its answer, so a new issue is opened. */
-export function describeFollowUp({ follow_up }: { id: string; follow_up?: { id: string } | undefined }): string[] {
-  return follow_up ? [`Its work has landed, so ${follow_up.id} is opened to follow up.`] : [];
+/** Work that is built does not change with its answer, so a new issue is opened. */
+export function describeFollowUp(report: {
+  id: string;
+  follow_up?: { id: string } | undefined;
+  cancelled?: readonly string[] | undefined;
+}): string[] {
+  const { follow_up, cancelled = [] } = report;
+  return [
+    ...cancelled.map((id) => `The follow-up ${id} is cancelled.`),
+    ...(follow_up ? [`Its work is built already, so ${follow_up.id} is opened to follow up.`] : []),
+  ];
 }
