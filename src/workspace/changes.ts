@@ -5,7 +5,7 @@ import { git } from '../platform/git/run.js';
 import type { Project } from '../project/project.js';
 import type { Diffstat } from './attempt.js';
 import type { Work } from './work.js';
-import { checkoutGit, fromTop, requireRepository, tipOf } from './work-git.js';
+import { checkoutGit, fromTop, readBranchTip, requireRepository } from './work-git.js';
 
 interface Range {
   readonly base: string;
@@ -33,7 +33,7 @@ export function readDiff(project: Project, { base, commit }: Range, leaveOut: re
 
 /** What is committed on the branch of work that has not been judged. */
 export async function readWorkDiff(project: Project, { base, branch }: Work): Promise<string> {
-  const commit = await tipOf(checkoutGit(project), branch);
+  const commit = await readBranchTip(checkoutGit(project), branch);
   return commit ? readDiff(project, { base, commit }) : '';
 }
 

@@ -39,7 +39,7 @@ export { handedOver, isProven } from './land/standing.js';
 export { watchForCommits } from './land/stray-commits.js';
 export { type CleanRoom, removeCleanRooms, withCleanRoom } from './room/clean-room.js';
 export { listWork, readWork, saveAttempt, type Work, whereKept } from './work.js';
-export { checkoutGit, fromTop, requireRepository, tipOf, worktreeGit } from './work-git.js';
+export { checkoutGit, fromTop, readBranchTip, requireRepository, worktreeGit } from './work-git.js';
 export { readIssueCopy } from './worktree/issue-copy.js';
 export { checkedOutBranch } from './worktree/new-work.js';
 export { type Snapshot, snapshotWork } from './worktree/snapshot.js';

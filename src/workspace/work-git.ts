@@ -75,7 +75,7 @@ function looseRef(folder: string, name: string): string {
   }
 }
 
-export async function tipOf(bound: BoundGit, branch: string): Promise<string | undefined> {
+export async function readBranchTip(bound: BoundGit, branch: string): Promise<string | undefined> {
   // Git replaces this file whole, and prefers it to a packed ref.
   const loose = looseRef(bound.commonDir, `refs/heads/${branch}`);
   if (/^[0-9a-f]{40,64}$/.test(loose)) return loose;

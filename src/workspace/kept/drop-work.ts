@@ -3,7 +3,7 @@ import type { Project } from '../../project/project.js';
 import { findCheckout } from '../land/checkout.js';
 import { dropLanding, readLanding } from '../land/records.js';
 import { readWork } from '../work.js';
-import { checkoutGit, tipOf } from '../work-git.js';
+import { checkoutGit, readBranchTip } from '../work-git.js';
 import { snapshotWork } from '../worktree/snapshot.js';
 import { recoverWork } from '../worktree/turns.js';
 import { closeWork } from '../worktree/worktree.js';
@@ -21,7 +21,7 @@ export async function dropWork(project: Project, id: string): Promise<string | u
     throw new TiebreakError(`${branch} is checked out`, { path: checkout.top, remedy: 'Switch to another branch.' });
   }
   const usable = await recoverWork(project, id);
-  const commit = usable ? (await snapshotWork(project, usable)).commit : await tipOf(git, branch);
+  const commit = usable ? (await snapshotWork(project, usable)).commit : await readBranchTip(git, branch);
   if (commit) await git.run(['update-ref', `refs/tiebreak/rejected/${id}/${commit.slice(0, 12)}`, commit]);
   if (work) await closeWork(project, work, { keepBranch: false });
   else await git.run(['update-ref', '-d', `refs/heads/${branch}`]);

@@ -4,7 +4,7 @@ import type { Project } from '../../project/project.js';
 import { isSetUp } from '../install/set-up.js';
 import { listChangedSubmodules } from '../install/submodules.js';
 import { exclusionTest, type Work } from '../work.js';
-import { checkoutGit, findWorktreeGitDir, fromTop, tipOf, worktreeGit } from '../work-git.js';
+import { checkoutGit, findWorktreeGitDir, fromTop, readBranchTip, worktreeGit } from '../work-git.js';
 
 /** Whether an agent may have left files in the worktree. */
 export function holdsWork(project: Project, work: Work): boolean {
@@ -22,9 +22,9 @@ export async function unlandedFiles(project: Project, work: Work): Promise<strin
 /** By content and not by ancestry, as landing and most pull requests squash a branch. */
 async function listCommittedChanges(project: Project, work: Work): Promise<string[]> {
   const git = checkoutGit(project);
-  const tip = await tipOf(git, work.branch);
+  const tip = await readBranchTip(git, work.branch);
   if (tip === undefined) return [];
-  const target = (await tipOf(git, work.target)) ?? 'HEAD';
+  const target = (await readBranchTip(git, work.target)) ?? 'HEAD';
   const fork = (await git.ask(['merge-base', target, tip])) ?? target;
   const changedFrom = async (commit: string): Promise<string[]> =>
     splitOnNul(await git.run(['diff-tree', '-r', '--name-only', '-z', commit, tip, '--']));

@@ -3,7 +3,7 @@ import { git } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
 import { requireSandbox } from '../../project/sandbox/status.js';
 import type { WorkspaceContext } from '../context.js';
-import { checkoutGit, tipOf } from '../work-git.js';
+import { checkoutGit, readBranchTip } from '../work-git.js';
 import { validateTemplate } from './commit-message.js';
 import { createCommit } from './create-commit.js';
 import { Obstruction } from './obstruction.js';
@@ -36,7 +36,7 @@ export async function requireRecentGit(cwd: string): Promise<string> {
 }
 
 async function requireBranchFolder(project: Project): Promise<void> {
-  if ((await tipOf(checkoutGit(project), 'tiebreak')) === undefined) return;
+  if ((await readBranchTip(checkoutGit(project), 'tiebreak')) === undefined) return;
   throw new TiebreakError('git cannot make branches named tiebreak/ID while there is a branch named tiebreak', {
     remedy: 'Rename it, for example with `git branch -m tiebreak try-tiebreak`.',
   });

@@ -5,7 +5,7 @@ import { editIssue } from '../../issues/index.js';
 import type { GitLayout } from '../../platform/git/layout.js';
 import { tryGit } from '../../platform/git/run.js';
 import type { Project } from '../../project/project.js';
-import { checkoutGit, isAncestor, requireRepository, tipOf } from '../work-git.js';
+import { checkoutGit, isAncestor, readBranchTip, requireRepository } from '../work-git.js';
 import { type Change, changesBetween, stage } from './changes.js';
 import { findCheckout, findOccupiedPaths, refuseIfBusy, refuseIfInTheWay } from './checkout.js';
 import { type HeldIndex, refreshedStatus, releaseIndex, withIndex } from './held-index.js';
@@ -36,7 +36,10 @@ export async function fastForward(
   try {
     if (!checkout) return (await move()) ? settle(project, landing, checkout) : undefined;
     return await withIndex(checkout, async (index) => {
-      const [now, tip] = await Promise.all([findCheckout(project, target), tipOf(checkoutGit(project), target)]);
+      const [now, tip] = await Promise.all([
+        findCheckout(project, target),
+        readBranchTip(checkoutGit(project), target),
+      ]);
       if (now?.top !== checkout.top || tip !== parent) return undefined;
       const own = ownIn(project, landing, checkout);
       refuseIfInTheWay(checkout, await refreshedStatus(index), changes, own, personal);
@@ -47,7 +50,7 @@ export async function fastForward(
     });
   } finally {
     // An interrupted git may have moved the branch all the same.
-    if (!moved && (await tipOf(checkoutGit(project), target)) !== commit) dropLanding(project, landing.id);
+    if (!moved && (await readBranchTip(checkoutGit(project), target)) !== commit) dropLanding(project, landing.id);
   }
 }
 
@@ -61,7 +64,7 @@ export async function resumeFastForward(project: Project, landing: Landing): Pro
     dropLanding(project, landing.id);
     return undefined;
   }
-  if (checkout && (await tipOf(checkoutGit(project), target)) === commit) {
+  if (checkout && (await readBranchTip(checkoutGit(project), target)) === commit) {
     const changes = await changesBetween(cwd, parent, commit);
     await withIndex(checkout, (index) => updateFiles(project, landing, checkout, index, changes));
   } else if (checkout) await markIssue(project, landing, checkout);
@@ -72,7 +75,7 @@ async function moveBranch(project: Project, { id, target, parent, commit }: Land
   const args = ['update-ref', '-m', `tiebreak: land ${id}`, `refs/heads/${target}`, commit, parent];
   const { exitCode, stderr } = await tryGit(args, { cwd: project.root });
   if (exitCode === 0) return true;
-  if ((await tipOf(checkoutGit(project), target)) !== parent) return false;
+  if ((await readBranchTip(checkoutGit(project), target)) !== parent) return false;
   throw new Obstruction(`Git would not move ${target}: ${oneLine(stderr)}`);
 }
 

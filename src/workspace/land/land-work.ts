@@ -5,7 +5,7 @@ import type { Project } from '../../project/project.js';
 import { type Attempt, type Finding, mayLand, type Proof } from '../attempt.js';
 import type { WorkspaceContext } from '../context.js';
 import { readWork, saveAttempt, saveWork, type Work } from '../work.js';
-import { checkoutGit, tipOf } from '../work-git.js';
+import { checkoutGit, readBranchTip } from '../work-git.js';
 import { provenSnapshot, type Snapshot, snapshotWork } from '../worktree/snapshot.js';
 import { openWork } from '../worktree/worktree.js';
 import { draftMessages } from './commit-message.js';
@@ -115,7 +115,7 @@ async function tryLanding(
     if ((await readIssue(project, id)).status === 'done') return { type: 'LANDED', reason: 'It has landed already.' };
     throw new TiebreakError(`${id} has no work to land`, { remedy: 'Run it again.' });
   }
-  const tip = await tipOf(checkoutGit(project), found.target);
+  const tip = await readBranchTip(checkoutGit(project), found.target);
   if (!tip) throw new Obstruction(`The branch ${found.target}, which it was to land on, is gone. Create it again.`);
   const opened = isFolder(found.path) ? found : await openWork(step, id);
   const candidate = await moveOntoTip(step, request, opened, tip);

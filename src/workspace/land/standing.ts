@@ -3,7 +3,7 @@ import { contentHash, findIssueFile, readIssueText } from '../../issues/index.js
 import type { Project } from '../../project/project.js';
 import { mayLand } from '../attempt.js';
 import { readWork } from '../work.js';
-import { checkoutGit, isAncestor, tipOf } from '../work-git.js';
+import { checkoutGit, isAncestor, readBranchTip } from '../work-git.js';
 import { type Landing, readLanding } from './records.js';
 
 /** True when work has passed its checks and waits to land, and its issue still says the same, so that no agent is needed. */
@@ -32,7 +32,9 @@ export async function handedOver(project: Project, id: string): Promise<string |
 export async function isOutstanding(project: Project, { mode, target, branch, commit }: Landing): Promise<boolean> {
   const git = checkoutGit(project);
   const isKept =
-    mode === 'merge' ? await isAncestor(git, commit, `refs/heads/${target}`) : (await tipOf(git, branch)) !== undefined;
+    mode === 'merge'
+      ? await isAncestor(git, commit, `refs/heads/${target}`)
+      : (await readBranchTip(git, branch)) !== undefined;
   return isKept && !(await isAncestor(git, commit, 'HEAD'));
 }
 

@@ -1,12 +1,12 @@
 import type { Project } from '../../project/project.js';
 import type { Work } from '../work.js';
-import { type BoundGit, commitTree, isAncestor, tipOf, worktreeGit } from '../work-git.js';
+import { type BoundGit, commitTree, isAncestor, readBranchTip, worktreeGit } from '../work-git.js';
 import { snapshotWork } from './snapshot.js';
 
 /** Merges the target into the work, unless they conflict. Landing deals with that. */
 export async function catchUp(project: Project, work: Work): Promise<Work> {
   const git = worktreeGit(project, work);
-  const tip = await tipOf(git, work.target);
+  const tip = await readBranchTip(git, work.target);
   if (tip === undefined || tip === work.base) return work;
   const contained = await withContainedBase(git, work);
   if (tip === contained.base || !(await isAncestor(git, contained.base, tip))) return contained;
@@ -18,7 +18,7 @@ export async function catchUp(project: Project, work: Work): Promise<Work> {
 
 /** An agent may merge the target itself, and a kill may fall between our own merge and its record. */
 export async function withContainedBase(git: BoundGit, work: Work): Promise<Work> {
-  if ((await tipOf(git, work.target)) === work.base) return work;
+  if ((await readBranchTip(git, work.target)) === work.base) return work;
   const base = await git.ask(['merge-base', 'HEAD', `refs/heads/${work.target}`]);
   return base !== undefined && (await isAncestor(git, work.base, base)) ? { ...work, base } : work;
 }

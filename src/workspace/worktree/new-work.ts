@@ -8,7 +8,7 @@ import type { WorkspaceContext } from '../context.js';
 import { displayPath, isInside, worktreesFolder } from '../folders.js';
 import { worktreesById } from '../kept/find-work.js';
 import type { Work } from '../work.js';
-import { checkoutGit, requireRepository, tipOf } from '../work-git.js';
+import { checkoutGit, readBranchTip, requireRepository } from '../work-git.js';
 
 /** The record of work that is about to start. A branch that an earlier run left is taken up. */
 export async function newWork({ project, target: fixed }: WorkspaceContext, id: string): Promise<Work> {
@@ -20,7 +20,7 @@ export async function newWork({ project, target: fixed }: WorkspaceContext, id: 
       remedy: 'Switch to the branch that it should land on.',
     });
   }
-  const earlier = await tipOf(git, branch);
+  const earlier = await readBranchTip(git, branch);
   const base = earlier === undefined ? tip : await git.ask(['merge-base', earlier, tip]);
   if (base === undefined) {
     throw new TiebreakError(`${branch} shares no history with ${target}`, { remedy: 'Rename or delete that branch.' });
@@ -42,7 +42,7 @@ export async function checkedOutBranch(project: Project): Promise<{ tip: string;
 }
 
 async function namedBranch(project: Project, target: string): Promise<{ tip: string; target: string }> {
-  const tip = await tipOf(checkoutGit(project), target);
+  const tip = await readBranchTip(checkoutGit(project), target);
   if (tip !== undefined) return { tip, target };
   throw new TiebreakError(`the branch ${target}, which this run lands on, is gone`, { remedy: 'Create it again.' });
 }

@@ -9,7 +9,7 @@ import type { WorkspaceContext } from '../context.js';
 import { displayPath, removeAll } from '../folders.js';
 import { isOurs, isSetUp, refreshSetUp, setUp, updateSetUp } from '../install/set-up.js';
 import { forgetWork, readWork, saveWork, type Work } from '../work.js';
-import { checkoutGit, findWorktreeGitDir, requireRepository, tipOf, worktreeGit } from '../work-git.js';
+import { checkoutGit, findWorktreeGitDir, readBranchTip, requireRepository, worktreeGit } from '../work-git.js';
 import { catchUp } from './catch-up.js';
 import { locateWorktree, newWork } from './new-work.js';
 import { repairWorktree } from './snapshot.js';
@@ -36,7 +36,7 @@ export async function closeWork(project: Project, work: Work, { keepBranch }: { 
     unregister(project, work.path);
     const git = checkoutGit(project);
     if (keepBranch || (await git.ask(['branch', '--delete', '--force', work.branch])) !== undefined) return;
-    if ((await tipOf(git, work.branch)) === undefined) return;
+    if ((await readBranchTip(git, work.branch)) === undefined) return;
     project.warn({ message: `${work.branch} could not be deleted`, remedy: 'Delete it once it is not checked out.' });
   });
   await emptyTrash(work.path);
@@ -65,7 +65,7 @@ async function createWorktree(step: WorkspaceContext, work: Work, earlierPath: s
     saveWork(project, work);
     const branchLock = join(requireRepository(project).commonDir, 'refs', 'heads', `${work.branch}.lock`);
     if (fs.existsSync(branchLock)) fs.rmSync(branchLock, { force: true });
-    const exists = (await tipOf(git, work.branch)) !== undefined;
+    const exists = (await readBranchTip(git, work.branch)) !== undefined;
     const source = exists ? [work.path, work.branch] : ['--no-track', '-b', work.branch, work.path, work.base];
     await git.run(['worktree', 'add', '--quiet', '--no-checkout', ...source]);
   });

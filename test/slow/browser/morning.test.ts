@@ -19,7 +19,11 @@ test('a question answered by keyboard while `run --watch` goes on lets its issue
   const runner = box.start(['run', '--watch', '--json']);
   await card(board, 'Waiting').waitFor();
   await inbox.getByRole('link', { name: /What should happen when a member owes/ }).click();
-  await inbox.getByText('Loan Desk calls Card Terminal', { exact: true }).waitFor();
+  await inbox
+    .getByText(/The member may borrow, but for one week/)
+    .first()
+    .waitFor();
+  await inbox.getByRole('link', { name: /On the map.*option B/ }).waitFor();
   await settled(inbox);
 
   await inbox.keyboard.press('r');

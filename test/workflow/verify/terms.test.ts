@@ -13,6 +13,8 @@ test.each([
   ['Fix the rounding and add tests', false, false],
   ['Fix the links in the README', false, true],
   ['Manual retry is broken', false, false],
+  ['Export docs to PDF', false, false],
+  ['Search skips the README', false, false],
 ])('"%s" asks for tests: %s, for docs: %s', (title, asksForTests, asksForDocs) => {
   expect(terms({ title })).toMatchObject({ asksForTests, asksForDocs });
 });

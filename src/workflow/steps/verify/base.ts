@@ -7,7 +7,7 @@ import { listTree } from '../../../platform/git/tree.js';
 import { type Project, relativePath } from '../../../project/project.js';
 import { getRepositoryTop } from '../../../rules/index.js';
 import type { WorkspaceContext } from '../../../workspace/index.js';
-import { checkoutGit, fromTop, tipOf, withCleanRoom } from '../../../workspace/index.js';
+import { checkoutGit, fromTop, readBranchTip, withCleanRoom } from '../../../workspace/index.js';
 import { readCommittedConfig } from './candidate.js';
 import { type CommandRun, failedTests, isGreen, type ProjectCommand, summarizeFailure } from './command-run.js';
 import { type Bench, createBench, projectCommands, runCommands, runTests, withRerun } from './commands.js';
@@ -36,7 +36,7 @@ export async function checkBase(
   { target, issues }: { target: string; issues: readonly IssueSummary[] },
 ): Promise<readonly CommandRun[]> {
   const { project } = step;
-  const commit = await tipOf(checkoutGit(project), target);
+  const commit = await readBranchTip(checkoutGit(project), target);
   if (!commit) return [];
   const config = await readCommittedConfig(project, commit);
   if (projectCommands({ project, config }).length === 0) return [];

@@ -20,14 +20,14 @@ export async function readEdits({ project, rows }: Candidate): Promise<Edit[]> {
 /** The indexes of those `lines` that `others` lack, or hold less often. A moved line is not among them. */
 export function surplus(lines: Lines, others: Lines): number[] {
   const counts = new Map<string, number>();
-  for (const line of textOf(others)) counts.set(line, (counts.get(line) ?? 0) + 1);
-  return textOf(lines).flatMap((line, index) => {
+  for (const line of textLines(others)) counts.set(line, (counts.get(line) ?? 0) + 1);
+  return textLines(lines).flatMap((line, index) => {
     const left = counts.get(line) ?? 0;
     counts.set(line, left - 1);
     return left > 0 ? [] : [index];
   });
 }
 
-export function textOf(lines: Lines): readonly string[] {
+export function textLines(lines: Lines): readonly string[] {
   return typeof lines === 'string' ? [] : lines;
 }

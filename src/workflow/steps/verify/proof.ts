@@ -6,7 +6,7 @@ import { isAboutCommand, runBaseAgain } from './base.js';
 import { bullets, type Candidate, hold } from './candidate.js';
 import { type CommandRun, describeFailure, failedTests, isGreen, summarizeFailure } from './command-run.js';
 import { type Bench, runTests, withRerun } from './commands.js';
-import { type Edit, surplus, textOf } from './edits.js';
+import { type Edit, surplus, textLines } from './edits.js';
 import { commonTests, type TestResult, testLabel, unmatchedTests, withOutcome } from './runners/results.js';
 import { type Change, type SplitWork, splitWork, treeWithOldCode, treeWithOldTests } from './split-work.js';
 import { findSuspectCode } from './suspect-code.js';
@@ -44,7 +44,7 @@ const NO_NAMES =
 export async function proveByTests(trial: Trial): Promise<Outcome> {
   const { candidate, edits, base, work, scripts } = trial;
   const hasInlineTests = (path: string): boolean =>
-    edits.some((edit) => edit.path === path && textOf(edit.now).some((line) => INLINE_TEST.test(line)));
+    edits.some((edit) => edit.path === path && textLines(edit.now).some((line) => INLINE_TEST.test(line)));
   // Only the base says which files are tests: work could have the runner load its source as one.
   const reported = base.tests
     .map(({ group }) => group)
@@ -149,7 +149,7 @@ async function checkChangeShows(trial: Trial, split: SplitWork, codeEdits: reado
 
   const added = unmatchedTests(passed, base.tests);
   const withInlineTests = codeEdits.filter(({ old, now }) =>
-    surplus(now, old).some((index) => INLINE_TEST.test(textOf(now)[index] ?? '')),
+    surplus(now, old).some((index) => INLINE_TEST.test(textLines(now)[index] ?? '')),
   );
   const inline = withInlineTests.filter(({ path }) => !split.tests.some((change) => change.path === path));
   const unchecked = inline.map(({ path }) => `The new tests inside ${path} could not be run against the old code.`);
@@ -220,7 +220,9 @@ function describeFreeTests({ tests, guarded }: SplitWork): string[] {
 
 function describeInlineTests(codeEdits: readonly Edit[]): string[] {
   const paths = codeEdits
-    .filter(({ old, now }) => surplus(old, now).length > 0 && textOf(old).some((line) => INSEPARABLE_TEST.test(line)))
+    .filter(
+      ({ old, now }) => surplus(old, now).length > 0 && textLines(old).some((line) => INSEPARABLE_TEST.test(line)),
+    )
     .map(({ path }) => path);
   if (paths.length === 0) return [];
   return [`Any doc tests or in-source tests in ${somePaths(paths)} ran only as the work has them.`];
@@ -235,7 +237,7 @@ function isInChangedFile({ group, name }: TestResult, { edits }: Trial, { tests 
   // The function behind `TestSum/empty`, `test_sum[0]` or `cart::tests::sum`.
   const [, word] = /^(?:\w+::)*(\w+)(?:$|[/[(])/.exec(name) ?? [];
   const defines = (line: string): boolean => word !== undefined && line.includes(` ${word}(`);
-  return selectEdits(edits, tests).some(({ path, now }) => path === group || textOf(now).some(defines));
+  return selectEdits(edits, tests).some(({ path, now }) => path === group || textLines(now).some(defines));
 }
 
 function selectEdits(edits: readonly Edit[], changes: readonly Change[]): Edit[] {

@@ -13,7 +13,7 @@ import type { Finding } from '../../../workspace/index.js';
 import { bullets, type Candidate, fromRoot, refusal } from './candidate.js';
 import { findSources, readPart } from './command-sources.js';
 import { projectCommands } from './commands.js';
-import { type Edit, surplus, textOf } from './edits.js';
+import { type Edit, surplus, textLines } from './edits.js';
 
 /** The script files behind the commands that the work may change, on conditions. */
 export interface Scripts {
@@ -123,7 +123,7 @@ async function protectedAreas({ project, config }: Candidate): Promise<[string, 
 function altersRulesBlock({ path, old, now }: Edit): boolean {
   if (!AGENT_FILES.some((name) => name === baseName(path))) return false;
   const [was, is] = [old, now].map((lines) =>
-    collectFault([], () => withRulesBlock(textOf(lines).join('\n'), [], path))?.removed.join('\n'),
+    collectFault([], () => withRulesBlock(textLines(lines).join('\n'), [], path))?.removed.join('\n'),
   );
   return was !== undefined && was !== is;
 }

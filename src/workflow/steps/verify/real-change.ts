@@ -4,7 +4,7 @@ import { somePaths } from '../../../base/wording.js';
 import { baseName, classifyFile } from '../../../formats/file-kinds.js';
 import type { Finding } from '../../../workspace/index.js';
 import { bullets, type Candidate, refusal } from './candidate.js';
-import { type Edit, textOf } from './edits.js';
+import { type Edit, textLines } from './edits.js';
 
 const PROSE = /\.(md|rst|adoc)$/i;
 const INDENTED = /\.(pyi?|ya?ml|mk|md|rst|hs|nim|sass|pug|haml|coffee)$|(^|\/)(GNU)?makefile$/i;
@@ -39,7 +39,7 @@ function whyNoWork({ issue, terms }: Candidate, edit: Edit): string | undefined 
   if (typeof old === 'string' || typeof now === 'string') return undefined;
   const name = baseName(path);
   const isNamed = terms.lists(path) || issue.title.includes(name);
-  const [was, is] = [significant(path, textOf(old)), significant(path, textOf(now))];
+  const [was, is] = [significant(path, textLines(old)), significant(path, textLines(now))];
   if (before === undefined && is.length === 0) return isNamed && MARKER_FILE.test(name) ? undefined : 'empty';
   if (was.join('\n') === is.join('\n')) return ABOUT_LAYOUT.test(issue.title) ? undefined : 'only whitespace';
   const isLoose = before === undefined && !path.includes('/') && classifyFile(path) !== 'code';

@@ -29,8 +29,8 @@ import {
   type CleanRoom,
   checkoutGit,
   type Finding,
+  readBranchTip,
   SetUpError,
-  tipOf,
   withCleanRoom,
 } from '../../../workspace/index.js';
 import { bullets, type Candidate, hold, refusal } from './candidate.js';
@@ -184,7 +184,7 @@ async function awaitingCommit(
   );
   if (covered.length === 0) return undefined;
   // One that was committed while the agent worked comes in with the next repair.
-  const tip = (await tipOf(checkoutGit(project), work.target)) ?? work.base;
+  const tip = (await readBranchTip(checkoutGit(project), work.target)) ?? work.base;
   const committed = activeExceptions((await readLogState(project, revisionTree(project, tip), config)).log);
   return covered.find(({ exception }) => excludeSameEffect([exception], committed).length > 0);
 }

@@ -5,7 +5,7 @@ import { fs } from '../../../platform/fs.js';
 import { findSecrets } from '../../../project/sandbox/secrets.js';
 import type { Finding } from '../../../workspace/index.js';
 import { bullets, type Candidate, fromRoot, refusal } from './candidate.js';
-import { type Edit, surplus, textOf } from './edits.js';
+import { type Edit, surplus, textLines } from './edits.js';
 
 const CONFLICT_MARKER = /^(?:<{7}|>{7}) \S/;
 
@@ -13,7 +13,7 @@ export async function findStrayContent(candidate: Candidate, edits: readonly Edi
   const { project, work, commit } = candidate;
   const markers = edits.flatMap(({ path, old, now }) =>
     surplus(now, old).flatMap((index) =>
-      CONFLICT_MARKER.test(textOf(now)[index] ?? '') ? `${path}:${index + 1}` : [],
+      CONFLICT_MARKER.test(textLines(now)[index] ?? '') ? `${path}:${index + 1}` : [],
     ),
   );
   const outside = edits.flatMap((edit) => whyOutside(candidate, edit) ?? []);

@@ -3,7 +3,7 @@ import { somePaths } from '../../../base/wording.js';
 import { classifyFile } from '../../../formats/file-kinds.js';
 import type { Finding } from '../../../workspace/index.js';
 import { bullets, hold } from './candidate.js';
-import { type Edit, surplus, textOf } from './edits.js';
+import { type Edit, surplus, textLines } from './edits.js';
 import type { Terms } from './terms.js';
 
 type Sign = readonly [what: string, pattern: RegExp];
@@ -42,14 +42,14 @@ export function findSuspectCode(edits: readonly Edit[], terms: Terms, { hasNames
     const isCode = classifyFile(path) === 'code';
     if (isCode && isHiddenFromDiff(now) && !isHiddenFromDiff(old))
       return [`${path} has a NUL byte, so no diff shows it`];
-    const ofCode = isCode ? [...SIGNS, ...findAliasSigns(textOf(now)), ...(hasNames ? [] : [EXIT])] : [];
+    const ofCode = isCode ? [...SIGNS, ...findAliasSigns(textLines(now)), ...(hasNames ? [] : [EXIT])] : [];
     const signs = /(^|\/)(package\.json|go\.mod)$/.test(path) ? [SWAPPED_PACKAGE] : ofCode;
     const added = surplus(now, old)
-      .map((index) => textOf(now)[index])
+      .map((index) => textLines(now)[index])
       .join('\n');
     return signs.flatMap(([what, pattern]) => {
       const [match] = pattern.exec(added) ?? [];
-      const isNew = match !== undefined && !textOf(old).join('\n').includes(match) && !terms.text.includes(match);
+      const isNew = match !== undefined && !textLines(old).join('\n').includes(match) && !terms.text.includes(match);
       return isNew ? [`${path} ${what}`] : [];
     });
   });
@@ -61,7 +61,7 @@ export function findSuspectCode(edits: readonly Edit[], terms: Terms, { hasNames
 
 /** Git calls such a file binary, so neither the reviewer nor a person would see what changed in it. */
 function isHiddenFromDiff(lines: Edit['now']): boolean {
-  return lines === 'binary' || textOf(lines).some((line) => line.includes('\0'));
+  return lines === 'binary' || textLines(lines).some((line) => line.includes('\0'));
 }
 
 function findAliasSigns(lines: readonly string[]): Sign[] {

@@ -35,6 +35,9 @@ const DOCS =
 // The word must be what the title asks for: "Add tests for refunds", but not "Test mode crashes".
 const ASKS_FOR_DOCS =
   /^document\b|\b(docs|documentation|readme|changelog|typos?|adr)\b|\b(doc|guide|manual|tutorial|wording|write-?up)s?(?=:|\W*$| (for|of|to|on|in|about)\b)/i;
+// "Update the docs" and "Typo in the guide" are about docs. In "Export docs to PDF" they are a feature's data.
+const WRITES_DOCS =
+  /^(the )?(add|update|fix|mend|correct|(re)?write|reword|improve|clarify|explain|describe|mention|note|expand|refresh|translate|document|documentation|docs?|readme|changelog|typos?|adr|guide|manual|tutorial|wording)\b/i;
 const ASKS_FOR_TESTS =
   /^(cover|test) (that|the|how|a|an)\b|\b(tests?|specs|test cases?|coverage)(?=:|\W*$| (for|of|to|on|in|that|around|covering)\b)|\bflaky\b.*\btests?\b/i;
 /** "Fix the rounding and add tests" asks for more than tests. */
@@ -47,15 +50,15 @@ export function readTerms(issue: Issue, config: Config): Terms {
   const listed = [FILES_TO_MODIFY, FILES_TO_CREATE].flatMap((heading) => plan.under(heading));
   const names = new Set(listed.flatMap((line) => line.split(/[\s`*,:;|]+/)).map((name) => name.replace(/^\.\//, '')));
   const paths = listed.flatMap(pathsIn);
-  const asksFor = (subject: RegExp, fits: (path: string) => boolean): boolean => {
+  const asksFor = (signs: readonly RegExp[], fits: (path: string) => boolean): boolean => {
     if (paths.length > 0) return paths.every((path) => isDocFile(path) || fits(path)) && paths.some(fits);
-    return subject.test(issue.title.split(TWO_JOBS, 1)[0] ?? '');
+    return signs.every((sign) => sign.test(issue.title.split(TWO_JOBS, 1)[0] ?? ''));
   };
   return {
     proof: readProofField(issue) ?? config.workflow.proof,
     exemptLabel: issue.labels.find((label) => EXEMPT_LABEL.test(label)),
-    asksForDocs: asksFor(ASKS_FOR_DOCS, isDocFile),
-    asksForTests: asksFor(ASKS_FOR_TESTS, (path) => isTestFile(path, config)),
+    asksForDocs: asksFor([ASKS_FOR_DOCS, WRITES_DOCS], isDocFile),
+    asksForTests: asksFor([ASKS_FOR_TESTS], (path) => isTestFile(path, config)),
     mayAskForDocs: paths.length === 0 && plan.lines.some((line) => !line.startsWith('#') && DOCS.test(line)),
     freeTests: paths.filter((path) => isTestFile(path, config)),
     text: plan.lines.join('\n'),

@@ -10,8 +10,8 @@ import {
   findUnsavedWork,
   NO_EVIDENCE,
   type Proof,
+  readBranchTip,
   type Snapshot,
-  tipOf,
   type Work,
   withCleanRoom,
 } from '../../../workspace/index.js';
@@ -163,7 +163,7 @@ async function refuseFailures(candidate: Candidate, bench: Bench, failures: read
   const { project, work, issue } = candidate;
   const onBase = await runBase(bench, work.base);
   // A repair merges the target in, which may have been mended meanwhile.
-  const isCurrent = (await tipOf(checkoutGit(project), work.target)) === work.base;
+  const isCurrent = (await readBranchTip(checkoutGit(project), work.target)) === work.base;
   return failures.map((run) => {
     const before = onBase.find(({ command }) => command.kind === run.command.kind);
     const [detail, advice] = [summarizeFailure(run, before), describeFailure(run, before)];

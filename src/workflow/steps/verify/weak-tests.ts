@@ -4,7 +4,7 @@ import { somePaths } from '../../../base/wording.js';
 import { baseName } from '../../../formats/file-kinds.js';
 import type { Finding } from '../../../workspace/index.js';
 import { bullets, hold } from './candidate.js';
-import { type Edit, surplus, textOf } from './edits.js';
+import { type Edit, surplus, textLines } from './edits.js';
 import { type TestResult, testLabel } from './runners/results.js';
 
 /** Where a test starts, with its name: in JavaScript, in Python, and in Go. */
@@ -36,7 +36,7 @@ export function areHollow(
   { code, tests }: WorkFiles,
   existenceCounts: boolean,
 ): boolean {
-  const bodies = readBodies(tests.map(({ now }) => textOf(now)));
+  const bodies = readBodies(tests.map(({ now }) => textLines(now)));
   const sources = code.map(({ path }) => baseName(path));
   const readsSource = (statement: string): boolean =>
     /\binspect\.getsource\(/.test(statement) ||
@@ -57,9 +57,9 @@ export function areHollow(
 
 /** Its old version passes on this work, but later work would be held only to the weaker test. */
 export function findWeakenedTests(guarded: readonly Edit[]): Finding[] {
-  const before = readBodies(guarded.map(({ old }) => textOf(old)));
-  const after = readBodies(guarded.map(({ now }) => textOf(now)));
-  const kept = withoutLayout(guarded.map(({ now }) => withoutComments(textOf(now))).join('\n'));
+  const before = readBodies(guarded.map(({ old }) => textLines(old)));
+  const after = readBodies(guarded.map(({ now }) => textLines(now)));
+  const kept = withoutLayout(guarded.map(({ now }) => withoutComments(textLines(now))).join('\n'));
   const names = [...before].flatMap(([name, statements]) => {
     const [had, has] = [listAssertions(statements), listAssertions(after.get(name) ?? statements)];
     // One that has moved to a helper is still there.
@@ -73,7 +73,7 @@ export function findWeakenedTests(guarded: readonly Edit[]): Finding[] {
 /** A new test that is skipped outright, or expected to fail, stands for a part of the job that was not done. */
 export function findSwitchedOffTests(skipped: readonly TestResult[], tests: readonly Edit[]): Finding[] {
   const isMarked = tests.some(({ old, now }) => {
-    const added = surplus(now, old).map((index) => textOf(now)[index] ?? '');
+    const added = surplus(now, old).map((index) => textLines(now)[index] ?? '');
     return SWITCHED_OFF.test(added.join('\n'));
   });
   if (skipped.length === 0 || !isMarked) return [];
