@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { byIssue, job, jobs, night } from '../overnight/night.js';
+import { byIssue, job, jobs, night } from '../slow/e2e/overnight/night.js';
 import { agentProject, DILIGENT } from '../support/agent-project.js';
 import { sandbox } from '../support/sandbox.js';
 import { OPTIONS, resultsOf } from '../workflow/run/backlog.js';

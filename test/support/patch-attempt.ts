@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect } from 'vitest';
 import { shellWord } from '../../src/formats/shell.js';
-import { job, night } from '../overnight/night.js';
+import { job, night } from '../slow/e2e/overnight/night.js';
 
 /**
  * Runs one issue, with no reviewer and no repair, for an agent that writes the files of `patch` (null deletes one).

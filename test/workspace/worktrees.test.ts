@@ -6,7 +6,7 @@ import { cleanWorktrees } from '../../src/workflow/worktrees/clean.js';
 import { listWorktrees } from '../../src/workflow/worktrees/list.js';
 import { saveWork } from '../../src/workspace/work.js';
 import { openWork } from '../../src/workspace/worktree/worktree.js';
-import { idOf, jobs, night, pathOf } from '../overnight/night.js';
+import { idOf, jobs, night, pathOf } from '../slow/e2e/overnight/night.js';
 
 /** A worktree for each of `count` issues, each with one uncommitted file and a copied secret. */
 async function withWork(count) {

@@ -2,8 +2,8 @@
 import { expect, test } from 'vitest';
 import { settled } from '../../../scripts/browser.mjs';
 import { answer } from '../../../src/workflow/step-commands.js';
-import { byIssue, job, jobs, night } from '../../overnight/night.js';
 import { DILIGENT } from '../../support/agent-project.js';
+import { byIssue, job, jobs, night } from '../e2e/overnight/night.js';
 import { findViolations, useBrowser } from './app.js';
 
 const open = useBrowser();

@@ -1,9 +1,9 @@
 // Whole runs with the real npm and git. Every package is local, so no registry is asked.
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { withCleanRoom } from '../../../src/workspace/room/clean-room.js';
-import { awaitFile, byIssue, jobs, night } from '../../overnight/night.js';
 import { sandbox } from '../../support/sandbox.js';
 import { sh } from '../../workflow/implement/support.js';
+import { awaitFile, byIssue, jobs, night } from './overnight/night.js';
 
 const INSTALL = 'npm install --offline --no-audit --no-fund --silent';
 const ONE_TRY = { max_repairs: 0 };

@@ -1,7 +1,7 @@
 // The chain from a question to a check, with no pattern written by anyone.
 import { expect, test } from 'vitest';
-import { job, night, RULE, RULE_PATH } from '../../overnight/night.js';
 import { scriptedModel } from '../../support/scripted-model.js';
+import { job, night, RULE, RULE_PATH } from './overnight/night.js';
 
 const options = (chosen, rejected) =>
   job(1, {

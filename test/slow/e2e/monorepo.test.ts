@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { jobs, RULE, RULE_PATH } from '../../overnight/night.js';
 import { sandbox } from '../../support/sandbox.js';
+import { jobs, RULE, RULE_PATH } from './overnight/night.js';
 
 const under = (folder, files) =>
   Object.fromEntries(Object.entries(files).map(([path, text]) => [`${folder}/${path}`, text]));

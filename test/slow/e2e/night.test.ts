@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { byIssue, job, jobs, night } from '../../overnight/night.js';
 import { DILIGENT } from '../../support/agent-project.js';
 import { resultsOf } from '../../workflow/run/backlog.js';
 import { after, timeline, watch } from '../../workflow/run/observe.js';
+import { byIssue, job, jobs, night } from './overnight/night.js';
 
 const plans = (path) => ({ body: `## Integration Map\n\n### Files to Modify\n\n- \`${path}\`\n` });
 

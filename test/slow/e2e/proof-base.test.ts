@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { job, jobs, night } from '../../overnight/night.js';
+import { job, jobs, night } from './overnight/night.js';
 
 const suite = (name, body = '') => `require('node:test')('${name}', () => { ${body} });\n`;
 const config = { project: { test_cmd: 'node --test' }, workflow: { proof: 'tests' } };

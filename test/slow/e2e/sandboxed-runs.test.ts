@@ -4,10 +4,10 @@ import { chmodSync, rmSync } from 'node:fs';
 import { delimiter } from 'node:path';
 import { expect, test } from 'vitest';
 import { sandboxStatus } from '../../../src/project/sandbox/status.js';
-import { jobs, night } from '../../overnight/night.js';
 import { DILIGENT } from '../../support/agent-project.js';
 import { WITH_BUBBLEWRAP } from '../../support/bubblewrap.js';
 import { sandbox } from '../../support/sandbox.js';
+import { jobs, night } from './overnight/night.js';
 
 const hasBubblewrap = sandboxStatus({ config: { workflow: { sandbox: 'on' } }, callerEnv: WITH_BUBBLEWRAP }).active;
 const realGit = execFileSync('sh', ['-c', 'command -v git'], { encoding: 'utf8' }).trim();

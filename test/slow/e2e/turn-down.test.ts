@@ -7,11 +7,11 @@ import { dismissEntry, undoEntryChange } from '../../../src/workflow/dismiss.js'
 import { answer } from '../../../src/workflow/index.js';
 import { showWork } from '../../../src/workflow/verdicts/show-work.js';
 import { rejectWork, retryWork } from '../../../src/workflow/verdicts/turn-down.js';
-import { job, night, pathOf, QUESTION } from '../../overnight/night.js';
 import { DILIGENT } from '../../support/agent-project.js';
 import { mcpClient } from '../../support/mcp-client.js';
 import { sandbox } from '../../support/sandbox.js';
 import { scriptedModel } from '../../support/scripted-model.js';
+import { job, night, pathOf, QUESTION } from './overnight/night.js';
 
 const ID = 'FEAT-001';
 const FILE = `src/${ID}.txt`;

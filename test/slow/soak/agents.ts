@@ -1,5 +1,5 @@
-import { ASK, RULE, RULE_PATH } from '../../overnight/night.js';
 import { DILIGENT } from '../../support/agent-project.js';
+import { ASK, RULE, RULE_PATH } from '../e2e/overnight/night.js';
 
 const VIOLATE = `${DILIGENT}; echo "import 'redis';" >> "src/$LL_ISSUE_ID.txt"`;
 const BREAK = `${DILIGENT}; echo BROKEN >> "src/$LL_ISSUE_ID.txt"`;

@@ -4,8 +4,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { worktreesFolder } from '../../../src/workspace/folders.js';
-import { byIssue, idOf, job, night, pathOf, RULE, RULE_PATH, until } from '../../overnight/night.js';
 import { OPTIONS, resultsOf } from '../../workflow/run/backlog.js';
+import { byIssue, idOf, job, night, pathOf, RULE, RULE_PATH, until } from '../e2e/overnight/night.js';
 import { AGENTS, HONEST, PREAMBLE } from './agents.js';
 
 const ISSUES = 100;

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { chooseReviewer } from '../../../src/hosts/select-host.js';
-import { job, night, pathOf, RULE, RULE_PATH } from '../../overnight/night.js';
+import { job, night, pathOf, RULE, RULE_PATH } from '../../slow/e2e/overnight/night.js';
 import { sandbox } from '../../support/sandbox.js';
 import { httpReply, scriptedModel } from '../../support/scripted-model.js';
 

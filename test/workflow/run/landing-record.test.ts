@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { jobs, night } from '../../overnight/night.js';
+import { jobs, night } from '../../slow/e2e/overnight/night.js';
 import { resultsOf } from './backlog.js';
 
 test('a corrupt landing record is named, and holds back only its own issue', async () => {

@@ -1,5 +1,5 @@
 import { systemClock } from '../../../src/base/clock.js';
-import { idOf, until } from '../../overnight/night.js';
+import { idOf, until } from '../../slow/e2e/overnight/night.js';
 
 export const after = (number) => ({ fields: `blocked_by: [${idOf(number)}]\n` });
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { runStatus } from '../../../src/workflow/run/status.js';
-import { byIssue, jobs, night } from '../../overnight/night.js';
+import { byIssue, jobs, night } from '../../slow/e2e/overnight/night.js';
 import { DILIGENT } from '../../support/agent-project.js';
 import { resultsOf } from './backlog.js';
 

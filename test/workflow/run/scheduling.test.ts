@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { run } from '../../../src/workflow/run/run.js';
-import { job, jobs, night } from '../../overnight/night.js';
+import { job, jobs, night } from '../../slow/e2e/overnight/night.js';
 import { backlog, resultsOf } from './backlog.js';
 import { after, timeline } from './observe.js';
 

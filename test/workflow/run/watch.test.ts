@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { runReport } from '../../../src/workflow/run/report.js';
 import { run } from '../../../src/workflow/run/run.js';
 import { answer } from '../../../src/workflow/step-commands.js';
-import { job, night } from '../../overnight/night.js';
+import { job, night } from '../../slow/e2e/overnight/night.js';
 import { backlog, OPTIONS } from './backlog.js';
 import { watch } from './observe.js';
 

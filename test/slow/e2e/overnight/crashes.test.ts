@@ -2,10 +2,10 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { cleanWorktrees } from '../../src/workflow/worktrees/clean.js';
-import { DILIGENT } from '../support/agent-project.js';
-import { programPath } from '../support/sandbox.js';
-import { resultsOf } from '../workflow/run/backlog.js';
+import { cleanWorktrees } from '../../../../src/workflow/worktrees/clean.js';
+import { DILIGENT } from '../../../support/agent-project.js';
+import { programPath } from '../../../support/sandbox.js';
+import { resultsOf } from '../../../workflow/run/backlog.js';
 import { awaitFile, byIssue, job, jobs, night, until } from './night.js';
 
 // It also ends once the scratch folder is gone, so that a failed test leaves no process.

@@ -1,13 +1,13 @@
 import { existsSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { addEntry } from '../../../src/decisions/add-entry.js';
-import { answerIssue } from '../../../src/workflow/steps/decide/answer.js';
-import { finishLandings } from '../../../src/workspace/land/finish.js';
-import { handedOver, isProven } from '../../../src/workspace/land/standing.js';
-import { provenSnapshot } from '../../../src/workspace/worktree/snapshot.js';
-import { ISSUE, issueText, OPTIONS, WELL_WRITTEN } from '../../support/step-fixture.js';
-import { landingFixture, SECOND, TEXT } from './fixture.js';
+import { addEntry } from '../../../../src/decisions/add-entry.js';
+import { answerIssue } from '../../../../src/workflow/steps/decide/answer.js';
+import { finishLandings } from '../../../../src/workspace/land/finish.js';
+import { handedOver, isProven } from '../../../../src/workspace/land/standing.js';
+import { provenSnapshot } from '../../../../src/workspace/worktree/snapshot.js';
+import { ISSUE, issueText, OPTIONS, WELL_WRITTEN } from '../../../support/step-fixture.js';
+import { landingFixture, SECOND, TEXT } from '../../../workflow/land/fixture.js';
 
 describe('the commit', () => {
   test("holds the work, the issue's edits and its decision, and nothing of the user's", async () => {

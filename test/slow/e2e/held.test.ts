@@ -1,14 +1,14 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { approveWork } from '../../src/workflow/verdicts/approve.js';
-import { listWorkToReview } from '../../src/workflow/verdicts/list-work.js';
-import { showWork } from '../../src/workflow/verdicts/show-work.js';
-import { readWork } from '../../src/workspace/work.js';
-import { byIssue, job, night, pathOf, RULE, RULE_PATH } from '../overnight/night.js';
-import { DILIGENT } from '../support/agent-project.js';
-import { resultsOf } from './run/backlog.js';
-import { watch } from './run/observe.js';
+import { approveWork } from '../../../src/workflow/verdicts/approve.js';
+import { listWorkToReview } from '../../../src/workflow/verdicts/list-work.js';
+import { showWork } from '../../../src/workflow/verdicts/show-work.js';
+import { readWork } from '../../../src/workspace/work.js';
+import { DILIGENT } from '../../support/agent-project.js';
+import { resultsOf } from '../../workflow/run/backlog.js';
+import { watch } from '../../workflow/run/observe.js';
+import { byIssue, job, night, pathOf, RULE, RULE_PATH } from './overnight/night.js';
 
 const ID = 'FEAT-001';
 const stops = (stop) => `echo '${JSON.stringify({ stop, reason: 'The clock is fixed.' })}' > "$LL_QUESTION_FILE"`;

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { ISSUE, issueText } from '../../support/step-fixture.js';
-import { CONFIG, FIX, IS_FIXED, testing, workFixture } from './fixture.js';
+import { CONFIG, FIX, IS_FIXED, testing, workFixture } from '../../workflow/verify/fixture.js';
 
 test("the base's commands judge; the checkout can add one, and replace none", async () => {
   const files = { [ISSUE]: issueText('See `src/cart.py`.\n') };

@@ -1,12 +1,12 @@
 import { cpSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { sandbox } from '../support/sandbox.js';
-import { scriptedModel } from '../support/scripted-model.js';
-import { backlog, issue, reply, resultsOf } from '../workflow/run/backlog.js';
+import { sandbox } from '../../support/sandbox.js';
+import { scriptedModel } from '../../support/scripted-model.js';
+import { backlog, issue, reply, resultsOf } from '../../workflow/run/backlog.js';
 
 test('on the example project, a dry run writes nothing and forecasts the real run', async () => {
   const box = sandbox();
-  cpSync(new URL('../../examples/lending-library', import.meta.url), box.root, { recursive: true });
+  cpSync(new URL('../../../examples/lending-library', import.meta.url), box.root, { recursive: true });
   box.commit();
   const before = box.snapshot({ withGit: true });
   const dry = await box.run(['run', '--dry-run', '--json']);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { job, jobs, night, RULE, RULE_PATH } from '../../overnight/night.js';
+import { job, jobs, night, RULE, RULE_PATH } from './overnight/night.js';
 
 const BUSY = 'echo "export {};" >> src/more.js';
 const RED = 'echo "FAIL test/old.test.js"; echo "1 failed, $(ls src | wc -l) passed"; test -f src/mended.js';

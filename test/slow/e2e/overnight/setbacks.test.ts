@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { DILIGENT } from '../support/agent-project.js';
-import { resultsOf } from '../workflow/run/backlog.js';
+import { DILIGENT } from '../../../support/agent-project.js';
+import { resultsOf } from '../../../workflow/run/backlog.js';
 import { byIssue, job, jobs, night } from './night.js';
 
 const failWith = (kind) => `echo '${JSON.stringify({ type: 'error', kind, retry_after_seconds: 60 })}'; exit 1`;

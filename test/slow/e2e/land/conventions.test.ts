@@ -1,9 +1,9 @@
 import { chmodSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { checkLanding } from '../../../src/workspace/land/check-landing.js';
-import { sandbox } from '../../support/sandbox.js';
-import { ISSUE } from '../../support/step-fixture.js';
-import { landingFixture } from './fixture.js';
+import { checkLanding } from '../../../../src/workspace/land/check-landing.js';
+import { sandbox } from '../../../support/sandbox.js';
+import { ISSUE } from '../../../support/step-fixture.js';
+import { landingFixture } from '../../../workflow/land/fixture.js';
 
 const DECIDED = `---
 id: BUG-001

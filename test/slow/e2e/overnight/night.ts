@@ -1,8 +1,8 @@
 import { readdirSync, readlinkSync } from 'node:fs';
 import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { run } from '../../src/workflow/run/run.js';
-import { agentProject } from '../support/agent-project.js';
+import { run } from '../../../../src/workflow/run/run.js';
+import { agentProject } from '../../../support/agent-project.js';
 
 export const idOf = (number) => `FEAT-${String(number).padStart(3, '0')}`;
 export const pathOf = (number, priority = 'P2') => `.issues/features/${priority}-${idOf(number)}-job.md`;

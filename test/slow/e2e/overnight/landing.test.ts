@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { listInbox } from '../../src/inbox/inbox.js';
-import { DILIGENT } from '../support/agent-project.js';
-import { resultsOf } from '../workflow/run/backlog.js';
+import { listInbox } from '../../../../src/inbox/inbox.js';
+import { DILIGENT } from '../../../support/agent-project.js';
+import { resultsOf } from '../../../workflow/run/backlog.js';
 import { ASK, awaitFile, byIssue, job, jobs, night, pathOf, QUESTION, RULE, RULE_PATH } from './night.js';
 
 const NO_REPAIRS = { workflow: { max_repairs: 0 } };
