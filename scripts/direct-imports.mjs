@@ -39,9 +39,9 @@ function withDirectImports(text, fileOf) {
         .map((name) => `${keyword} { ${name} } from '${fileOf(folder, name)}';`)
         .join('\n'),
     )
-    .replace(DESTRUCTURED, (whole, list, folder) => {
+    .replace(DESTRUCTURED, (_, list, folder) => {
       const files = new Set(valueNames(list).map((name) => fileOf(folder, name)));
-      return files.size === 1 ? `{${list}} = await import('${[...files][0]}')` : whole;
+      return `{${list}} = {${[...files].map((file) => `...(await import('${file}'))`).join(', ')}}`;
     })
     .replace(MEMBER, (_, folder, name) => `(await import('${fileOf(folder, name)}')).${name}`);
 }

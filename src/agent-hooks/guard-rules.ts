@@ -9,7 +9,7 @@ import { gitSync } from '../platform/git/run.js';
 import type { Project } from '../project/project.js';
 import type { FileLog } from '../recall/index.js';
 import type { Case, Changes, Finding, Problem } from '../rules/index.js';
-import { judge, openCodeTree, workingTree } from '../rules/index.js';
+import { judge } from '../rules/index.js';
 import type { ProjectEdit } from './edits/edit.js';
 
 /**
@@ -76,7 +76,10 @@ function foreseeChanges(project: Project, edits: readonly ProjectEdit[]): Change
       }),
     );
   const splitLines = (text: string): string[] => text.replace(/\r?\n$/, '').split(/\r?\n/);
-  const treeBefore = once(() => openCodeTree(workingTree(project)));
+  const treeBefore = once(async () => {
+    const { openCodeTree, workingTree } = await import('../rules/index.js');
+    return openCodeTree(workingTree(project));
+  });
   return {
     files: edits.map(({ path, oldPath }) => ({ path, from: oldPath })),
     touches: () => false,
