@@ -4,6 +4,7 @@ const MEBIBYTE = 1024 * 1024;
 export const LIMITS = {
   configBytes: MEBIBYTE,
   issueBytes: 8 * MEBIBYTE,
+  importedBacklogBytes: 64 * MEBIBYTE,
   newIssueBodyBytes: 4 * MEBIBYTE,
   frontmatterLines: 1000,
   frontmatterCharacters: 32_768,

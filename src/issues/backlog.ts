@@ -1,7 +1,7 @@
 import type { Diagnostic } from '../base/diagnostics.js';
 import { TiebreakError } from '../base/errors.js';
 import type { Project } from '../project/project.js';
-import { type IssueFile, type IssueSummary, isActive, isEpic, isResolved } from './issue.js';
+import { type IssueFile, type IssueSummary, idKey, isActive, isEpic, isResolved } from './issue.js';
 import { listIssueFiles, sharedIdError } from './issue-files.js';
 import { readIssueFile } from './read-issue.js';
 import { openSummaryCache } from './summary-cache.js';
@@ -46,7 +46,7 @@ function withoutSharedIds(files: readonly IssueFile[]): { unique: readonly Issue
   if (new Set(files.map(({ number }) => number)).size === files.length) return { unique: files, faults: [] };
   const byId = new Map<string, [IssueFile, ...IssueFile[]]>();
   for (const file of files) {
-    const key = `${file.type}-${file.number}`;
+    const key = idKey(file.id);
     if (!byId.get(key)?.push(file)) byId.set(key, [file]);
   }
   const unique: IssueFile[] = [];

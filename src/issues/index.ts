@@ -10,17 +10,20 @@ export {
 } from './dependencies.js';
 export { editIssue, withText } from './edit-issue.js';
 export { forgetEdits, hashIssueText, readStretches, withLf } from './edit-ledger.js';
-export { type Issue, type IssueSummary, idKey, isActive, isEpic, isResolved } from './issue.js';
+export { listField } from './frontmatter.js';
+export { type Issue, type IssueSummary, idKey, isActive, isEpic, isResolved, type Status } from './issue.js';
 export {
   findIssueFile,
   holdingFile,
   IssueNotFoundError,
   issueFolders,
+  listArchivedFiles,
   listCategories,
   listIssueFiles,
 } from './issue-files.js';
 export { ISSUE_TRAILER, type Landed, lacksReason, listLanded, REJECTS_TRAILER, type Revert } from './landed.js';
-export { nextIds } from './numbering.js';
+export { highestNumber, nextIds, paddedNumber, reserveNumber } from './numbering.js';
+export { statusNamed } from './parse-issue.js';
 export { affirmedBy, affirmedClauses, listCodeBlocks } from './questions/affirmed.js';
 export { assignAnswers, PLACEHOLDER } from './questions/answers.js';
 export { readBackground } from './questions/background.js';
@@ -62,7 +65,8 @@ export {
   writeGeneratedBlock,
 } from './sections.js';
 export { plainSentences, readSentences, type Sentence } from './sentences.js';
-export { setDecisionNeeded, setFields } from './set-fields.js';
+export { readFields, setDecisionNeeded, setFields } from './set-fields.js';
+export { slugify } from './template.js';
 export { checkFlag, checkReadiness, READINESS_INPUT } from './use-cases/checks.js';
 export { CREATE_INPUT, createIssue } from './use-cases/create.js';
 export { filterFor, type IssueRow, LIST_INPUT, listIssues, searchIssues, selectIssues } from './use-cases/list.js';

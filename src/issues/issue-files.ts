@@ -1,10 +1,10 @@
 import { join, posix } from 'node:path';
 import { TiebreakError } from '../base/errors.js';
-import { listNames } from '../platform/files.js';
+import { listFolder, listNames } from '../platform/files.js';
 import { fs } from '../platform/fs.js';
 import { readStamp } from '../platform/stamp.js';
 import { type Project, relativePath } from '../project/project.js';
-import type { IssueFile } from './issue.js';
+import { type IssueFile, idKey } from './issue.js';
 
 export interface Category {
   readonly name: string;
@@ -21,7 +21,7 @@ const DEFAULT_PREFIXES = new Map([
   ['epics', 'EPIC'],
 ]);
 const SHELVES = { completed: 'done', deferred: 'deferred' } as const;
-const FILE_NAME = /^(?:([a-z0-9]+)-)??([a-z]+)-(\d{1,15})(?:[-_ .].*)?\.md$/is;
+const FILE_NAME = /^(?:([a-z0-9]+)-)??([a-z]+)-(\d{1,15})((?:\.\d+)*)(?:[-_ .].*)?\.md$/is;
 
 export function listCategories(project: Project): Category[] {
   const { base_dir, categories } = project.config.issues;
@@ -69,11 +69,26 @@ export function listIssueFiles(
       const path = `${folder}/${name}`;
       if (match && types.has(type)) {
         const priority = priorityNamed.get(match[1]?.toUpperCase() ?? '') ?? priorities.at(-1) ?? '';
-        files.push({ id: `${type}-${match[3]}`, type, number: Number(match[3]), priority, path, shelved });
+        files.push({ id: `${type}-${match[3]}${match[4]}`, type, number: Number(match[3]), priority, path, shelved });
       } else if (/^(?![._]|readme|template|index).*\.(?:md|md\.txt|markdown)$/i.test(name)) misnamed.push(path);
     }
   }
   return { files, misnamed };
+}
+
+/** Issue files in any other folder of the backlog, such as `archive/`. They are not worked on, but keep their numbers. */
+export function listArchivedFiles(project: Project): IssueFile[] {
+  const known = issueFolders(project);
+  const types = new Set(listCategories(project).map(({ prefix }) => prefix));
+  const walk = (folder: string): IssueFile[] =>
+    listFolder(join(project.root, folder), folder).flatMap((entry) => {
+      const path = posix.join(folder, entry.name);
+      if (entry.isDirectory()) return /^(?:\.|node_modules$)/.test(entry.name) ? [] : walk(path);
+      const [, priority = '', prefix = '', digits, part] = (!known.has(folder) && FILE_NAME.exec(entry.name)) || [];
+      const type = prefix.toUpperCase();
+      return types.has(type) ? { id: `${type}-${digits}${part}`, type, number: Number(digits), priority, path } : [];
+    });
+  return walk(relativePath(project, project.config.issues.base_dir) || '.');
 }
 
 export class IssueNotFoundError extends TiebreakError {}
@@ -83,12 +98,13 @@ export function findIssueFile(project: Project, idAsTyped: string): IssueFile {
   const held = heldFiles.get(`${project.root}\0${idAsTyped}`);
   if (held && fs.existsSync(join(project.root, held.path))) return held;
   const name = idAsTyped.trim().replace(/^.*[/\\]/s, '');
-  const [, type, digits] = /^(?:(?:[a-z0-9]+-)??([a-z]+)-)?(\d+)(?:(?:[-_ .].*)?\.md|-.*)?$/is.exec(name) ?? [];
+  const [, type, digits, part] =
+    /^(?:(?:[a-z0-9]+-)??([a-z]+)-)?(\d+)((?:\.\d+)*)(?:(?:[-_ .].*)?\.md|-.*)?$/is.exec(name) ?? [];
   const wanted = String(Number(digits));
   const { files } = listIssueFiles(project, (path, folder) =>
     currentNames(path, folder).filter((entry) => entry.includes(wanted)),
   );
-  const numbered = files.filter(({ number }) => number === Number(digits));
+  const numbered = files.filter((file) => idKey(file.id) === `${file.type}-${wanted}${part}`);
   const exact = numbered.filter((file) => file.type === type?.toUpperCase());
   const isKnownType = (): boolean =>
     !type || listCategories(project).some(({ prefix }) => prefix === type.toUpperCase());

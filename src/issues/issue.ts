@@ -6,7 +6,7 @@ export type Status = (typeof STATUSES)[number];
 
 /** What an issue's file name and folder say about it. */
 export interface IssueFile {
-  /** In upper case, with the number padded as in the name: `FEAT-007`. */
+  /** In upper case, with the number padded as in the name: `FEAT-007`, or `FEAT-007.1` for a sub-task. */
   readonly id: string;
   readonly type: string;
   readonly number: number;
@@ -70,7 +70,7 @@ export function isEpic({ type }: Pick<IssueFile, 'type'>): boolean {
 
 /** The same for every spelling of an id: `feat-7`, `FEAT-007` and `P2-FEAT-007` all give `FEAT-7`. */
 export function idKey(id: string): string {
-  const [, type, number] = /^(?:P\d-)?([a-z]+)-0*(\d+)$/i.exec(id) ?? [];
+  const [, type, number] = /^(?:P\d-)?([a-z]+)-0*(\d+(?:\.\d+)*)$/i.exec(id) ?? [];
   return type ? `${type.toUpperCase()}-${number}` : id.replace(/^0+(?=\d+$)/, '');
 }
 

@@ -3,21 +3,24 @@ import { basename, dirname, join, relative, resolve } from 'node:path';
 import { fileError, listFolder, readBytes } from '../platform/files.js';
 import { fs } from '../platform/fs.js';
 import type { Project } from '../project/project.js';
-import { listIssueFiles } from './issue-files.js';
+import { listArchivedFiles, listIssueFiles } from './issue-files.js';
 
 /** The highest number that a file name in any worktree holds, readable or not, or that was ever handed out here. */
 export function highestNumber(project: Project): number {
-  const inFiles = worktreeRoots(project).flatMap((root) => listIssueFiles({ ...project, root }).files);
+  const inFiles = worktreeRoots(project).flatMap((root) => [
+    ...listIssueFiles({ ...project, root }).files,
+    ...listArchivedFiles({ ...project, root }),
+  ]);
   const reserved = listFolder(reservations(project)).map(({ name }) => Number(name) || 0);
   return [...inFiles.map(({ number }) => number), ...reserved].reduce((a, b) => Math.max(a, b), 0);
 }
 
 /**
- * Takes the next number; call it under a lock that all worktrees share. An empty file of that name remembers it after
+ * Takes `count` numbers and gives the last; call it under a lock that all worktrees share. An empty file of that name remembers it after
  * its issue has gone out of sight, on another branch or in a stash.
  */
-export function reserveNumber(project: Project): number {
-  const number = highestNumber(project) + 1;
+export function reserveNumber(project: Project, count = 1): number {
+  const number = highestNumber(project) + count;
   const folder = reservations(project);
   try {
     const earlier = listFolder(folder);

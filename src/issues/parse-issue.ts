@@ -16,8 +16,8 @@ import { type Fields, type Issue, type IssueFile, idKey, isResolved, STATUSES, t
 import { readFlag } from './read-flag.js';
 
 const LINK_SECTION = /##\s+block/i;
-const ID = /\b(?!P\d-)[a-z]+-\d+\b/gi;
-const ID_BULLET = /^[-*+] +[*[`]{0,3}(?:P\d-)?([a-z]+-\d+)\b/i;
+const ID = /\b(?!P\d-)[a-z]+-\d+(?:\.\d+)*\b/gi;
+const ID_BULLET = /^[-*+] +[*[`]{0,3}(?:P\d-)?([a-z]+-\d+(?:\.\d+)*)\b/i;
 
 const SYNONYMS: ReadonlyMap<string, Status> = new Map([
   ...STATUSES.map((status): [string, Status] => [status, status]),
@@ -116,7 +116,7 @@ function titleInBody({ id, path }: IssueFile, text: string, after: Line | undefi
     if (first && line.text.startsWith('## ')) break;
     if (!line.text.startsWith('# ')) continue;
     const heading = line.text.slice(2).trim();
-    const [, named, title] = /^([\w-]+): +(.+)/s.exec(heading) ?? [];
+    const [, named, title] = /^([\w.-]+): +(.+)/s.exec(heading) ?? [];
     if (named && title && idKey(named) === idKey(id)) return title;
     first ??= heading;
   }

@@ -23,7 +23,9 @@ export async function diffOfIssue(project: Project, id: string): Promise<Diff> {
   const names = (text: string, pattern: RegExp): boolean =>
     [...text.matchAll(pattern)].some(([, named = '']) => idKey(named) === idKey(id));
   const trailed = commits.filter(({ record }) => names(record, /^Tiebreak-Issue: *(\S+)/gim));
-  const titled = commits.filter(({ subject }) => !/^revert/i.test(subject) && names(subject, /\b([a-z]+-\d+)\b/gi));
+  const titled = commits.filter(
+    ({ subject }) => !/^revert/i.test(subject) && names(subject, /\b([a-z]+-\d+(?:\.\d+)*)\b/gi),
+  );
   const own = trailed.length > 0 ? trailed : titled;
   if (own.length === 0) return { unusable: `no commit on this branch names ${id}` };
 

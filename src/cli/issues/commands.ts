@@ -44,6 +44,11 @@ export const ISSUE_COMMANDS: readonly CommandEntry[] = [
   // Writing
   { name: 'create', summary: 'Create an issue', load: async () => (await import('./edit.js')).create },
   {
+    name: 'import',
+    summary: 'Import the backlog of another tool, or a checklist',
+    load: async () => (await import('./import.js')).importBacklogs,
+  },
+  {
     name: 'set-status',
     aliases: ['sst'],
     summary: 'Change the status of an issue',

@@ -25,7 +25,10 @@ export const { define } = defineCommand({
     const select = { skip, types: type, priorities: priority, labels: label, maxIssues };
     const onProgress = progressView();
     const result = await interruptible((signal) => run(project, { ...input, select, signal, onProgress }));
-    report(command, result, (done) => `\n${formatSummary(done, Boolean(skip ?? type ?? priority ?? label))}`);
+    const isFiltered = Boolean(skip ?? type ?? priority ?? label);
+    const isEmpty = !isFiltered && result.issues.length + result.remaining.length === 0;
+    const hint = isEmpty ? (await import('../../trackers/index.js')).suggestImport(project) : [];
+    report(command, result, (done) => ['', formatSummary(done, isFiltered), ...hint].join('\n'));
     process.exitCode = chooseExitCode(result);
   },
 });

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { TiebreakError } from '../../base/errors.js';
 import { type InitPlan, type InitReport, init } from '../../setup/index.js';
+import { suggestImport } from '../../trackers/index.js';
 import { addExamples, commonOptions, loadProject, report } from '../command.js';
 import { isInteractive, note } from '../output.js';
 import { formatTable } from '../table.js';
@@ -26,14 +27,15 @@ export function define(command: Command): void {
     .option('--no-hook', "leave git's pre-commit hook alone")
     .action(async ({ yes, dryRun, hook, wireRules, agent }: Flags) => {
       const asks = !yes && !dryRun && !commonOptions(command).json && isInteractive();
-      const result = await init(await loadProject(command), {
+      const project = await loadProject(command);
+      const result = await init(project, {
         dryRun,
         hook,
         agents: agent,
         wireRules: wireRules ?? (asks && offerWiring),
         confirm: asks ? confirmPlan : undefined,
       });
-      report(command, result, () => [outcome(result, asks), ...advice(result)].join('\n'));
+      report(command, result, () => [outcome(result, asks), ...advice(result), ...suggestImport(project)].join('\n'));
     });
   addExamples(
     command,

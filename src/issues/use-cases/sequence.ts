@@ -70,7 +70,8 @@ function listIds(items: readonly { readonly id: string }[]): string[] {
   return items.map(({ id }) => id).sort();
 }
 
-const PROSE_DEPENDENCY = /(?<!\b(?:not|longer) )\b(?:depends on|blocked by|requires)[*:]{0,3} [*[]{0,3}([a-z]+-\d+)/gi;
+const PROSE_DEPENDENCY =
+  /(?<!\b(?:not|longer) )\b(?:depends on|blocked by|requires)[*:]{0,3} [*[]{0,3}([a-z]+-\d+(?:\.\d+)*)/gi;
 
 function proseDependencies(project: Project, backlog: Backlog, issue: IssueSummary): string[] {
   const named = proseLines(readIssueText(project, issue).text)

@@ -5,7 +5,7 @@ import { isSetUp } from '../install/set-up.js';
 import { listWork, type Work } from '../work.js';
 import { checkoutGit, requireRepository } from '../work-git.js';
 
-const ISSUE_ID = /^[A-Z]+-\d+$/;
+const ISSUE_ID = /^[A-Z]+-\d+(?:\.\d+)*$/;
 const PREFIX = 'tiebreak/';
 
 /** The recorded work, and what git still holds of work whose record was closed or deleted. */

@@ -1,6 +1,7 @@
 import { dirname, join, posix } from 'node:path';
 import { TiebreakError } from '../../base/errors.js';
 import { type Log, listLinks, logPaths, readSoundLog, SCORECARDS, type StoredEntry } from '../../decisions/index.js';
+import { findFrontmatter } from '../../formats/frontmatter.js';
 import type { Stretch } from '../../formats/generated/edit-ledger.js';
 import type { Resolution } from '../../formats/generated/landing-record.js';
 import { detectLineEnd } from '../../formats/text.js';
@@ -12,6 +13,7 @@ import {
   readIssueText,
   readStretches,
   setDecisionNeeded,
+  setFields,
   withLf,
   withText,
 } from '../../issues/index.js';
@@ -26,7 +28,7 @@ import { resolved } from './resolution.js';
 
 export interface OwnFiles {
   readonly changes: readonly Change[];
-  /** Log files that capture adds or changes. The checkout gets them from the commit, like the work. */
+  /** Log files that capture adds or changes, and an imported task. The checkout gets them from the commit, like the work. */
   readonly captured: readonly Change[];
   /** The issue's path from the top, if it holds edits of a person's, which stay uncommitted. */
   readonly personal?: string;
@@ -75,7 +77,10 @@ export async function collectOwnFiles(
         isFree: (path) => isFree(project, tip, path, tracked),
       })
     : [];
-  const captured = await Promise.all(found.map(({ path, bytes }) => stored(project, path, bytes, tracked)));
+  const task = await markTaskDone(project, issue, tip, proven, tracked);
+  const captured = await Promise.all(
+    [...found, ...task].map(({ path, bytes }) => stored(project, path, bytes, tracked)),
+  );
 
   const changes = await Promise.all(
     added
@@ -96,6 +101,32 @@ export async function collectOwnFiles(
   const bytes = encodeText(resolved(text, resolution), readIssueText(project, issue).bytes);
   changes.push(await stored(project, issue.path, bytes, tracked));
   return { changes, captured, personal: text === issue.text ? undefined : fromTop(project, issue.path) };
+}
+
+/** The Backlog.md task that the issue was imported from, marked as done. */
+async function markTaskDone(
+  project: Project,
+  issue: Issue,
+  tip: string,
+  proven: string,
+  tracked: Tracked,
+): Promise<CapturedFile[]> {
+  const [path] = listTaskFile(issue);
+  if (!path) return [];
+  const status = typeof issue.fields.task_done_status === 'string' ? issue.fields.task_done_status : 'Done';
+  const isUsable = tracked.has(path) && (await isFree(project, tip, path, tracked));
+  // The work itself may have changed the task.
+  const text = isUsable ? await textAt(project, proven, path) : undefined;
+  if (text !== undefined && /^status:/m.test(findFrontmatter(text)?.yaml ?? '')) {
+    return [{ path, bytes: Buffer.from(setFields(text, { status })) }];
+  }
+  const message = `the task of ${issue.id} has moved, lacks a status or has changes that are not committed`;
+  project.warn({ path, message, remedy: `Set it to ${status} yourself.` });
+  return [];
+}
+
+function listTaskFile({ fields: { task_file: path } }: Issue): string[] {
+  return typeof path === 'string' && path.endsWith('.md') && !posix.isAbsolute(path) ? [path] : [];
 }
 
 /** A file's text in a commit, as it would be checked out. */
@@ -126,7 +157,13 @@ async function textToCommit(project: Project, issue: Issue, tip: string): Promis
 }
 
 async function trackedAt(project: Project, tip: string, issue: Issue, scorecard: string): Promise<Tracked> {
-  const wanted = [project.config.issues.base_dir, issue.path, logPaths(project).fragments, scorecard];
+  const wanted = [
+    project.config.issues.base_dir,
+    issue.path,
+    logPaths(project).fragments,
+    scorecard,
+    ...listTaskFile(issue),
+  ];
   const inside = wanted.filter((path) => !fromTop(project, path).startsWith('../'));
   const lines = splitOnNul(await git(['ls-tree', '-r', '-z', tip, '--', ...inside], { cwd: project.root }));
   return new Map(lines.map((line) => [line.slice(line.indexOf('\t') + 1), line.slice(0, 6)]));

@@ -1,0 +1,3 @@
+// Backlogs that other tools keep.
+export { suggestImport } from './find-backlogs.js';
+export { IMPORT_INPUT, type ImportReport, importIssues } from './import-issues.js';
