@@ -94,11 +94,11 @@ test('a second import takes changes, keeps feedback and answers, and names the c
   const clashes = [{ id: 'FEAT-002', parts: ['text'] }];
   expect((await run()).clashes).toEqual(clashes);
   expect(await rows()).toEqual(['BUG-001 A open P3 -', 'FEAT-002 B2 open P2 - BUG-001']);
-  expect((await readIssue(project, '1')).text).toMatch(/New\.[^]*Too slow\./);
+  expect((await readIssue(project, '1')).text).toMatch(/New\..*Too slow\./s);
   expect(await run()).toMatchObject({ updated: [], clashes });
   await run({ keep: true });
   expect((await run()).clashes).toEqual([]);
-  expect((await readIssue(project, '2')).text).toMatch(/Old\.[^]*Selected/);
+  expect((await readIssue(project, '2')).text).toMatch(/Old\..*Selected/s);
 });
 
 test('a damaged line is named, and nothing is imported', async () => {
@@ -135,7 +135,7 @@ test('the commit that lands an issue sets its Backlog.md task to Done', async ()
   box.commit();
   const { stdout } = await box.run(['run', '--until', 'done']);
   expect(box.read(path), stdout).toBe(task('task-1', 'Add it', 'status: Done'));
-  expect(box.git('show', '--name-only', 'HEAD')).toMatch(/Add it\.md[^]*src\/FEAT-001/);
+  expect(box.git('show', '--name-only', 'HEAD')).toMatch(/Add it\.md.*src\/FEAT-001/s);
   expect(box.git('status', '--porcelain')).toBe('');
   expect(await importIssues(project, {})).toMatchObject([{ updated: [], clashes: [] }]);
 }, 30_000);
