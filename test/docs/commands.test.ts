@@ -8,6 +8,7 @@ const FOREIGN = {
   'docs/rules.md': '--no-verify',
   'docs/reference/agent-clis.md': '--settings --mcp-config --max-budget-usd --sandbox --yolo --policy --skip-trust',
   'docs/proof.md': '--junitxml',
+  'docs/worktrees.md': '--ignore-scripts',
   'docs/reference/implementing.md': '--fix',
   'docs/reference/loop-runs.md': '-f',
   'docs/reference/loop-steps.md': '--gap-analysis --full-rewrite --plan-only --quick --gates',
