@@ -45,7 +45,7 @@ export const OUTCOME_INPUT = {
 };
 type OutcomeInput = Input<typeof OUTCOME_INPUT> & Seen;
 
-interface UndoReport extends ChangeReport {
+export interface UndoReport extends ChangeReport {
   /** The history row that was taken back. */
   readonly undone: Change;
 }
