@@ -7,6 +7,7 @@ import { formatTable, shorten } from '../table.js';
 const HEADER = ['Option', 'Consistency', 'Simplicity', 'Testability', 'Risk', 'Total'];
 /** All of a row but the title. */
 const ROW_WIDTH = 65;
+const BARE_ROW_WIDTH = 16;
 
 type Scored = Pick<QuestionReport, 'options' | 'selected' | 'suggested' | 'scored_by'>;
 
@@ -14,15 +15,16 @@ type Scored = Pick<QuestionReport, 'options' | 'selected' | 'suggested' | 'score
 export function formatScoreTable(question: Scored, indent = ''): string {
   const { options, scored_by } = question;
   const vetoes = formatVetoes(options, indent);
-  if (!hasTellingScores(options)) {
+  const isScored = hasTellingScores(options);
+  const width = Math.max(12, (process.stdout.columns || 120) - indent.length - (isScored ? ROW_WIDTH : BARE_ROW_WIDTH));
+  if (!isScored) {
     const rows = options.map(
-      (option) => `${indent}${option.label}  ${oneLine(option.title)}  ${formatMark(question, option)}`,
+      (option) => `${indent}${option.label}  ${shorten(option.title, width)}  ${formatMark(question, option)}`,
     );
     return [...rows.map((row) => row.trimEnd()), vetoes].filter(Boolean).join('\n');
   }
-  const titleWidth = Math.max(12, (process.stdout.columns || 120) - ROW_WIDTH - indent.length);
   const rows = options.map((option) => [
-    `${option.label}  ${shorten(option.title, titleWidth)}`,
+    `${option.label}  ${shorten(option.title, width)}`,
     ...CRITERIA.map((criterion) => (option.scores ? `${option.scores[criterion]}/3` : '-')),
     option.total === null ? '-' : `${option.total}/12`,
     formatMark(question, option),

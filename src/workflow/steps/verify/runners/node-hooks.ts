@@ -96,7 +96,7 @@ if (!process[Symbol.for('tiebreak.preloaded')] && process.env.TIEBREAK_REPORTING
 `;
 
 /** Vitest calls `onFinished` up to version 3, and `onTestRunEnd` from then on. */
-export const VITEST_REPORTER = String.raw`
+export const VITEST_REPORTER = `
 import { createRequire } from 'node:module';
 const { record } = createRequire(import.meta.url)('./preload.cjs');
 

@@ -39,7 +39,7 @@ export function isPlain(text: string): boolean {
 
 // A reason states a merit. Nothing else passes, since "because the sales rep keeps pushing it" is no endorsement.
 const GOOD = String.raw`simple\w*|small\w*|minimal|eas(?:y|ier|iest)|fast\w*|safe\w*|cheap\w*|quick\w*|clean\w*|clear(?:er|est)?|light\w*|fewe\w+|le(?:ss|ast) (?:work|code|risk\w*|effort|complex\w*|invasive|change)|low\w* (?:risk|cost|effort)|consistent|reversible|reliable|robust|durable|portable|standard|built in|backwards?[- ]compatible|enough|sufficient|there$`;
-const OF_WHAT = String.raw`$| (?:to|than|with) | (?:change|diff|fix|code|design|one|option|way|moving parts|dependencies|files|steps|risk)$`;
+const OF_WHAT = `$| (?:to|than|with) | (?:change|diff|fix|code|design|one|option|way|moving parts|dependencies|files|steps|risk)$`;
 const HELPS = String.raw`(?:(?:need|require|add|take|ha|cost)s (?:no|less|fewer|nothing|the least)|does not (?:add|need|require|change|break|touch)|(?:avoid|reuse|fit|matche|follow|preserve|survive|scale|save|reduce|cover|mirror)s|works (?:offline|everywhere|without|with|on|in) |keeps (?!\w+ing\b)|uses (?:the|our|what) |(?:opens|runs) (?:in|on|everywhere))`;
 const MERIT = new RegExp(
   `^(?:(?:(?:it|this|that)(?: is|['’]s) )?(?:the |much |far |also )?(?:(?:${GOOD})(?:${OF_WHAT})|${IN_PLACE})|(?:(?:it|this|that) )?(?:also )?${HELPS}|(?:there is )?no (?:new|extra) |(?:we|the team) (?:already (?:use|run|have|know|ship|depend on)|knows?|uses?|runs?) )`,
